@@ -1,0 +1,5 @@
+import sys
+
+from xor_tui.cli.main import main
+
+sys.exit(main())

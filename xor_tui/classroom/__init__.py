@@ -1,0 +1,1 @@
+"""SSH seats, handing in, and the instructor's overview."""

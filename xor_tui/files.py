@@ -1,0 +1,94 @@
+"""Reading with a size limit, and writing without losing what was there."""
+
+import os
+from pathlib import Path
+
+from xor_tui.errors import LabError, Refusal
+
+MEGABYTE = 1_000_000
+
+
+def user_path(typed: str) -> Path:
+    """A path as typed at a prompt, where no shell has expanded `~` or removed quotes."""
+    name = typed.strip().strip("\"'")
+    if not name or "\0" in name:
+        raise Refusal("Type a file name.")
+    return Path(os.path.expanduser(name)).absolute()  # noqa: PTH111  (Path.expanduser raises on ~nobody)
+
+
+def read_bytes(path: Path, megabytes: int) -> bytes:
+    limit = megabytes * MEGABYTE
+    try:
+        with path.open("rb") as file:
+            too_large = os.fstat(file.fileno()).st_size > limit
+            # In pieces: one read(limit) would reserve the whole limit for a small file.
+            content = bytearray()
+            while not too_large and (piece := file.read(1 << 18)):
+                content += piece
+                too_large = len(content) > limit
+    except OSError as error:
+        raise Refusal(f"Cannot read {path}: {error.strerror}.") from error
+    if too_large:
+        raise Refusal(f"{path} is larger than the limit of {megabytes} MB.")
+    return bytes(content)
+
+
+def decode(content: bytes, path: Path) -> str:
+    """The text of a file saved as UTF-8, UTF-16 or in a Windows code page."""
+    from charset_normalizer import from_bytes
+
+    encodings = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252", "cp1251"]
+    best = from_bytes(content, cp_isolation=encodings, threshold=1, preemptive_behaviour=False).best()
+    if best is None or "\0" in str(best):
+        raise Refusal(f"{path} is not a text file. Save it as plain text (for a table, as CSV) in UTF-8.")
+    return str(best)
+
+
+def read_text(path: Path, megabytes: int) -> str:
+    return decode(read_bytes(path, megabytes), path)
+
+
+def replace_file(path: Path, content: bytes, *, durable: bool = True) -> None:
+    """Swap in a private file in one step. The caller holds a lock, so one spare name is enough."""
+    spare = path.with_name(path.name + ".tmp")
+    try:
+        spare.unlink(missing_ok=True)
+        with open(spare, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(content)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        spare.replace(path)
+    finally:
+        spare.unlink(missing_ok=True)
+
+
+def free_name(path: Path) -> Path:
+    """`path`, or the first of name-2, name-3, ... that does not exist."""
+    candidate, number = path, 1
+    while os.path.lexists(candidate):
+        number += 1
+        candidate = path.with_name(f"{path.stem}-{number}{path.suffix}")
+    return candidate
+
+
+def write_new(path: Path, text: str, *, replace: bool = False, mode: int = 0o600) -> None:
+    """Write a file that the user asked for. An existing one goes only with `replace`."""
+    content = text.encode("utf-8", "replace")
+    try:
+        if replace and path.is_file():
+            replace_file(path.resolve(), content)
+            return
+        flag = "wb" if replace else "xb"
+        with open(path, flag, opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            try:
+                file.write(content)
+                file.flush()
+            except OSError:
+                if not replace:
+                    path.unlink()  # half a report must not pass for a whole one
+                raise
+    except FileExistsError as error:
+        raise Refusal(f"{path} already exists and was left as it is. Choose another name.") from error
+    except OSError as error:
+        raise LabError(f"Cannot write {path}: {error.strerror}.") from error

@@ -1,0 +1,1 @@
+"""The student's state and every action on it: lessons, runs, goals and the log."""

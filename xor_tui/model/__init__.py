@@ -1,0 +1,1 @@
+"""Networks, datasets, proofs and training: no screen and no log."""

@@ -1,0 +1,48 @@
+"""Each activation beside its slope. Both work on floats and on object arrays of fractions."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+class Activation(NamedTuple):
+    apply: Callable[[Array], Array]
+    slope: Callable[[Array, Array], Array | float]  # from the values before and after
+
+
+def _smooth(function: Callable[[Array], Array]) -> Callable[[Array], Array]:
+    """Let fractions through a function that only floats can compute."""
+
+    def apply(values: Array) -> Array:
+        if values.dtype.hasobject:
+            return np.asarray(np.frompyfunc(Fraction, 1, 1)(function(values.astype(float))))
+        return function(values)
+
+    return apply
+
+
+def _sigmoid(values: Array) -> Array:
+    result: Array = np.negative(values)
+    np.exp(result, out=result)
+    result += 1.0
+    return np.reciprocal(result, out=result)
+
+
+def _leaky(values: Array) -> Array:
+    return np.where(values > 0, values, values * (Fraction(1, 100) if values.dtype.hasobject else 0.01))
+
+
+ACTIVATION = {
+    "identity": Activation(lambda z: z, lambda z, h: 1.0),
+    "relu": Activation(lambda z: np.maximum(z, 0), lambda z, h: z > 0),
+    "step": Activation(lambda z: np.where(z > 0, 1, 0).astype(z.dtype), lambda z, h: 0.0),
+    "sigmoid": Activation(_smooth(_sigmoid), lambda z, h: h - h * h),
+    "tanh": Activation(_smooth(np.tanh), lambda z, h: 1.0 - h * h),
+    "leaky-relu": Activation(_leaky, lambda z, h: np.where(z > 0, 1.0, 0.01)),
+    "abs": Activation(np.abs, lambda z, h: np.sign(z)),
+}

@@ -1,0 +1,44 @@
+"""The loss and its gradient, on the one forward pass and in its layout."""
+
+import numpy as np
+
+from xor_tui.model.activations import Array
+from xor_tui.model.forward import Dense
+
+Passes = list[tuple[Array, Array]]
+
+
+def mean_loss(name: str, passes: Passes, targets: Array) -> Array:
+    score, output = passes[-1]
+    each = 0.5 * (output - targets) ** 2 if name == "squared" else np.logaddexp(0, score) - targets * score
+    return np.asarray(each[0].mean(axis=0))
+
+
+def backward(
+    loss: str, layers: list[Dense], inputs: Array, passes: Passes, targets: Array, into: list[Dense]
+) -> list[Array]:
+    """Write the gradient, summed over the rows, into `into`. Returns each layer's deltas, last first."""
+    score, output = passes[-1]
+    delta = output - targets  # under cross-entropy the sigmoid's slope cancels
+    if loss == "squared":
+        delta *= layers[-1].activation.slope(score, output)
+    deltas = [delta]
+    one_start = delta.ndim == 2
+    for depth in range(len(layers) - 1, -1, -1):
+        gradient, weights = into[depth], layers[depth].weights
+        arriving = passes[depth - 1][1] if depth else inputs
+        np.add.reduce(delta, 1, None, gradient.bias, True)
+        if one_start:
+            delta.dot(arriving.T, gradient.weights)
+        elif depth:
+            np.einsum("urs,irs->uis", delta, arriving, out=gradient.weights)
+        else:
+            np.matmul(arriving, delta, out=gradient.weights)
+        if depth:
+            delta = weights.T.dot(delta) if one_start else np.einsum("uis,urs->irs", weights, delta)
+            below = layers[depth - 1]
+            delta *= below.activation.slope(*passes[depth - 1])
+            if below.off:
+                delta[below.off] = 0
+            deltas.append(delta)
+    return deltas

@@ -1,0 +1,104 @@
+"""Labelled points, from a name, a seeded cloud or a file."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from msgspec.structs import replace
+
+from xor_tui.errors import Refusal
+from xor_tui.model.activations import Array
+from xor_tui.model.numbers import from_float
+from xor_tui.model.source import Cloud, CsvFile, Source, input_names, table_rows
+
+STORED_CELLS = 2000  # a file this small travels inside its runs, so they can be checked later
+
+_fractions = np.frompyfunc(lru_cache(maxsize=1024)(from_float), 1, 1)
+
+
+class DataGone(Refusal):
+    """The file that a run used is missing or has changed."""
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    points: Array  # floats, a row each; each stands for its shortest decimal
+    labels: Array  # booleans
+    columns: tuple[str, ...]
+    names: tuple[str, ...] = ()
+    held_out: int = 0  # this many rows at the end are kept from training
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @property
+    def used(self) -> int:
+        return len(self) - self.held_out
+
+    def name(self, row: int) -> str:
+        return self.names[row] if self.names else str(row + 1)
+
+
+def as_fractions(points: Array) -> Array:
+    return points if points.dtype.hasobject else np.asarray(_fractions(points))
+
+
+@lru_cache(maxsize=8)
+def load(source: Source) -> Dataset:
+    if isinstance(source, Cloud):
+        return _cloud(source)
+    if not isinstance(source, CsvFile):
+        names, points, labels = zip(*table_rows(source))
+        return Dataset(np.array(points, dtype=float), np.array(labels, dtype=bool), input_names(source), names)
+    if source.rows:
+        cells = np.array(source.rows)
+        return Dataset(cells[:, :-1], cells[:, -1] == 1, source.columns)
+    if source in _just_read:
+        return _just_read[source]
+    try:
+        found = open_file(source) if Path(source.path).is_file() else None
+    except (Refusal, OSError):
+        found = None
+    if found is None or found.sha256 != source.sha256:
+        raise DataGone(f"The data file {source.path} is gone or has changed.")
+    return _just_read[found]
+
+
+_just_read: dict[CsvFile, Dataset] = {}  # so that opening a large file and then loading it reads it once
+
+
+def open_file(wanted: CsvFile) -> CsvFile:
+    """Read a file as it is now, and describe it well enough to know it again."""
+    from xor_tui.model.csv_file import read_csv
+
+    found, points, labels = read_csv(wanted)
+    if points.size <= STORED_CELLS:
+        found = replace(found, rows=tuple(map(tuple, np.column_stack([points, labels]).tolist())))
+    _just_read.clear()
+    _just_read[found] = Dataset(points, labels, found.columns)
+    return found
+
+
+def _cloud(cloud: Cloud) -> Dataset:
+    # One draw per point, so the first points stay put when more are asked for.
+    shape_seed, noise_seed = np.random.SeedSequence(cloud.seed).spawn(2)
+    along, other = np.random.default_rng(shape_seed).random((cloud.points, 2)).T
+    labels = np.arange(cloud.points) % 2 == 1  # alternating, so any batch or held-out share has both classes
+    side = np.where(labels, 1.0, -1.0)
+    if cloud.name == "xor-cloud":
+        x = np.where(np.arange(cloud.points) % 4 < 2, 1, -1) * (0.2 + 0.8 * along)
+        y = -side * np.sign(x) * (0.2 + 0.8 * other)
+    elif cloud.name == "circle":
+        radius = np.where(labels, 0.45 * np.sqrt(other), 0.75 + 0.25 * other)
+        x, y = radius * np.cos(2 * np.pi * along), radius * np.sin(2 * np.pi * along)
+    elif cloud.name == "moons":
+        x, y = side * (0.5 - np.cos(np.pi * along)), side * (0.25 - np.sin(np.pi * along))
+    elif cloud.name == "spiral":
+        radius = side * (0.15 + 0.85 * along)
+        x, y = radius * np.cos(2.5 * np.pi * along), radius * np.sin(2.5 * np.pi * along)
+    else:
+        x, y = side * 0.6 + (along - 0.5) * 0.6, side * 0.6 + (other - 0.5) * 0.6
+    noise = np.random.default_rng(noise_seed).normal(0, cloud.noise, (cloud.points, 2))
+    held_out = min(round(cloud.points * cloud.hold_out), cloud.points - 2)
+    return Dataset((np.column_stack([x, y]) + noise).round(3) + 0.0, labels, ("x1", "x2"), held_out=held_out)

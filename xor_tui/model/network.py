@@ -1,0 +1,124 @@
+"""What a network is. Numbers are text, so they stay exact, and numpy is not needed to describe one."""
+
+import re
+from functools import lru_cache
+
+from msgspec import Struct
+
+from xor_tui.errors import Refusal, quoted
+from xor_tui.model.numbers import canonical, counted
+
+ACTIVATIONS = {
+    "identity": ("Identity", "Identity(z) = z: it changes nothing"),
+    "relu": ("ReLU", "ReLU(z) = max(0, z): negative numbers become 0"),
+    "step": ("Step", "Step(z) is 1 for z > 0, else 0"),
+    "sigmoid": ("Sigmoid", "Sigmoid(z) = 1 / (1 + e^-z): a smooth step from 0 to 1"),
+    "tanh": ("Tanh", "Tanh(z): a smooth step from -1 to 1"),
+    "leaky-relu": ("LeakyReLU", "LeakyReLU(z) is z for z > 0, else z / 100"),
+    "abs": ("Abs", "Abs(z) = |z|: it drops the sign"),
+}
+SMOOTH = ("sigmoid", "tanh")
+MOST_LAYERS = 12
+MOST_UNITS = 64
+
+_FEATURE = re.compile(r"x([1-9]\d?)([*+])x([1-9]\d?)")
+
+
+class Frozen(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The base of everything that is read from a file: a misspelt field is an error."""
+
+
+class Layer(Frozen, frozen=True):
+    weights: tuple[tuple[str, ...], ...]
+    bias: tuple[str, ...] = ()
+    activation: str = "identity"
+    off: tuple[int, ...] = ()
+
+
+class Network(Frozen, frozen=True):
+    layers: tuple[Layer, ...]
+    features: tuple[str, ...] = ()
+
+    @property
+    def inputs(self) -> int:
+        return len(self.layers[0].weights[0]) - len(self.features)
+
+    @property
+    def hidden(self) -> tuple[Layer, ...]:
+        return self.layers[:-1]
+
+    @property
+    def size(self) -> int:
+        return sum(len(layer.weights) * (len(layer.weights[0]) + 1) for layer in self.layers)
+
+    @property
+    def is_smooth(self) -> bool:
+        """Whether the score passes through an activation that fractions cannot hold."""
+        return any(layer.activation in SMOOTH for layer in self.hidden)
+
+    @property
+    def shape(self) -> str:
+        widths = [len(self.layers[0].weights[0]), *(len(layer.weights) for layer in self.layers)]
+        return "-".join(map(str, widths))
+
+
+def activation_name(typed: str) -> str:
+    name = re.sub(r"leaky[ _]?relu", "leaky-relu", typed.strip().lower())
+    if name not in ACTIVATIONS:
+        raise Refusal(f"Unknown activation {quoted(typed)}. Use one of: {', '.join(ACTIVATIONS)}.")
+    return name
+
+
+def activation_title(name: str) -> str:
+    return ACTIVATIONS[name][0] if name in ACTIVATIONS else name
+
+
+def feature_parts(feature: str) -> tuple[int, str, int]:
+    """`x1*x2` as (0, "*", 1)."""
+    match = _FEATURE.fullmatch(feature)
+    if not match:
+        raise Refusal(f"Unknown feature {quoted(feature)}. Write it like x1*x2, x1*x1 or x1+x2.")
+    return int(match[1]) - 1, match[2], int(match[3]) - 1
+
+
+@lru_cache(maxsize=256)
+def checked(network: Network) -> Network:
+    """The network with every number spelled one way and every bias present, or a refusal."""
+    if not 1 <= len(network.layers) <= MOST_LAYERS:
+        raise Refusal(f"A network has 1 to {MOST_LAYERS} layers, not {len(network.layers)}.")
+    layers: list[Layer] = []
+    for number, layer in enumerate(network.layers, 1):
+        try:
+            layers.append(_checked_layer(layer, len(layers[-1].weights) if layers else None))
+        except Refusal as refusal:
+            raise Refusal(f"Layer {number}: {refusal}") from refusal
+    if len(layers[-1].weights) != 1 or layers[-1].off:
+        raise Refusal(f"The last layer must have one unit, switched on; it has {len(layers[-1].weights)}.")
+    result = Network(tuple(layers), network.features)
+    for feature in network.features:
+        first, _, second = feature_parts(feature)
+        if max(first, second) >= result.inputs:
+            raise Refusal(f"Layer 1 needs a weight for each input and then one for the feature {feature}.")
+    return result
+
+
+def _checked_layer(layer: Layer, arriving: int | None) -> Layer:
+    units = len(layer.weights)
+    if not 1 <= units <= MOST_UNITS:
+        raise Refusal(f"it has {units} units; the limit is 1 to {MOST_UNITS}.")
+    width = arriving or len(layer.weights[0])
+    if not 1 <= width <= MOST_UNITS:
+        raise Refusal(f"it has {width} inputs; the limit is 1 to {MOST_UNITS}.")
+    for number, row in enumerate(layer.weights, 1):
+        if len(row) != width:
+            raise Refusal(f"unit {number} has {counted(len(row), 'weight')} but needs {width}, one per input.")
+    if layer.bias and len(layer.bias) != units:
+        raise Refusal(f"the bias has {counted(len(layer.bias), 'number')} but needs {units}, one per unit.")
+    if any(not 1 <= unit <= units for unit in layer.off):
+        raise Refusal(f'"off" must list units from 1 to {units}.')
+    return Layer(
+        tuple(tuple(map(canonical, row)) for row in layer.weights),
+        tuple(map(canonical, layer.bias)) or ("0",) * units,
+        activation_name(layer.activation),
+        tuple(sorted(set(layer.off))),
+    )

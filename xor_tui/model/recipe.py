@@ -1,0 +1,121 @@
+"""How to train, and whether a job is small enough to start. No numpy."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from math import ceil, sqrt
+
+from xor_tui.errors import Refusal, quoted
+from xor_tui.model.network import MOST_LAYERS, MOST_UNITS, Network, activation_name, feature_parts
+
+LOSSES = ("squared", "cross-entropy")
+MOST_SEEDS = 100_000
+MOST_EPOCHS = 100_000_000
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """What one job may use."""
+
+    work: float  # about one unit a nanosecond
+    megabytes: int
+
+
+OWN_MACHINE = Allowance(work=6e11, megabytes=1000)
+SHARED_SERVER = Allowance(work=2e10, megabytes=100)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    network: Network | None = None  # the one start; without it, each seed draws its own
+    hidden: tuple[int, ...] = (2,)
+    activations: tuple[str, ...] = ("tanh",)
+    features: tuple[str, ...] = ()
+    equal_start: bool = False
+    standardise: bool = False
+    loss: str = ""
+    rate: float = 0.5
+    momentum: float = 0.0
+    batch: int = 0  # 0: the whole dataset
+    shuffle: bool = False
+    epochs: int = 2000
+    seed: int = 0
+    seeds: int = 1
+
+    def __post_init__(self) -> None:
+        for activation in self.activations:
+            activation_name(activation)
+        rules = [
+            (len(self.hidden) < MOST_LAYERS, f"The limit is {MOST_LAYERS - 1} hidden layers."),
+            (all(1 <= units <= MOST_UNITS for units in self.hidden), f"A layer has 1 to {MOST_UNITS} units."),
+            (len(self.activations) == len(self.hidden), "Give one activation, or one per hidden layer."),
+            (self.loss in ("", *LOSSES), f"Unknown loss {quoted(self.loss)}. Use {' or '.join(LOSSES)}."),
+            (self.rate > 0, "The rate must be above 0."),
+            (0 <= self.momentum < 1, "The momentum must be at least 0 and below 1."),
+            (self.batch >= 0, "A batch has at least 1 row."),
+            (0 <= self.epochs <= MOST_EPOCHS, f"The limit is {MOST_EPOCHS:,} epochs."),
+            (0 <= self.seed < 2**32, f"The seed must be from 0 to {2**32 - 1}."),
+            (1 <= self.seeds <= MOST_SEEDS, f"The number of seeds must be from 1 to {MOST_SEEDS:,}."),
+            (not self.network or self.seeds == 1, "A given network is one start, so it cannot take many seeds."),
+            (
+                self.output in ("sigmoid", "tanh", "identity"),
+                f"A {self.output} output cannot be trained: its slope is 0 where it matters, so no gradient "
+                "passes back. Set the last activation to sigmoid; the classes stay the same.",
+            ),
+            (
+                self.loss != "cross-entropy" or self.output == "sigmoid",
+                "Cross-entropy needs a sigmoid output. Set the last activation to sigmoid, or use the squared loss.",
+            ),
+        ]
+        for holds, message in rules:
+            if not holds:
+                raise Refusal(message)
+
+    @property
+    def output(self) -> str:
+        return self.network.layers[-1].activation if self.network else "sigmoid"
+
+    @property
+    def loss_name(self) -> str:
+        return self.loss or ("cross-entropy" if self.output == "sigmoid" else "squared")
+
+    @property
+    def layer_activations(self) -> list[str]:
+        return [layer.activation for layer in self.network.layers] if self.network else [*self.activations, "sigmoid"]
+
+    @property
+    def input_features(self) -> tuple[str, ...]:
+        return self.network.features if self.network else self.features
+
+    def widths(self, inputs: int) -> list[int]:
+        hidden = [len(layer.weights) for layer in self.network.hidden] if self.network else self.hidden
+        return [inputs + len(self.input_features), *hidden, 1]
+
+    def check_size(self, rows: int, inputs: int, allowance: Allowance) -> None:
+        if any(max(first, second) >= inputs for first, _, second in map(feature_parts, self.input_features)):
+            raise Refusal("A feature names an input that the data does not have.")
+        widths = self.widths(inputs)
+        if widths[0] > MOST_UNITS:
+            raise Refusal(f"A network takes at most {MOST_UNITS} inputs, features included.")
+        weights = sum((arriving + 1) * units for arriving, units in pairwise(widths))
+        updates = ceil(rows / self.batch) if self.batch else 1
+        per_epoch = self.seeds * (rows * (weights + 10 * sum(widths[1:])) + 3 * updates * weights)
+        work = self.epochs * (per_epoch + 7000 * len(widths) * updates)
+        megabytes = 8 * self.seeds * (5 * rows * sum(widths[1:]) + 6 * weights) / 1e6
+        if megabytes > allowance.megabytes:
+            raise Refusal(
+                f"This job needs about {megabytes:,.0f} MB; the limit here is {allowance.megabytes:,} MB. "
+                "Use fewer seeds, points or units."
+            )
+        if work > allowance.work:
+            raise Refusal(
+                f"This job is {work / allowance.work:,.1f} times the work limit here. "
+                "Use fewer seeds, epochs, points or units."
+            )
+
+
+def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
+    """The 95% Wilson score interval for a share."""
+    z = 1.959964
+    middle = (successes + z * z / 2) / (trials + z * z)
+    half = z * sqrt(successes * (trials - successes) / trials + z * z / 4) / (trials + z * z)
+    return max(0.0, middle - half), min(1.0, middle + half)

@@ -1,0 +1,1 @@
+"""Runs as text, built once for the screen, the dialogue and the report."""
