@@ -33,16 +33,16 @@ def _sigmoid(values: Array) -> Array:
     return np.reciprocal(result, out=result)
 
 
-def _leaky(values: Array) -> Array:
-    return np.where(values > 0, values, values * (Fraction(1, 100) if values.dtype.hasobject else 0.01))
+def _leak(values: Array) -> Array:
+    return np.where(values > 0, 1, np.array(Fraction(1, 100), dtype=values.dtype))
 
 
 ACTIVATION = {
-    "identity": Activation(lambda z: z, lambda z, h: 1.0),
+    "identity": Activation(lambda z: z, lambda z, h: 1),
     "relu": Activation(lambda z: np.maximum(z, 0), lambda z, h: z > 0),
-    "step": Activation(lambda z: np.where(z > 0, 1, 0).astype(z.dtype), lambda z, h: 0.0),
+    "step": Activation(lambda z: np.where(z > 0, 1, 0).astype(z.dtype), lambda z, h: 0),
     "sigmoid": Activation(_smooth(_sigmoid), lambda z, h: h - h * h),
     "tanh": Activation(_smooth(np.tanh), lambda z, h: 1.0 - h * h),
-    "leaky-relu": Activation(_leaky, lambda z, h: np.where(z > 0, 1.0, 0.01)),
+    "leaky-relu": Activation(lambda z: z * _leak(z), lambda z, h: _leak(z)),
     "abs": Activation(np.abs, lambda z, h: np.sign(z)),
 }

@@ -1,0 +1,172 @@
+"""The bench: a desk whose knobs reach every part of the network, the data and the training."""
+
+from functools import cached_property, lru_cache
+
+import msgspec
+from msgspec.structs import replace
+
+from xor_tui.errors import Refusal
+from xor_tui.lab.compare import weight_name
+from xor_tui.lab.desk import Desk, View
+from xor_tui.lab.experiments import Apply, Experiment, Train, ready
+from xor_tui.lab.knobs import Control, Knob
+from xor_tui.lab.log import Run
+from xor_tui.model import editing
+from xor_tui.model.network import Network, feature_parts
+from xor_tui.model.numbers import exact, from_float, parse
+from xor_tui.model.source import Cloud, Source, built_in, checked_source, input_names, source_name
+
+FEATURES = {
+    "none": (),
+    "x1*x2": ("x1*x2",),
+    "squares": ("x1*x1", "x2*x2"),
+    "both": ("x1*x2", "x1*x1", "x2*x2"),
+}
+TRAINING = ("loss", "rate", "momentum", "batch", "epochs", "seed", "seeds")
+CLOUD = {"points": "points", "noise": "noise", "data_seed": "seed", "hold_out": "hold_out"}
+SELECTORS = ("layer", "unit", "plot", "across", "up")  # they choose what is looked at, and change nothing
+
+
+@lru_cache(maxsize=4)
+def _stored(text: str) -> Apply | None:
+    try:
+        experiment = ready(msgspec.json.decode(text, type=Apply))
+    except (msgspec.DecodeError, Refusal):
+        return None
+    assert isinstance(experiment, Apply)
+    return experiment
+
+
+class Bench(Desk):
+    @cached_property
+    def state(self) -> Apply:
+        start = ready(self.lesson.experiments["main"])  # type: ignore[arg-type]
+        assert isinstance(start, Apply)
+        return _stored(self.journal.get(self.course.key("experiment"))) or start
+
+    @property
+    def settings(self) -> dict[str, str]:
+        return {}
+
+    def experiment(self, settings: dict[str, str] | None = None) -> Experiment:
+        return self.state
+
+    def _selected(self, name: str, count: int) -> int:
+        return min(int(self.value(name)), count) - 1
+
+    @cached_property
+    def view(self) -> View:
+        network = self.state.network
+        layer = self._selected("layer", len(network.layers))
+        units = len(network.layers[layer].weights)
+        kind = self.value("plot")
+        width = units if kind == "layer" else network.inputs
+        return View(
+            "inputs" if kind == "regions" else "layer" if kind == "layer" else "unit",
+            layer,
+            self._selected("unit", units),
+            self._selected("across", width),
+            self._selected("up", width),
+        )
+
+    def controls(self) -> list[Control]:
+        network, data, view = self.state.network, self.state.data, self.view
+        layer, is_hidden = network.layers[view.layer], view.layer < len(network.hidden)
+        width = len(layer.weights) if view.kind == "layer" else network.inputs
+
+        def control(name: str, value: object = None, most: int = 0) -> Control:
+            knob = replace(self.lesson.knobs[name], most=str(most)) if most else self.lesson.knobs[name]
+            return Control(name, knob, self.value(name) if value is None else str(value))
+
+        sources = [*input_names(data), *network.features] if not view.layer else [f"h{n + 1}" for n in range(64)]
+        weights = [
+            Control(f"w{place + 1}", Knob(f"Weight on {name}", "0", step="0.5", help=self.lesson.knobs["bias"].help), weight)
+            for place, (name, weight) in enumerate(zip(sources, layer.weights[view.unit]))
+        ]
+        cloud = CLOUD.items() if isinstance(data, Cloud) else ()
+        features = next((name for name, each in FEATURES.items() if each == network.features), "from file")
+        return [
+            control("data", source_name(data)),
+            *(control(name, exact(from_float(getattr(data, field)))) for name, field in cloud),
+            control("plot"),
+            *([control("across", view.across + 1, width), control("up", view.up + 1, width)] if width > 2 else []),
+            control("layer", view.layer + 1, len(network.layers)),
+            control("activation", layer.activation),
+            *([control("units", len(layer.weights)), control("unit", view.unit + 1, len(layer.weights))] if is_hidden else []),
+            *weights,
+            control("bias", layer.bias[view.unit]),
+            *([control("switch", "off" if view.unit + 1 in layer.off else "on")] if is_hidden else []),
+            control("layers", len(network.hidden)),
+            control("features", features),
+            control("start"),
+            *(control(name) for name in TRAINING if name not in ("seed", "seeds") or self.value("start") != "these weights"),
+        ]
+
+    def entry_of(self, name: str) -> str:
+        """What `compare` calls the thing that a control sets."""
+        depth, unit = self.view.layer, self.view.unit
+        if name == "bias" or name[1:].isdecimal():
+            return weight_name(depth, unit, None if name == "bias" else int(name[1:]) - 1)
+        return {"activation": f"layer {depth + 1} activation", "switch": f"layer {depth + 1} unit {unit + 1}"}.get(name, name)
+
+    def set(self, control: Control, typed: str) -> None:
+        name, network, data, view = control.name, self.state.network, self.state.data, self.view
+        if name == "data":
+            found = built_in(typed) or checked_source(control.knob.accept(typed))
+            self.use_data(replace(data, name=found.name) if isinstance(data, Cloud) and isinstance(found, Cloud) else found)
+            return
+        value = control.knob.accept(typed)
+        layer = network.layers[view.layer]
+        if name in CLOUD:
+            assert isinstance(data, Cloud)
+            number = int(value) if control.knob.kind == "count" else float(parse(value))
+            self.use_data(Cloud(**msgspec.structs.asdict(data) | {CLOUD[name]: number}))
+        elif name == "activation":
+            self.use_network(editing.with_layer(network, view.layer, replace(layer, activation=value)))
+        elif name == "switch":
+            off = {*layer.off, view.unit + 1} if value == "off" else set(layer.off) - {view.unit + 1}
+            self.use_network(editing.with_layer(network, view.layer, replace(layer, off=tuple(off))))
+        elif name == "units":
+            self.use_network(editing.with_units(network, view.layer, int(value)))
+        elif name == "layers":
+            self.use_network(editing.with_hidden_layers(network, int(value)))
+        elif name == "features":
+            if FEATURES[value] and network.inputs < 2:
+                raise Refusal("Features need two inputs.")
+            self.use_network(editing.with_inputs(network, network.inputs, FEATURES[value]))
+        elif name == "bias" or name not in self.lesson.knobs:
+            source = None if name == "bias" else int(name[1:]) - 1
+            self.use_network(editing.with_weight(network, view.layer, view.unit, source, value))
+        else:
+            self._put({name: value})
+
+    def use(self, experiment: Apply) -> None:
+        self.journal.put({self.course.key("experiment"): msgspec.json.encode(ready(experiment)).decode()})
+
+    def use_network(self, network: Network) -> None:
+        self.use(Apply(network, self.state.data))
+
+    def use_data(self, data: Source) -> None:
+        inputs, network = len(input_names(data)), self.state.network
+        features = tuple(each for each in network.features if max(feature_parts(each)[::2]) < inputs)
+        self.use(Apply(editing.with_inputs(network, inputs, features), data))
+
+    def training(self) -> Train:
+        network, data = self.state.network, self.state.data
+        options = {name: self.value(name) for name in TRAINING}
+        options["loss"] = options["loss"].replace("automatic", "")
+        if self.value("start") == "these weights":
+            return Train(data, network, **options | {"seed": "0", "seeds": "1"})  # type: ignore[arg-type]
+        hidden = tuple(str(len(layer.weights)) for layer in network.hidden)
+        activations = tuple(layer.activation for layer in network.hidden)
+        return Train(data, None, hidden, activations, network.features, self.value("start"), **options)
+
+    def load_reference(self) -> None:
+        self.journal.put({self.course.key("experiment"): ""})
+
+    def restore(self, run: Run) -> None:
+        experiment = run.experiment
+        network = run.outcome.trained.network if run.outcome.trained else getattr(experiment, "network", None)
+        if not network or not isinstance(experiment, Apply | Train):
+            raise Refusal("That run left no network to restore.")
+        self.use(Apply(network, experiment.data))

@@ -1,0 +1,251 @@
+"""The lab: the student's state and every action on it. Interfaces send intents and draw what it holds."""
+
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from xor_tui.errors import Refusal
+from xor_tui.lab.bench import SELECTORS
+from xor_tui.lab.course import Course
+from xor_tui.lab.experiments import Apply, Experiment, Train, ready
+from xor_tui.lab.journal import Journal
+from xor_tui.lab.knobs import Control
+from xor_tui.lab.lesson import Deed, Lesson, Step
+from xor_tui.lab.lesson_file import BENCH, BUILT_IN, FIRST, TEACHING_ORDER, built_in
+from xor_tui.lab.log import Outcome, Run, new_id, now
+from xor_tui.lab.questions import guessables
+from xor_tui.lab.standing import BASELINE, Standing
+from xor_tui.model.recipe import OWN_MACHINE, SHARED_SERVER
+
+if TYPE_CHECKING:
+    from xor_tui.lab.live import Live
+
+
+class NeedsPrediction(Refusal):
+    pass
+
+
+class Lab:
+    def __init__(self, journal: Journal, lesson: Lesson | None = None, *, is_seat: bool = False) -> None:
+        """A seat on a shared account reads and writes no file but its log, and gets smaller jobs."""
+        self.journal, self.is_seat = journal, is_seat
+        self.allowance = SHARED_SERVER if is_seat else OWN_MACHINE
+        self.live: Live | None = None
+        self._undo: deque[Apply] = deque(maxlen=200)
+        self._standing: Standing | None = None
+        self.lesson = lesson or self.lesson_named(journal.get("lesson")) or built_in(FIRST)
+        # This process stays on its own step, whatever another does to the log.
+        self._step = Course(journal.log, self.lesson).step
+        self._shown = ""
+        self._resume()
+
+    def lesson_named(self, name: str) -> Lesson | None:
+        return built_in(name) if name in BUILT_IN else self.journal.log.lessons.get(name)
+
+    def lessons(self) -> list[Lesson]:
+        own = [lesson for name, lesson in self.journal.log.lessons.items() if name not in BUILT_IN]
+        return [*map(built_in, TEACHING_ORDER), *own, built_in(BENCH)]
+
+    @property
+    def now(self) -> Standing:
+        """Everything that follows from the log, worked out once per change."""
+        standing = self._standing
+        if not standing or standing.revision != self.journal.revision or standing.step is not self._step:
+            standing = self._standing = Standing(self.journal, self.lesson, self._step)
+        return standing
+
+    @property
+    def shown(self) -> Run | None:
+        """The run whose result is in view; None while the worksheet is."""
+        return self.now.course.find(self._shown)
+
+    def show(self, run: Run | None) -> None:
+        self._shown = run.id if run else ""
+
+    def _resume(self) -> None:
+        runs = self.now.course.runs_in(self._step)
+        is_current = runs and runs[-1].experiment == self.now.experiment and not self.now.guesses
+        self.show(runs[-1] if is_current and not self.now.bench else None)
+
+    def _touch(self) -> None:
+        """Before any change: the log holds this lesson, without its solutions, and the student's place."""
+        steps = tuple(replace(step, solution=()) for step in self.lesson.steps)
+        self.journal.keep(replace(self.lesson, steps=steps))
+        place = {"lesson": self.lesson.id, self.now.course.key("step"): self._step.id}
+        if any(self.journal.get(key) != value for key, value in place.items()):
+            self.journal.put(place)
+
+    def _put(self, values: dict[str, str]) -> None:
+        self._touch()
+        self.journal.put(values)
+
+    def _stop_training(self) -> None:
+        if self.live:
+            self.live.is_running, self.live = False, None
+
+    # Lessons and steps
+
+    def open_lesson(self, lesson: Lesson) -> None:
+        self.lesson = lesson
+        self.go_to(Course(self.journal.log, lesson).step)
+
+    def go_to(self, step: Step) -> None:
+        self._stop_training()
+        self._step = step
+        self._touch()
+        self._resume()
+
+    def reset_step(self) -> None:
+        """A new attempt, from the reference. Runs and texts are kept."""
+        course = self.now.course
+        self._put({course.key("steps", self._step.id, "attempt"): str(course.attempt(self._step) + 1)})
+        self.load_reference()
+
+    def note(self, deed: Deed) -> None:
+        course = self.now.course
+        self._put({course.deed_key(self._step, deed): str(course.attempt(self._step))})
+
+    # Settings
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """Around any change of settings: the old result leaves the table, and the bench can undo it."""
+        self._touch()
+        before = self.now.bench and self.now.bench.state
+        yield
+        self._stop_training()
+        self.show(None)
+        if before and before != self.now.experiment:
+            self._undo.append(before)
+
+    def control(self, name: str) -> Control:
+        controls = self.now.controls
+        for control in controls:
+            if name.casefold() in (control.name, control.knob.label.casefold()):
+                return control
+        raise Refusal(f"There is no such setting here. Use one of: {', '.join(each.name for each in controls)}.")
+
+    def set(self, name: str, typed: str) -> None:
+        control = self.control(name)
+        if control.name == BASELINE:
+            self._put({self.now.course.key(BASELINE): self.now.baseline_named(typed)})
+        elif self.now.bench and control.name in SELECTORS:
+            self._touch()
+            self.now.desk.set(control, typed)
+        else:
+            with self.changing():
+                self.now.desk.set(control, typed)
+
+    def nudge(self, name: str, direction: int) -> None:
+        control = self.control(name)
+        if (value := control.knob.moved(control.value, direction)) != control.value:
+            self.set(name, value)
+
+    def load_reference(self) -> None:
+        with self.changing():
+            self.now.desk.load_reference()
+
+    def restore(self, run: Run) -> None:
+        with self.changing():
+            self.now.desk.restore(run)
+
+    def undo(self) -> None:
+        if not (self._undo and self.now.bench):
+            raise Refusal("There is nothing to undo.")
+        self._stop_training()
+        self.show(None)
+        self.now.bench.use(self._undo.pop())
+
+    # Writing and running
+
+    def write(self, key: str, text: str, was: str | None = None) -> None:
+        if self.journal.get("lesson") != self.lesson.id or not self.journal.text(key):
+            self._touch()
+        self.journal.write(key, text, was)
+
+    def guess(self, fact: str, typed: str) -> None:
+        self._put({self.now.guess_key(fact): typed})
+        self.show(None)
+
+    def prepare(self, experiment: Experiment | None = None) -> Run:
+        """The run about to be made, with the prediction as it stands now and no outcome yet."""
+        standing = self.now
+        experiment = experiment or standing.desk.experiment()
+        typed = standing.guesses
+        guesses = {each.fact: each.accept(typed[each.fact]) for each in guessables(experiment) if each.fact in typed}
+        return self.new_run(self.journal.text(standing.draft_key), experiment, standing.desk.settings, guesses)
+
+    def new_run(self, prediction: str, experiment: Experiment, settings: dict[str, str], guesses: dict[str, str]) -> Run:
+        if not prediction.strip():
+            raise NeedsPrediction("Write your prediction and your reason first, then run.")
+        self.journal.check_room()
+        course, baseline = self.now.course, self.now.baseline
+        place = self.lesson.id, self._step.id, course.attempt(self._step)
+        return Run(new_id(), now(), *place, prediction, experiment, settings, guesses, baseline.id if baseline else "")
+
+    def add(self, prepared: Run, outcome: Outcome) -> Run:
+        """Record a run that was not predicted in the form, and leave the form as it is."""
+        self._touch()
+        run = replace(prepared, outcome=outcome)
+        self.journal.add(run)
+        return run
+
+    def record(self, prepared: Run, outcome: Outcome) -> Run:
+        """Record a run, and take its prediction and guesses out of the form."""
+        standing = self.now
+        with self.journal.together():
+            run = self.add(prepared, outcome)
+            if (run.lesson, run.step) == (self.lesson.id, self._step.id):
+                # Whatever was typed while a slow run was under way stays in the form.
+                self.journal.write(standing.draft_key, self.journal.text(standing.draft_key).removeprefix(run.prediction))
+                self.journal.put({standing.guess_key(fact): "" for fact in run.guesses})
+                self.show(run if standing.bench or run.experiment == standing.experiment else None)
+        return run
+
+    # History
+
+    def clear(self) -> None:
+        """Hide this lesson's runs. They stay in the log, so this can be undone, and a merge cannot undo it."""
+        course = self.now.course
+        if not course.runs:
+            raise Refusal("There are no runs to clear.")
+        self._put({course.key("cleared", f"{now()} {new_id()[:4]}"): " ".join(run.id for run in course.runs)})
+        self.show(None)
+
+    def undo_clear(self) -> None:
+        if not self.now.course.clearings:
+            raise Refusal("Nothing has been cleared.")
+        self._put({list(self.now.course.clearings)[-1]: ""})
+
+    # Training
+
+    def begin_training(self) -> "Live":
+        """In a lesson the prediction comes first. The bench trains freely, and can record afterwards."""
+        from xor_tui.lab.live import Live
+
+        bench = self.now.bench
+        run = None if bench else self.prepare()
+        experiment = ready(bench.training()) if bench else self.now.experiment
+        assert isinstance(experiment, Train)
+        live = Live(experiment, run, self.allowance)
+        self._stop_training()
+        self.show(None)
+        if bench:
+            self._undo.append(bench.state)
+        self.live = live
+        return live
+
+    def training_rested(self, live: "Live") -> Run | None:
+        """When training pauses or ends, the bench takes over the weights, and a lesson records a finished run."""
+        if live is not self.live or not (live.outcome and live.outcome.trained):
+            return None
+        if self.now.bench and live.outcome.trained.network:
+            self._touch()
+            self.now.bench.use_network(live.outcome.trained.network)
+        if live.finished and live.run:
+            run, live.run = live.run, None
+            return self.record(run, live.outcome)
+        return None

@@ -1,0 +1,66 @@
+"""Training that can be watched: advanced a little at a time, paused and rewound."""
+
+import threading
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from xor_tui.lab.experiments import Train
+from xor_tui.lab.log import Outcome, Run, Trained
+from xor_tui.model.datasets import load
+from xor_tui.model.recipe import OWN_MACHINE, Allowance
+from xor_tui.model.training import Trainer
+
+
+class Live:
+    def __init__(self, experiment: Train, run: Run | None = None, allowance: Allowance = OWN_MACHINE) -> None:
+        """`run` holds the prediction, made before the first epoch, that the result will be recorded with."""
+        data = load(experiment.data)
+        experiment.recipe.check_size(data.used, data.points.shape[1], allowance)
+        self.experiment, self.run = experiment, run
+        self.is_running = False
+        self.outcome: Outcome | None = None  # as of the last look
+        self._busy = threading.RLock()
+
+    @cached_property
+    def trainer(self) -> Trainer:
+        return Trainer(self.experiment.recipe, load(self.experiment.data))
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.outcome and self.outcome.trained and self.outcome.trained.epoch >= self.trainer.recipe.epochs)
+
+    def advance(self, epochs: int, stop: Callable[[], bool] = bool) -> Outcome:
+        with self._busy:
+            self.trainer.advance(epochs, stop)
+            self.outcome = self.look()
+            return self.outcome
+
+    def finish(self) -> Outcome:
+        return self.advance(self.trainer.recipe.epochs)
+
+    def rewind(self) -> Outcome:
+        with self._busy:
+            self.__dict__.pop("trainer", None)
+            return self.advance(0)
+
+    def look(self, seed: int | None = None) -> Outcome:
+        """Where training stands, with the network of one seed: by default, the lowest loss."""
+        with self._busy:
+            trainer, recipe, rows = self.trainer, self.trainer.recipe, self.trainer.data.used
+            losses = trainer.losses()
+            correct = trainer.correct(settle=trainer.finished or recipe.seeds == 1)
+            index = int(losses.argmin()) if seed is None else seed - recipe.seed
+            is_sound = bool(np.isfinite(losses[index]))
+            trained = Trained(
+                epoch=trainer.epoch,
+                correct=tuple(correct.tolist()),
+                solved_at=tuple(None if epoch < 0 else epoch for epoch in trainer.solved_at.tolist()),
+                curve=tuple((epoch, float(f"{min(loss, 1e299):.4g}")) for epoch, loss in trainer.curve()),
+                seed=recipe.seed + index,
+                network=trainer.network(index) if is_sound else None,
+                loss=float(losses[index]) if is_sound else None,
+                diverged=int(np.isinf(losses).sum()),
+            )
+            return Outcome(int(correct[index]), rows, {"solved": str((correct == rows).sum())}, trained)

@@ -1,0 +1,115 @@
+"""Where the student stands: all that follows from the log and the current step."""
+
+from dataclasses import replace
+from functools import cached_property
+
+from xor_tui.errors import Refusal
+from xor_tui.lab.bench import Bench
+from xor_tui.lab.compare import Change, setting_changes
+from xor_tui.lab.course import Course, Field
+from xor_tui.lab.desk import Desk
+from xor_tui.lab.experiments import Experiment
+from xor_tui.lab.journal import Journal
+from xor_tui.lab.knobs import Control, Knob, choose
+from xor_tui.lab.lesson import Lesson, Step
+from xor_tui.lab.lesson_file import BENCH
+from xor_tui.lab.log import Run
+from xor_tui.lab.questions import Guessable, guessables
+
+BASELINE = "baseline"
+
+
+class Standing:
+    def __init__(self, journal: Journal, lesson: Lesson, step: Step) -> None:
+        self.revision = journal.revision
+        self.journal, self.lesson, self.step = journal, lesson, step
+        self.course = Course(journal.log, lesson)
+        self.bench = Bench(journal, self.course, step) if lesson.id == BENCH else None
+        self.desk = self.bench or Desk(journal, self.course, step)
+        self.draft_key = self.course.draft_key(step)
+        self.step_number = [each.id for each in lesson.steps].index(step.id) + 1
+
+    @cached_property
+    def _experiment_or_problem(self) -> Experiment | str:
+        try:
+            return self.desk.experiment()
+        except Refusal as refusal:
+            return str(refusal)
+
+    @property
+    def experiment(self) -> Experiment | None:
+        found = self._experiment_or_problem
+        return None if isinstance(found, str) else found
+
+    @property
+    def problem(self) -> str:
+        """Why there is no experiment."""
+        found = self._experiment_or_problem
+        return found if isinstance(found, str) else ""
+
+    @property
+    def chosen_baseline(self) -> Run | None:
+        chosen = self.journal.get(self.course.key(BASELINE))
+        return next((run for run in self.course.runs if run.id == chosen), None) if chosen else None
+
+    @property
+    def _wants_none(self) -> bool:
+        return self.journal.get(self.course.key(BASELINE)) == "none"
+
+    @cached_property
+    def baseline(self) -> Run | None:
+        if self._wants_none or (chosen := self.chosen_baseline):
+            return None if self._wants_none else chosen
+        reference, runs = self.lesson.reference(self.step), reversed(self.course.runs)
+        if self.bench:
+            return next(runs, None)
+        if self.lesson.baseline == "reference":
+            return next((run for run in runs if run.settings == reference), None)
+        return next((run for run in runs if run.step == self.step.id), None)
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        """What the settings change from the baseline; until the reference has been run, from the reference."""
+        if self.baseline:
+            return self.course.changes(self.baseline, self.desk.settings, self.experiment)
+        if self.lesson.baseline == "reference" and not self._wants_none:
+            return setting_changes(self.lesson, self.lesson.reference(self.step), self.desk.settings)
+        return []
+
+    @cached_property
+    def _baseline_control(self) -> Control:
+        chosen, number = self.chosen_baseline, self.course.number
+        choices = (self.lesson.baseline, *(f"run {number(run)}" for run in self.course.runs), "none")
+        knob = Knob("Baseline", choices[0], "choice", choices, help="The recorded run that the next run is compared with.")
+        return Control(BASELINE, knob, "none" if self._wants_none else f"run {number(chosen)}" if chosen else choices[0])
+
+    def baseline_named(self, typed: str) -> str:
+        """What to store for "run 3", "3", "none" or the lesson's own choice."""
+        choices = self._baseline_control.knob.values
+        choice = choose(f"run {typed.strip()}" if typed.strip().isdecimal() else typed, choices, "The baseline")
+        place = choices.index(choice)
+        return "" if not place else choice if choice == "none" else self.course.runs[place - 1].id
+
+    @cached_property
+    def controls(self) -> list[Control]:
+        was = {change.name: change.before for change in self.changes}
+        entry = self.bench.entry_of if self.bench else str
+        marked = [replace(control, was=was.get(entry(control.name), "")) for control in self.desk.controls()]
+        return [*marked, self._baseline_control]
+
+    @cached_property
+    def guessables(self) -> list[Guessable]:
+        return guessables(self.experiment) if self.experiment and not self.bench else []
+
+    def guess_key(self, fact: str) -> str:
+        return self.course.key("steps", self.step.id, "guesses", fact)
+
+    @cached_property
+    def guesses(self) -> dict[str, str]:
+        """As typed."""
+        typed = {each.fact: self.journal.get(self.guess_key(each.fact)) for each in self.guessables}
+        return {fact: text for fact, text in typed.items() if text.strip()}
+
+    @property
+    def fields(self) -> list[Field]:
+        return [*self.course.questions(self.step), *self.course.explanation]
