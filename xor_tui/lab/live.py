@@ -9,6 +9,7 @@ import numpy as np
 from xor_tui.lab.experiments import Train
 from xor_tui.lab.log import Outcome, Run, Trained
 from xor_tui.model.datasets import load
+from xor_tui.model.evaluate import held_out_score
 from xor_tui.model.recipe import OWN_MACHINE, Allowance
 from xor_tui.model.training import Trainer
 
@@ -46,21 +47,28 @@ class Live:
             return self.advance(0)
 
     def look(self, seed: int | None = None) -> Outcome:
-        """Where training stands, with the network of one seed: by default, the lowest loss."""
         with self._busy:
-            trainer, recipe, rows = self.trainer, self.trainer.recipe, self.trainer.data.used
-            losses = trainer.losses()
-            correct = trainer.correct(settle=trainer.finished or recipe.seeds == 1)
-            index = int(losses.argmin()) if seed is None else seed - recipe.seed
-            is_sound = bool(np.isfinite(losses[index]))
-            trained = Trained(
-                epoch=trainer.epoch,
-                correct=tuple(correct.tolist()),
-                solved_at=tuple(None if epoch < 0 else epoch for epoch in trainer.solved_at.tolist()),
-                curve=tuple((epoch, float(f"{min(loss, 1e299):.4g}")) for epoch, loss in trainer.curve()),
-                seed=recipe.seed + index,
-                network=trainer.network(index) if is_sound else None,
-                loss=float(losses[index]) if is_sound else None,
-                diverged=int(np.isinf(losses).sum()),
-            )
-            return Outcome(int(correct[index]), rows, {"solved": str((correct == rows).sum())}, trained)
+            return outcome_of(self.trainer, seed)
+
+
+def outcome_of(trainer: Trainer, seed: int | None = None, *, is_final: bool = False) -> Outcome:
+    """Where training stands, with the network of one seed: by default, the one with the lowest loss."""
+    recipe, data, rows = trainer.recipe, trainer.data, trainer.data.used
+    losses = trainer.losses()
+    correct = trainer.correct(settle=is_final or trainer.finished or recipe.seeds == 1)
+    index = int(losses.argmin()) if seed is None else seed - recipe.seed
+    is_sound = bool(np.isfinite(losses[index]))
+    trained = Trained(
+        epoch=trainer.epoch,
+        correct=tuple(correct.tolist()),
+        solved_at=tuple(None if epoch < 0 else epoch for epoch in trainer.solved_at.tolist()),
+        curve=tuple((epoch, float(f"{min(loss, 1e299):.4g}")) for epoch, loss in trainer.curve()),
+        seed=recipe.seed + index,
+        network=trainer.network(index) if is_sound else None,
+        loss=float(losses[index]) if is_sound else None,
+        diverged=int(np.isinf(losses).sum()),
+    )
+    facts = {"solved": str((correct == rows).sum())}
+    if data.held_out and trained.network:
+        facts["held out"] = held_out_score(trained.network, data)
+    return Outcome(int(correct[index]), rows, facts, trained)

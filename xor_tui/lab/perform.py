@@ -9,7 +9,7 @@ from xor_tui.lab.experiments import Apply, Experiment, FindOrder, GradientStep, 
 from xor_tui.lab.log import Outcome
 from xor_tui.lab.questions import ROOM
 from xor_tui.model.datasets import load
-from xor_tui.model.evaluate import classify, collapsed, midpoint_scores, trace
+from xor_tui.model.evaluate import classify, collapsed, held_out_score, midpoint_scores, trace
 from xor_tui.model.numbers import parse, show, show_vector
 from xor_tui.model.source import truth_table
 
@@ -51,6 +51,8 @@ def _apply(experiment: Apply) -> Outcome:
             if network.hidden:
                 facts[f"Wx {name}"], facts[f"h {name}"] = (show_vector(values, ROOM) for values in each.layers[-2])
             facts[f"score {name}"], facts[f"class {name}"] = show(each.score, ROOM), str(each.predicted)
+            if not network.hidden:
+                facts[f"output {name}"] = show(each.layers[-1][1][0], ROOM)
         if network.hidden:
             for unit, values in enumerate(zip(*(each.layers[-2][1] for each in traces)), 1):
                 facts[f"h{unit}"] = show_vector(values, ROOM)
@@ -59,7 +61,7 @@ def _apply(experiment: Apply) -> Outcome:
     is_right = predicted == data.labels
     facts["confusion"] = " ".join(map(str, np.bincount((2 * data.labels + predicted)[: data.used], minlength=4)))
     if data.held_out:
-        facts["held out"] = f"{is_right[data.used :].sum()} of {data.held_out}"
+        facts["held out"] = held_out_score(network, data)
     if "collapsed" in experiment.ask:
         weights = collapsed(network)
         facts["collapsed"] = show_vector(weights, ROOM) if weights else "none: the layers are not all Identity"

@@ -118,6 +118,10 @@ def classify(network: Network, data: Dataset) -> Array:
     return np.asarray(classes)
 
 
+def held_out_score(network: Network, data: Dataset) -> str:
+    return f"{(classify(network, data) == data.labels)[data.used :].sum()} of {data.held_out}"
+
+
 def collapsed(network: Network) -> list[Number] | None:
     """The weights and bias of the one affine map that Identity layers amount to."""
     if network.features or any(layer.activation != "identity" for layer in network.hidden):

@@ -1,0 +1,88 @@
+"""Which pictures a run has."""
+
+from dataclasses import replace
+
+from xor_tui.lab.desk import View
+from xor_tui.lab.experiments import FindOrder, Grid, Train
+from xor_tui.lab.log import Run
+from xor_tui.model.datasets import DataGone
+from xor_tui.model.numbers import counted
+from xor_tui.views.blocks import Block, Figure, Para, Table, to_lines
+from xor_tui.views.curves import histogram, loss_curve
+from xor_tui.views.planes import plane
+from xor_tui.views.results import gallery, network_of
+from xor_tui.views.text import Line, side_by_side
+
+INPUTS = View("inputs")
+
+
+def _panel(title: str, *blocks: Block) -> Figure:
+    return Figure(title, lambda width, height: to_lines(blocks, width)[:height])
+
+
+def plane_of(run: Run, view: View, beside: Run | None = None) -> Figure:
+    found, other = network_of(run), beside and network_of(beside)
+    if not found:
+        return _panel("No network", Para("Training diverged, so there is nothing to draw."))
+    try:
+        return plane(*found, view, other if other and other[1] == found[1] else None)
+    except DataGone as gone:
+        return _panel("No plot", Para(str(gone)))
+
+
+def main_figure(run: Run, baseline: Run | None, view: View) -> Figure:
+    experiment, trained = run.experiment, run.outcome.trained
+    if isinstance(experiment, Grid):
+        return Figure("The 16 truth tables", lambda width, _: _gallery_lines(experiment, width))
+    if isinstance(experiment, FindOrder):
+        order = run.outcome.facts.get("order", "")
+        rows = [
+            [f"order {k}", f"up to {counted(k, 'input')}", ("enough", "good") if str(k) == order else ("impossible", "wrong")]
+            for k in range(1, int(order) + 1 if order in tuple("12345678") else 0)
+        ]
+        return _panel(f"Least order of {experiment.data}", Table(["", "a term sees", ""], rows))
+    if trained and len(trained.correct) > 1:
+        return histogram(trained, run.outcome.total)
+    return plane_of(run, view, baseline)
+
+
+def _gallery_lines(grid: Grid, width: int) -> list[Line]:
+    cells = gallery(grid).cells()[1:]
+    lines = [[table, (f" {name[0]:4} ", "dim"), (status[0].removeprefix("proved "), status[1])] for table, name, status, _ in cells]
+    return side_by_side([(lines[:8], width // 2), (lines[8:], width - width // 2)], gap=0)
+
+
+def other_plane(run: Run, view: View) -> Figure | None:
+    """The input plane for a plot of hidden points, and the other way round."""
+    found = network_of(run)
+    if not found or not found[0].hidden:
+        return None
+    return plane_of(run, INPUTS if view.kind == "layer" else View())
+
+
+def training_figures(run: Run, view: View) -> list[Figure]:
+    """The regions and the hidden points, or the histogram; then the loss."""
+    trained = run.outcome.trained
+    assert trained and isinstance(run.experiment, Train)
+    hidden = other_plane(run, INPUTS) if view.kind == "inputs" else plane_of(run, view)
+    second = histogram(trained, run.outcome.total) if len(trained.correct) > 1 else hidden
+    first = plane_of(run, view if view.kind == "inputs" else INPUTS)
+    first = replace(first, title=f"{first.title}, seed {trained.seed}") if len(trained.correct) > 1 else first
+    return [first, *filter(None, [second]), loss_curve(trained, run.experiment.recipe.epochs)]
+
+
+def pairs(run: Run, baseline: Run | None, view: View, titles: tuple[str, str]) -> list[list[Figure]]:
+    """What the larger view can put side by side. `titles` names the run and its baseline."""
+
+    def named(figure: Figure, title: str) -> Figure:
+        return replace(figure, title=f"{figure.title}, {title}")
+
+    this = named(main_figure(run, baseline, view), titles[0])
+    found = []
+    if baseline and type(baseline.experiment) is type(run.experiment):
+        found.append([named(main_figure(baseline, run, view), f"{titles[1]} (baseline)"), this])
+    if other := other_plane(run, view):
+        found.append([named(other, titles[0]), this])
+    if run.outcome.trained and isinstance(run.experiment, Train):
+        found.append([loss_curve(run.outcome.trained, run.experiment.recipe.epochs), this])
+    return found or [[this]]

@@ -1,0 +1,143 @@
+"""A network written out: its formulas, its matrices, and the arithmetic of one row."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from xor_tui.errors import Refusal
+from xor_tui.model.network import ACTIVATIONS, Layer, Network, activation_title
+from xor_tui.model.numbers import Number, parse, show
+from xor_tui.model.source import Source, input_names
+from xor_tui.views.blocks import Block, Heading, Para, Pre
+from xor_tui.views.text import one_line
+
+if TYPE_CHECKING:
+    from xor_tui.model.evaluate import Trace
+
+IN_FULL = 40
+
+
+def shortened(fact: str, room: int = 12) -> str:
+    """A stored number or vector, tight enough for a table."""
+    if len(fact) <= room:
+        return fact.replace(", ", ",")
+    try:
+        parts = [part if "~" in part else show(parse(part), room) for part in fact.strip("()").split(", ")]
+    except Refusal:
+        return fact
+    return f"({','.join(parts)})" if len(parts) > 1 else parts[0]
+
+
+def signed_sum(terms: Sequence[str]) -> str:
+    """`a`, `-b` as `a - b`."""
+    return " + ".join(terms).replace("+ -", "- ").replace("+ ~-", "- ~") or "0"
+
+
+def linear(weights: Sequence[Number | int], names: Sequence[str], bias: Number | int = 0, room: int = 12) -> str:
+    def term(weight: Number | int, name: str) -> str:
+        return name if weight == 1 else f"-{name}" if weight == -1 else f"{show(weight, room)}·{name}"
+
+    terms = [term(weight, name) for weight, name in zip(weights, names) if weight]
+    return signed_sum(terms + [show(bias, room)] * bool(bias))
+
+
+def arriving_names(network: Network, data: Source, depth: int) -> list[str]:
+    if not depth:
+        features = (f"({each})" if "+" in each else each.replace("*", "·") for each in network.features)
+        return [*map(one_line, input_names(data)), *features]
+    return unit_names(network, depth - 1)
+
+
+def unit_names(network: Network, depth: int) -> list[str]:
+    """h1, h2, ... in the last hidden layer; a1, a2, ... in the first of several, and so on."""
+    letter = "h" if depth == len(network.hidden) - 1 else "abcdefgijkm"[depth : depth + 1]
+    is_output = depth == len(network.hidden)
+    return ["output"] if is_output else [f"{letter}{unit + 1}" for unit in range(len(network.layers[depth].weights))]
+
+
+def unit_formula(network: Network, data: Source, depth: int, unit: int = 0, room: int = 12) -> str:
+    layer = network.layers[depth]
+    names = arriving_names(network, data, depth)
+    return linear([parse(weight) for weight in layer.weights[unit]], names, parse(layer.bias[unit]), room)
+
+
+def score_formula(network: Network, data: Source) -> str:
+    return unit_formula(network, data, len(network.hidden))
+
+
+def has_bias(layer: Layer) -> bool:
+    return any(bias != "0" for bias in layer.bias)
+
+
+def pre_name(network: Network) -> str:
+    return "before" if len(network.hidden) > 1 else "Wx+b" if has_bias(network.layers[0]) else "Wx"
+
+
+def givens(network: Network, data: Source) -> str:
+    """The formulas, on one line."""
+    parts = [f"score = {score_formula(network, data)}", "class 1 when score > 0"]
+    if len(network.hidden) == 1:
+        parts.insert(0, f"h = {activation_title(network.layers[0].activation)}({pre_name(network)})")
+    return " · ".join(parts)
+
+
+def matrix(layer: Layer) -> list[str]:
+    """W, and beside it the bias if there is one."""
+
+    def rows_of(name: str, numbers: Sequence[Sequence[str]]) -> list[str]:
+        cells = [[show(parse(number), 8) for number in row] for row in numbers]
+        widths = [max(map(len, column)) for column in zip(*cells)]
+        rows = (" ".join(cell.rjust(width) for cell, width in zip(row, widths)) for row in cells)
+        return [f"{'  ' if place else name + '='}[{row}]" for place, row in enumerate(rows)]
+
+    weights = rows_of("W", layer.weights)
+    biases = rows_of("b", [[bias] for bias in layer.bias])
+    return [f"{left} {right}" for left, right in zip(weights, biases)] if has_bias(layer) else weights
+
+
+def network_blocks(network: Network, data: Source, room: int = IN_FULL) -> list[Block]:
+    lines = []
+    for depth, layer in enumerate(network.hidden):
+        for unit, name in enumerate(unit_names(network, depth)):
+            formula = f"{activation_title(layer.activation)}({unit_formula(network, data, depth, unit, room)})"
+            lines.append(f"{name} = 0, switched off from {formula}" if unit + 1 in layer.off else f"{name} = {formula}")
+    return [Pre([*lines, f"score = {unit_formula(network, data, len(network.hidden), 0, room)}"])]
+
+
+def definitions(network: Network) -> list[Block]:
+    return [Para(ACTIVATIONS[name][1] + ".") for name in dict.fromkeys(layer.activation for layer in network.layers)]
+
+
+def _factor(value: Number) -> str:
+    text = show(value, IN_FULL)
+    return f"({text})" if value < 0 or "/" in text else text
+
+
+def arithmetic(network: Network, data: Source, trace: "Trace", label: int) -> list[Block]:
+    """Every product and sum on one row's way through the network."""
+    names = arriving_names(network, data, 0)
+    blocks: list[Block] = [Para(", ".join(f"{name} = {show(value, IN_FULL)}" for name, value in zip(names, trace.inputs)))]
+    arriving = trace.inputs
+    for depth, (layer, (before, after)) in enumerate(zip(network.layers, trace.layers)):
+        sums = [
+            " + ".join([*(f"{_factor(parse(weight))}·{_factor(value)}" for weight, value in zip(row, arriving)), _factor(parse(bias))])
+            + f" = {show(total, IN_FULL)}"
+            for row, bias, total in zip(layer.weights, layer.bias, before)
+        ]
+        title = activation_title(layer.activation)
+        if depth == len(network.hidden):
+            output = [f"output = {title}({show(before[0], IN_FULL)}) = {show(after[0], IN_FULL)}"] * (layer.activation != "step")
+            blocks += [Heading("The score: weights times values, plus the bias"), Pre([f"score = {sums[0]}", *output])]
+            break
+        units = unit_names(network, depth)
+        applied = [
+            f"{name} = 0 (switched off)" if unit + 1 in layer.off else f"{name} = {title}({show(z, IN_FULL)}) = {show(h, IN_FULL)}"
+            for unit, (name, z, h) in enumerate(zip(units, before, after))
+        ]
+        which = f"Layer {depth + 1}" if len(network.hidden) > 1 else pre_name(network)
+        blocks += [Heading(f"{which}: weights times inputs, plus the bias"), Pre([f"for {name}: {total}" for name, total in zip(units, sums)])]
+        blocks += [Heading(f"The activation. {ACTIVATIONS[layer.activation][1]}"), Pre(applied)]
+        arriving = after
+    verdict = "right" if trace.predicted == label else "wrong"
+    relation = "is above" if trace.predicted else "is not above"
+    ending = f"{show(trace.score, IN_FULL)} {relation} 0, so the class is {trace.predicted}. The true class is {label}: {verdict}."
+    return [*blocks, Para(ending, "bold")]

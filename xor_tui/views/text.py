@@ -1,0 +1,119 @@
+"""Styled lines, measured in terminal cells. No text is ever parsed as markup."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+Span = tuple[str, str]  # text, and style names with spaces between
+Line = list[Span]
+
+USER = "user"  # the style of what a student typed
+
+# Controls, and the marks that reorder or break a line.
+_UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_ASCII = str.maketrans("─│┌┐└┘├┤┬┴┼·→←↑↓‹›░•…×−–—‘’“”≤≥τ", "-|+++++++++*><^v<>:*.x---''\"\"<>t")
+
+
+def visible(text: str) -> str:
+    """Text with each control character spelled out, so that it can do nothing."""
+    text = text.replace("\r\n", "\n").replace("\t", "    ")
+    return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def masked(text: str) -> str:
+    """As `visible`, but character for character, for a field with a cursor in it."""
+    return _UNSAFE.sub("?", text.replace("\t", " "))
+
+
+def one_line(text: str) -> str:
+    return " ".join(visible(text).split())
+
+
+def width_of(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def to_ascii(text: str) -> str:
+    """The nearest ASCII, in the same number of cells."""
+    if text.isascii():
+        return text
+    letters = (unicodedata.normalize("NFKD", each)[0] for each in text.replace(" · ", " | ").translate(_ASCII))
+    return "".join(each if each.isascii() else "?" * width_of(each) for each in letters)
+
+
+def _chopped(text: str, width: int) -> list[str]:
+    if text.isascii():
+        return [text[start : start + width] for start in range(0, len(text), width)]
+    from rich.cells import chop_cells
+
+    return chop_cells(text, max(width, 2))
+
+
+@lru_cache(maxsize=256)
+def wrap_paragraph(text: str, width: int) -> tuple[str, ...]:
+    """Pieces that join back into `text`. Spaces at a break stay at the end of their piece."""
+    pieces, line, used = [], "", 0
+    for word in re.findall(r"[^ ]+ ?| ", text):
+        size = width_of(word)
+        if line and used + size - word.endswith(" ") + (word == " ") > width:
+            pieces.append(line)
+            line, used = "", 0
+        if size - word.endswith(" ") > width:
+            *whole, word = _chopped(word, width)
+            pieces += whole
+            size = width_of(word)
+        line, used = line + word, used + size
+    return (*pieces, line)
+
+
+def wrap(text: str, width: int, style: str = "", indent: str = "") -> list[Line]:
+    room = max(2, width - len(indent))
+    pieces = (piece for paragraph in visible(text).split("\n") for piece in wrap_paragraph(paragraph, room))
+    return [[(indent + piece.rstrip(" "), style)] for piece in pieces]
+
+
+def plain(line: Line) -> str:
+    return "".join(text for text, _ in line)
+
+
+def line_width(line: Line) -> int:
+    return sum(width_of(text) for text, _ in line)
+
+
+def fit(line: Line, width: int, fill: Span = (" ", "")) -> Line:
+    """Exactly `width` cells: padded, or cut with an ellipsis."""
+    room = width - line_width(line)
+    if room >= 0:
+        return [*line, (fill[0] * room, fill[1])] if room else line
+    from rich.cells import set_cell_size
+
+    kept, room = [], width - 1
+    for text, style in line:
+        if width_of(text) >= room:
+            return [*kept, (set_cell_size(text, room), style), ("…", "dim")] if width > 0 else []
+        kept.append((text, style))
+        room -= width_of(text)
+    return kept
+
+
+def side_by_side(columns: Iterable[tuple[list[Line], int]], gap: int = 1) -> list[Line]:
+    """Each column is its lines and its width."""
+    columns = list(columns)
+    rows: list[Line] = [[] for _ in range(max(len(lines) for lines, _ in columns))]
+    for place, (lines, width) in enumerate(columns):
+        for row, line in zip(rows, lines + [[]] * len(rows)):
+            row += [(" " * gap, "")] * bool(place) + fit(line, width)
+    return rows
+
+
+def styled(line: Line, style: str) -> Line:
+    return [(text, f"{own} {style}") for text, own in line]
+
+
+def listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
