@@ -78,9 +78,15 @@ class Bench(Desk):
             knob = replace(self.lesson.knobs[name], most=str(most)) if most else self.lesson.knobs[name]
             return Control(name, knob, self.value(name) if value is None else str(value))
 
-        sources = [*input_names(data), *network.features] if not view.layer else [f"h{n + 1}" for n in range(64)]
+        sources = (
+            [*input_names(data), *network.features] if not view.layer else [f"h{n + 1}" for n in range(64)]
+        )
         weights = [
-            Control(f"w{place + 1}", Knob(f"Weight on {name}", "0", step="0.5", help=self.lesson.knobs["bias"].help), weight)
+            Control(
+                f"w{place + 1}",
+                Knob(f"Weight on {name}", "0", step="0.5", help=self.lesson.knobs["bias"].help),
+                weight,
+            )
             for place, (name, weight) in enumerate(zip(sources, layer.weights[view.unit]))
         ]
         cloud = CLOUD.items() if isinstance(data, Cloud) else ()
@@ -89,17 +95,29 @@ class Bench(Desk):
             control("data", source_name(data)),
             *(control(name, exact(from_float(getattr(data, field)))) for name, field in cloud),
             control("plot"),
-            *([control("across", view.across + 1, width), control("up", view.up + 1, width)] if width > 2 else []),
+            *(
+                [control("across", view.across + 1, width), control("up", view.up + 1, width)]
+                if width > 2
+                else []
+            ),
             control("layer", view.layer + 1, len(network.layers)),
             control("activation", layer.activation),
-            *([control("units", len(layer.weights)), control("unit", view.unit + 1, len(layer.weights))] if is_hidden else []),
+            *(
+                [control("units", len(layer.weights)), control("unit", view.unit + 1, len(layer.weights))]
+                if is_hidden
+                else []
+            ),
             *weights,
             control("bias", layer.bias[view.unit]),
             *([control("switch", "off" if view.unit + 1 in layer.off else "on")] if is_hidden else []),
             control("layers", len(network.hidden)),
             control("features", features),
             control("start"),
-            *(control(name) for name in TRAINING if name not in ("seed", "seeds") or self.value("start") != "these weights"),
+            *(
+                control(name)
+                for name in TRAINING
+                if name not in ("seed", "seeds") or self.value("start") != "these weights"
+            ),
         ]
 
     def entry_of(self, name: str) -> str:
@@ -107,13 +125,20 @@ class Bench(Desk):
         depth, unit = self.view.layer, self.view.unit
         if name == "bias" or name[1:].isdecimal():
             return weight_name(depth, unit, None if name == "bias" else int(name[1:]) - 1)
-        return {"activation": f"layer {depth + 1} activation", "switch": f"layer {depth + 1} unit {unit + 1}"}.get(name, name)
+        return {
+            "activation": f"layer {depth + 1} activation",
+            "switch": f"layer {depth + 1} unit {unit + 1}",
+        }.get(name, name)
 
     def set(self, control: Control, typed: str) -> None:
         name, network, data, view = control.name, self.state.network, self.state.data, self.view
         if name == "data":
             found = built_in(typed) or checked_source(control.knob.accept(typed))
-            self.use_data(replace(data, name=found.name) if isinstance(data, Cloud) and isinstance(found, Cloud) else found)
+            self.use_data(
+                replace(data, name=found.name)
+                if isinstance(data, Cloud) and isinstance(found, Cloud)
+                else found
+            )
             return
         value = control.knob.accept(typed)
         layer = network.layers[view.layer]

@@ -70,9 +70,15 @@ def weight_name(layer: int, unit: int, source: int | None) -> str:
 def _entries(experiment: Experiment) -> dict[str, str]:
     if not isinstance(experiment, Apply | Train):
         return {}
-    found = {"kind": "training" if isinstance(experiment, Train) else "network", "data": describe_data(experiment.data)}
+    found = {
+        "kind": "training" if isinstance(experiment, Train) else "network",
+        "data": describe_data(experiment.data),
+    }
     if isinstance(experiment, Train):
-        found |= {name: getattr(experiment, name) for name in ("loss", "rate", "momentum", "batch", "epochs", "seed", "seeds")}
+        found |= {
+            name: getattr(experiment, name)
+            for name in ("loss", "rate", "momentum", "batch", "epochs", "seed", "seeds")
+        }
         if not experiment.network:
             found |= {"widths": "-".join(experiment.hidden), "activations": ", ".join(experiment.activations)}
     return found | (_network_entries(experiment.network) if experiment.network else {})

@@ -37,7 +37,9 @@ class Course:
     def __init__(self, log: Log, lesson: Lesson) -> None:
         self.log, self.lesson = log, lesson
         self.every_run = [run for run in log.runs if run.lesson == lesson.id]
-        self.clearings = {key: ids for key, ids in log.state.items() if ids and key.startswith(self.key("cleared/"))}
+        self.clearings = {
+            key: ids for key, ids in log.state.items() if ids and key.startswith(self.key("cleared/"))
+        }
         cleared = set(" ".join(self.clearings.values()).split())
         self.runs = [run for run in self.every_run if run.id not in cleared] if cleared else self.every_run
         self._goals: dict[str, list[GoalState]] = {}
@@ -87,7 +89,14 @@ class Course:
 
     def questions(self, step: Step) -> list[Field]:
         return [
-            Field(each.id, self.key("steps", step.id, "answers", each.id), each.label, each.text, each.choices, each.answer)
+            Field(
+                each.id,
+                self.key("steps", step.id, "answers", each.id),
+                each.label,
+                each.text,
+                each.choices,
+                each.answer,
+            )
             for each in step.questions
         ]
 
@@ -107,7 +116,9 @@ class Course:
 
     @property
     def _texts(self) -> dict[str, str]:
-        return {key: text for key, text in self.log.texts.items() if key.startswith(self.key("")) and text.strip()}
+        return {
+            key: text for key, text in self.log.texts.items() if key.startswith(self.key("")) and text.strip()
+        }
 
     @property
     def is_begun(self) -> bool:
@@ -127,13 +138,21 @@ class Course:
 
     def _state_of(self, goal: Goal, step: Step) -> GoalState:
         if isinstance(goal, DeedGoal):
-            return GoalState(goal, self.log.state.get(self.deed_key(step, goal.what)) == str(self.attempt(step)))
+            return GoalState(
+                goal, self.log.state.get(self.deed_key(step, goal.what)) == str(self.attempt(step))
+            )
         if isinstance(goal, WrittenGoal):
-            fields = [field for field in (*self.questions(step), *self.explanation) if field.id in goal.fields]
+            fields = [
+                field for field in (*self.questions(step), *self.explanation) if field.id in goal.fields
+            ]
             if not all(self.text(field.key).strip() for field in fields):
                 return GoalState(goal, False)
-            wrong = [field.label for field in fields if field.choices and self.text(field.key) != field.answer]
-            return GoalState(goal, not wrong, remark=f"Think again about {', '.join(wrong)}." if wrong else "")
+            wrong = [
+                field.label for field in fields if field.choices and self.text(field.key) != field.answer
+            ]
+            return GoalState(
+                goal, not wrong, remark=f"Think again about {', '.join(wrong)}." if wrong else ""
+            )
         reference = self.lesson.reference(step)
         counting: dict[Experiment, Run] = {}
         for run in self.runs_in(step):
@@ -141,7 +160,12 @@ class Course:
                 counting.setdefault(run.experiment, run)
                 if len(counting) >= goal.count:
                     return GoalState(goal, True, tuple(counting.values()))
-        return GoalState(goal, False, tuple(counting.values()), f"{len(counting)} of {goal.count} so far." if counting else "")
+        return GoalState(
+            goal,
+            False,
+            tuple(counting.values()),
+            f"{len(counting)} of {goal.count} so far." if counting else "",
+        )
 
     def changes(self, before: Run, settings: dict[str, str], experiment: Experiment | None) -> list[Change]:
         if self.lesson.id == BENCH:

@@ -73,7 +73,9 @@ class Desk:
                     hidden = (replace(layer, activation=template.activation) for layer in network.hidden)
                     network = replace(network, layers=(*hidden, network.layers[-1]))
                 return Apply(network, run.experiment.data)
-        raise Refusal("This step needs a network that has learned the data. Go back a few steps and train one.")
+        raise Refusal(
+            "This step needs a network that has learned the data. Go back a few steps and train one."
+        )
 
     def load_reference(self) -> None:
         reference = self.lesson.reference(self.step)
@@ -81,5 +83,7 @@ class Desk:
 
     def restore(self, run: Run) -> None:
         if not run.settings.keys() & self.settings.keys():
-            raise Refusal(f"Run {self.course.number(run)} has none of this step's settings. Go to its step first.")
+            raise Refusal(
+                f"Run {self.course.number(run)} has none of this step's settings. Go to its step first."
+            )
         self._put({name: value for name, value in run.settings.items() if name in self.settings})

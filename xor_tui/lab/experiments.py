@@ -10,7 +10,16 @@ from xor_tui.errors import Refusal, quoted
 from xor_tui.model.network import Frozen, Layer, Network, activation_name, checked
 from xor_tui.model.numbers import exact, parse, parse_whole
 from xor_tui.model.recipe import Recipe
-from xor_tui.model.source import Cloud, CsvFile, Source, TableRow, checked_source, input_names, table_rows, truth_table
+from xor_tui.model.source import (
+    Cloud,
+    CsvFile,
+    Source,
+    TableRow,
+    checked_source,
+    input_names,
+    table_rows,
+    truth_table,
+)
 
 MOST_GRID_POINTS = 2_000_000
 MOST_RECORDED_SEEDS = 5000
@@ -126,7 +135,9 @@ def ready(experiment: Experiment) -> Experiment:
             raise Refusal("The spacing must be above 0, and the range at least 0.")
         if (points := (2 * experiment.steps + 1) ** 3) > MOST_GRID_POINTS:
             size = f"{points:,}" if points < 10**16 else "over 10^16"
-            raise Refusal(f"That grid has {size} points; the limit is {MOST_GRID_POINTS:,}. Widen the spacing.")
+            raise Refusal(
+                f"That grid has {size} points; the limit is {MOST_GRID_POINTS:,}. Widen the spacing."
+            )
         return experiment
     if isinstance(experiment, FindOrder):
         if not truth_table(experiment.data):
@@ -135,12 +146,16 @@ def ready(experiment: Experiment) -> Experiment:
     data = checked_source(experiment.data)
     network = experiment.network and checked(experiment.network)
     if network and network.inputs != len(input_names(data)):
-        raise Refusal(f"The network takes {network.inputs} inputs, but the data has {len(input_names(data))}.")
+        raise Refusal(
+            f"The network takes {network.inputs} inputs, but the data has {len(input_names(data))}."
+        )
     result = replace(experiment, data=data, network=network)
     if isinstance(result, Apply):
         _check_questions(result)
     elif result.recipe and isinstance(result, GradientStep) and not worksheet_rows(data):
-        raise Refusal(f"A gradient step shows every number, so its data is a table of at most {WORKSHEET_ROWS} rows.")
+        raise Refusal(
+            f"A gradient step shows every number, so its data is a table of at most {WORKSHEET_ROWS} rows."
+        )
     return result
 
 
@@ -160,5 +175,9 @@ def is_quick(experiment: Experiment) -> bool:
     if not isinstance(experiment, Apply | GradientStep):
         return False
     data = experiment.data
-    rows = data.points if isinstance(data, Cloud) else len(data.rows if isinstance(data, CsvFile) else table_rows(data))
+    rows = (
+        data.points
+        if isinstance(data, Cloud)
+        else len(data.rows if isinstance(data, CsvFile) else table_rows(data))
+    )
     return 0 < rows <= 1000 and experiment.network.size <= 200

@@ -8,7 +8,7 @@ from xor_tui.model.numbers import parse, percent
 
 def why_not(goal: RunGoal, run: Run, lesson: Lesson, reference: dict[str, str]) -> str:
     """Empty if the run counts. Otherwise the first reason, which never gives the answer away."""
-    if goal.differs_only_in is not None and run.settings != reference or goal.differs_only_in:
+    if (goal.differs_only_in is not None and run.settings != reference) or goal.differs_only_in:
         changed = [name for name, value in reference.items() if run.settings.get(name) != value]
         allowed = goal.differs_only_in or ()
         if extra := [lesson.knobs[name].label for name in changed if name not in allowed]:
@@ -16,7 +16,9 @@ def why_not(goal: RunGoal, run: Run, lesson: Lesson, reference: dict[str, str]) 
         if not changed and allowed:
             return f"it is the reference itself. Change {' or '.join(lesson.knobs[name].label for name in allowed)}."
     outcome = run.outcome
-    if goal.accuracy_at_least and not (outcome.total and 100 * outcome.correct >= parse(goal.accuracy_at_least) * outcome.total):
+    if goal.accuracy_at_least and not (
+        outcome.total and 100 * outcome.correct >= parse(goal.accuracy_at_least) * outcome.total
+    ):
         return f"its accuracy is {_accuracy(run)}, and the goal needs {goal.accuracy_at_least}%."
     if goal.accuracy_below and not 100 * outcome.correct < parse(goal.accuracy_below) * outcome.total:
         return f"its accuracy is {_accuracy(run)}, and the goal needs less than {goal.accuracy_below}%."

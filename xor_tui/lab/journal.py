@@ -60,15 +60,21 @@ class Journal:
         """Replace a text. `was` is what the writer last saw, in case another process has added to it since."""
         before = self.text(key)
         if len(text) > max(MOST_CHARACTERS, len(before)):
-            raise Refusal(f"A field holds {MOST_CHARACTERS:,} characters. That was not added; the rest is kept.")
+            raise Refusal(
+                f"A field holds {MOST_CHARACTERS:,} characters. That was not added; the rest is kept."
+            )
         text = text.encode("utf-8", "replace").decode()  # an argument may hold bytes that are not text
         with self._memory:
-            self.log.texts = self.log.texts | {key: text if was is None else merge_text(was, text, self.text(key))}
+            self.log.texts = self.log.texts | {
+                key: text if was is None else merge_text(was, text, self.text(key))
+            }
             self._changed(visibly=not (before.strip() and text.strip()))
 
     def check_room(self) -> None:
         if len(self.log.runs) >= MOST_RUNS:
-            raise Refusal(f"This log is at its limit of {MOST_RUNS:,} runs. All are kept; go on with --log FILE.")
+            raise Refusal(
+                f"This log is at its limit of {MOST_RUNS:,} runs. All are kept; go on with --log FILE."
+            )
 
     def add(self, run: Run) -> None:
         with self._memory:
@@ -122,6 +128,15 @@ class Journal:
                 self.problem = (getattr(error, "strerror", None) or str(error)).rstrip(".")
         self.on_save()
         return self.is_saved or not self.problem
+
+    def catch_up(self) -> None:
+        """Take in another process's work now, unless a save is about to. Nearly always just a `stat`."""
+        if self.store and self._file.acquire(blocking=False):
+            try:
+                with suppress(OSError, LabError):  # the next save reports it
+                    self._take_in(self.store)
+            finally:
+                self._file.release()
 
     def _take_in(self, store: Store) -> None:
         try:

@@ -65,6 +65,12 @@ class Lab:
     def show(self, run: Run | None) -> None:
         self._shown = run.id if run else ""
 
+    def baseline_of(self, run: Run | None) -> Run | None:
+        """What a run is shown against: the chosen baseline, else the one it was recorded with."""
+        now = self.now
+        baseline = (now.chosen_baseline or now.course.find(run.baseline)) if run else now.baseline
+        return None if baseline is run else baseline
+
     def _resume(self) -> None:
         runs = self.now.course.runs_in(self._step)
         is_current = runs and runs[-1].experiment == self.now.experiment and not self.now.guesses
@@ -111,12 +117,13 @@ class Lab:
     # Settings
 
     @contextmanager
-    def changing(self) -> Iterator[None]:
+    def changing(self, *, keep_training: bool = False) -> Iterator[None]:
         """Around any change of settings: the old result leaves the table, and the bench can undo it."""
         self._touch()
         before = self.now.bench and self.now.bench.state
         yield
-        self._stop_training()
+        if not keep_training:
+            self._stop_training()
         self.show(None)
         if before and before != self.now.experiment:
             self._undo.append(before)
@@ -126,7 +133,9 @@ class Lab:
         for control in controls:
             if name.casefold() in (control.name, control.knob.label.casefold()):
                 return control
-        raise Refusal(f"There is no such setting here. Use one of: {', '.join(each.name for each in controls)}.")
+        raise Refusal(
+            f"There is no such setting here. Use one of: {', '.join(each.name for each in controls)}."
+        )
 
     def set(self, name: str, typed: str) -> None:
         control = self.control(name)
@@ -175,16 +184,31 @@ class Lab:
         standing = self.now
         experiment = experiment or standing.desk.experiment()
         typed = standing.guesses
-        guesses = {each.fact: each.accept(typed[each.fact]) for each in guessables(experiment) if each.fact in typed}
-        return self.new_run(self.journal.text(standing.draft_key), experiment, standing.desk.settings, guesses)
+        guesses = {
+            each.fact: each.accept(typed[each.fact]) for each in guessables(experiment) if each.fact in typed
+        }
+        return self.new_run(
+            self.journal.text(standing.draft_key), experiment, standing.desk.settings, guesses
+        )
 
-    def new_run(self, prediction: str, experiment: Experiment, settings: dict[str, str], guesses: dict[str, str]) -> Run:
+    def new_run(
+        self, prediction: str, experiment: Experiment, settings: dict[str, str], guesses: dict[str, str]
+    ) -> Run:
         if not prediction.strip():
             raise NeedsPrediction("Write your prediction and your reason first, then run.")
         self.journal.check_room()
         course, baseline = self.now.course, self.now.baseline
         place = self.lesson.id, self._step.id, course.attempt(self._step)
-        return Run(new_id(), now(), *place, prediction, experiment, settings, guesses, baseline.id if baseline else "")
+        return Run(
+            new_id(),
+            now(),
+            *place,
+            prediction,
+            experiment,
+            settings,
+            guesses,
+            baseline.id if baseline else "",
+        )
 
     def add(self, prepared: Run, outcome: Outcome) -> Run:
         """Record a run that was not predicted in the form, and leave the form as it is."""
@@ -200,7 +224,9 @@ class Lab:
             run = self.add(prepared, outcome)
             if (run.lesson, run.step) == (self.lesson.id, self._step.id):
                 # Whatever was typed while a slow run was under way stays in the form.
-                self.journal.write(standing.draft_key, self.journal.text(standing.draft_key).removeprefix(run.prediction))
+                self.journal.write(
+                    standing.draft_key, self.journal.text(standing.draft_key).removeprefix(run.prediction)
+                )
                 self.journal.put({standing.guess_key(fact): "" for fact in run.guesses})
                 self.show(run if standing.bench or run.experiment == standing.experiment else None)
         return run

@@ -31,7 +31,9 @@ def find_lesson(name_or_path: str) -> Lesson:
         return built_in(name_or_path.lower())
     path = Path(name_or_path)
     if not path.suffix and len(path.parts) < 2 and not path.exists():
-        raise Refusal(f"There is no lesson {quoted(name_or_path)}. Use {', '.join(BUILT_IN)}, or a TOML file.")
+        raise Refusal(
+            f"There is no lesson {quoted(name_or_path)}. Use {', '.join(BUILT_IN)}, or a TOML file."
+        )
     return read_lesson(path)
 
 
@@ -70,7 +72,10 @@ def _numbers_as_text(value: Any) -> Any:
 def _in_authors_words(message: str, content: dict[str, Any]) -> str:
     problem, _, place = message.partition(" - at `$.")
     place = re.sub(r"\[(\d+)\]", lambda index: f" {int(index[1]) + 1}", place.rstrip("`"))
-    for table, kind in (("knobs", Lesson.__annotations__["knobs"]), ("experiments", Lesson.__annotations__["experiments"])):
+    for table, kind in (
+        ("knobs", Lesson.__annotations__["knobs"]),
+        ("experiments", Lesson.__annotations__["experiments"]),
+    ):
         if place.startswith(f"{table}[...]"):  # msgspec leaves the key out
             place = place.replace("[...]", "." + _first_bad_key(content[table], kind), 1)
     fixes = {
@@ -79,7 +84,9 @@ def _in_authors_words(message: str, content: dict[str, Any]) -> str:
         "Invalid": "The lesson guide lists the values allowed here.",
     }
     fix = next((fix for sign, fix in fixes.items() if sign in problem), "Write a value of that type.")
-    place = place.replace("steps ", "step ").replace(".goals ", ", goal ").replace(".questions ", ", question ")
+    place = (
+        place.replace("steps ", "step ").replace(".goals ", ", goal ").replace(".questions ", ", question ")
+    )
     return f"{place or 'at the top'}: {problem.replace('Object', 'it').replace('`object`', '`table`')}. {fix}"
 
 

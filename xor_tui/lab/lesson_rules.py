@@ -49,7 +49,17 @@ def _bad_ids(place: str, ids: list[str]) -> Iterator[str]:
 
 def _knob_mistakes(name: str, knob: Knob) -> Iterator[str]:
     place = f"knobs.{name}"
-    taken = {*ACTIVATIONS, *GATES, "corners", "random", "equal", "squared", "baseline", "collapsed", "midpoint"}
+    taken = {
+        *ACTIVATIONS,
+        *GATES,
+        "corners",
+        "random",
+        "equal",
+        "squared",
+        "baseline",
+        "collapsed",
+        "midpoint",
+    }
     if not re.fullmatch(r"[a-z][a-z0-9_]*", name) or name in taken:
         yield f"{place}: rename it, with small letters and digits, to a word that is not itself a value."
     if knob.kind == "choice" and not knob.values:
@@ -102,11 +112,15 @@ def _step_mistakes(lesson: Lesson, step: Step) -> Iterator[str]:
     for number, goal in enumerate(step.goals, 1):
         place = f"goal {number}"
         if isinstance(goal, WrittenGoal):
-            yield from unknown(f"{place}, fields", goal.fields, [*(each.id for each in step.questions), *EXPLANATION])
+            yield from unknown(
+                f"{place}, fields", goal.fields, [*(each.id for each in step.questions), *EXPLANATION]
+            )
         elif isinstance(goal, RunGoal):
             yield from bad_settings(f"{place}, settings", goal.settings)
             yield from unknown(f"{place}, differs_only_in", goal.differs_only_in or (), knobs)
             for accuracy in filter(None, (goal.accuracy_at_least, goal.accuracy_below)):
-                yield from _tried(f"{place}, accuracy", Knob("A percentage", "0", least="0", most="100").accept, accuracy)
+                yield from _tried(
+                    f"{place}, accuracy", Knob("A percentage", "0", least="0", most="100").accept, accuracy
+                )
         elif goal.what == "revealed" and not step.argument:
             yield f'{place}: there is nothing to reveal. Add argument = "..." to the step.'

@@ -30,7 +30,9 @@ class Live:
 
     @property
     def finished(self) -> bool:
-        return bool(self.outcome and self.outcome.trained and self.outcome.trained.epoch >= self.trainer.recipe.epochs)
+        return bool(
+            self.outcome and self.outcome.trained and self.outcome.trained.epoch >= self.trainer.recipe.epochs
+        )
 
     def advance(self, epochs: int, stop: Callable[[], bool] = bool) -> Outcome:
         with self._busy:

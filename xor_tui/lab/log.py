@@ -95,7 +95,9 @@ def decode(content: bytes) -> Log:
     try:
         envelope = msgspec.json.decode(content, type=_Envelope)
         if envelope.version > VERSION:
-            raise UnreadableLog(f"was written by a newer xor-tui (log version {envelope.version}; this reads {VERSION})")
+            raise UnreadableLog(
+                f"was written by a newer xor-tui (log version {envelope.version}; this reads {VERSION})"
+            )
         if (envelope.format, envelope.version) != (FORMAT, VERSION):
             raise UnreadableLog("is not an xor-tui log")
         stored = msgspec.json.decode(content, type=_Stored)
@@ -119,7 +121,11 @@ def _lesson(name: str, content: bytes) -> Lesson:
 
 def _check_run(run: Run, lessons: dict[str, Lesson]) -> None:
     outcome, trained = run.outcome, run.outcome.trained
-    is_sound = run.lesson in lessons and 0 <= outcome.correct <= outcome.total and ready(run.experiment) == run.experiment
+    is_sound = (
+        run.lesson in lessons
+        and 0 <= outcome.correct <= outcome.total
+        and ready(run.experiment) == run.experiment
+    )
     if isinstance(run.experiment, Train):
         recipe = run.experiment.recipe
         is_sound &= (

@@ -23,9 +23,13 @@ def merge(base: Log, mine: Log, theirs: Log) -> Log:
         key: merge_text(base.texts.get(key, ""), mine.texts.get(key, ""), theirs.texts.get(key, ""))
         for key in {**theirs.texts, **mine.texts}
     }
-    state = theirs.state | {key: value for key, value in mine.state.items() if value != base.state.get(key, "")}
+    state = theirs.state | {
+        key: value for key, value in mine.state.items() if value != base.state.get(key, "")
+    }
     lessons = mine.lessons | theirs.lessons
     lessons |= {name: lesson for name, lesson in mine.lessons.items() if lesson != base.lessons.get(name)}
     saved = {run.id for run in theirs.runs}
     # Saved runs come first, so the number of a saved run never changes.
-    return Log(theirs.id, texts, state, lessons, theirs.runs + [run for run in mine.runs if run.id not in saved])
+    return Log(
+        theirs.id, texts, state, lessons, theirs.runs + [run for run in mine.runs if run.id not in saved]
+    )

@@ -49,7 +49,9 @@ def _apply(experiment: Apply) -> Outcome:
         predicted = np.array([each.predicted for each in traces], dtype=bool)
         for (name, _, _), each in zip(rows, traces):
             if network.hidden:
-                facts[f"Wx {name}"], facts[f"h {name}"] = (show_vector(values, ROOM) for values in each.layers[-2])
+                facts[f"Wx {name}"], facts[f"h {name}"] = (
+                    show_vector(values, ROOM) for values in each.layers[-2]
+                )
             facts[f"score {name}"], facts[f"class {name}"] = show(each.score, ROOM), str(each.predicted)
             if not network.hidden:
                 facts[f"output {name}"] = show(each.layers[-1][1][0], ROOM)
@@ -59,12 +61,16 @@ def _apply(experiment: Apply) -> Outcome:
     else:
         predicted = classify(network, data)
     is_right = predicted == data.labels
-    facts["confusion"] = " ".join(map(str, np.bincount((2 * data.labels + predicted)[: data.used], minlength=4)))
+    facts["confusion"] = " ".join(
+        map(str, np.bincount((2 * data.labels + predicted)[: data.used], minlength=4))
+    )
     if data.held_out:
         facts["held out"] = held_out_score(network, data)
     if "collapsed" in experiment.ask:
         weights = collapsed(network)
-        facts["collapsed"] = show_vector(weights, ROOM) if weights else "none: the layers are not all Identity"
+        facts["collapsed"] = (
+            show_vector(weights, ROOM) if weights else "none: the layers are not all Identity"
+        )
     if "midpoint" in experiment.ask:
         facts["midpoint"], facts["mean"] = (show(score, ROOM) for score in midpoint_scores(network, data))
     return Outcome(int(is_right[: data.used].sum()), data.used, facts)

@@ -39,7 +39,11 @@ def guessables(experiment: Experiment) -> list[Guessable]:
         return [Guessable("new bias", "What will the output's bias be after the step?")]
     if not isinstance(experiment, Apply):
         seeds = experiment.recipe.seeds
-        prompt = f"How many of the {seeds:,} starts will solve it?" if seeds > 1 else "Will it solve it (1 yes, 0 no)?"
+        prompt = (
+            f"How many of the {seeds:,} starts will solve it?"
+            if seeds > 1
+            else "Will it solve it (1 yes, 0 no)?"
+        )
         return [Guessable("solved", prompt, slack=Fraction(seeds // 20))]
     network, found = experiment.network, []
     for name, _, _ in worksheet_rows(experiment.data):
@@ -94,7 +98,10 @@ def _stage(run: Run, asked: Guessable, hidden_mark: Mark | None) -> str:
         return "" if hidden_mark is None else "score" if hidden_mark.is_right else hidden_mark.stage
     assert isinstance(run.experiment, Apply)
     facts = run.outcome.facts
-    guess, before, after = (_values(text) for text in (run.guesses[asked.fact], facts.get(f"Wx {asked.row}", ""), facts[asked.fact]))
+    guess, before, after = (
+        _values(text)
+        for text in (run.guesses[asked.fact], facts.get(f"Wx {asked.row}", ""), facts[asked.fact])
+    )
     wrong = [(mine, z) for mine, z, h in zip(guess, before, after) if mine != h]
     activation = run.experiment.network.hidden[-1].activation
     # The right Wx with no activation, or with another one, points at the activation.

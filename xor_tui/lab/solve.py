@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from xor_tui.errors import LabError
+from xor_tui.lab.goals import why_not
 from xor_tui.lab.journal import Journal
 from xor_tui.lab.lab import Lab
 from xor_tui.lab.lesson import DeedGoal, Lesson, RunGoal, Step
-from xor_tui.lab.goals import why_not
 from xor_tui.lab.log import Outcome, Run
 from xor_tui.lab.perform import perform
 from xor_tui.lab.questions import guessables
@@ -54,8 +54,13 @@ def _solve_step(lab: Lab, step: Step) -> tuple[list[Run], list[str]]:
         if not state.is_met:
             reason = "it has no run."
             if runs and isinstance(state.goal, RunGoal):
-                reason = why_not(state.goal, runs[-1], lab.lesson, lab.lesson.reference(step)) or "it has too few different runs."
-            problems.append(f"goal {number}: the solution does not meet it: {reason} Mend the solution or the goal.")
+                reason = (
+                    why_not(state.goal, runs[-1], lab.lesson, lab.lesson.reference(step))
+                    or "it has too few different runs."
+                )
+            problems.append(
+                f"goal {number}: the solution does not meet it: {reason} Mend the solution or the goal."
+            )
     return runs, problems
 
 

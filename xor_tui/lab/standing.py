@@ -80,13 +80,23 @@ class Standing:
     def _baseline_control(self) -> Control:
         chosen, number = self.chosen_baseline, self.course.number
         choices = (self.lesson.baseline, *(f"run {number(run)}" for run in self.course.runs), "none")
-        knob = Knob("Baseline", choices[0], "choice", choices, help="The recorded run that the next run is compared with.")
-        return Control(BASELINE, knob, "none" if self._wants_none else f"run {number(chosen)}" if chosen else choices[0])
+        knob = Knob(
+            "Baseline",
+            choices[0],
+            "choice",
+            choices,
+            help="The recorded run that the next run is compared with.",
+        )
+        return Control(
+            BASELINE, knob, "none" if self._wants_none else f"run {number(chosen)}" if chosen else choices[0]
+        )
 
     def baseline_named(self, typed: str) -> str:
         """What to store for "run 3", "3", "none" or the lesson's own choice."""
         choices = self._baseline_control.knob.values
-        choice = choose(f"run {typed.strip()}" if typed.strip().isdecimal() else typed, choices, "The baseline")
+        choice = choose(
+            f"run {typed.strip()}" if typed.strip().isdecimal() else typed, choices, "The baseline"
+        )
         place = choices.index(choice)
         return "" if not place else choice if choice == "none" else self.course.runs[place - 1].id
 

@@ -53,7 +53,9 @@ def _at_order(labels: Array, inputs: int, order: int) -> Proof:
     if proof is None:
         return None
     counts = enumerate(ones.tolist())
-    shares = {row: proof.shares[count] / comb(inputs, count) for row, count in counts if count in proof.shares}
+    shares = {
+        row: proof.shares[count] / comb(inputs, count) for row, count in counts if count in proof.shares
+    }
     return Witness(shares, tuple(proof.point[len(term) - 1] / comb(inputs, len(term)) for term in terms))
 
 
@@ -80,10 +82,14 @@ def census(inputs: int) -> list[int]:
     family is solved: 222 for the 65,536 functions of four inputs.
     """
     if not 1 <= inputs <= MOST_CENSUS_INPUTS:
-        raise Refusal(f"A census takes 1 to {MOST_CENSUS_INPUTS} inputs, not {inputs}: five have 2^32 functions.")
+        raise Refusal(
+            f"A census takes 1 to {MOST_CENSUS_INPUTS} inputs, not {inputs}: five have 2^32 functions."
+        )
     rows, bits = 2**inputs, _bits(inputs)
     places = 2 ** np.arange(inputs)[::-1]
-    shuffles = np.array([(bits[:, swap] ^ flip) @ places for swap in permutations(range(inputs)) for flip in bits])
+    shuffles = np.array(
+        [(bits[:, swap] ^ flip) @ places for swap in permutations(range(inputs)) for flip in bits]
+    )
     unseen = np.ones(2**rows, dtype=bool)
     counts = [0] * (inputs + 1)
     while unseen[function := int(unseen.argmax())]:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from xor_tui.errors import Refusal, quoted
-from xor_tui.files import decode, read_bytes
+from xor_tui.files import decode, read_bytes, read_text
 from xor_tui.model.activations import Array
 from xor_tui.model.csv_table import MISSING, NUMBER_LIKE, Column, CsvTable, read_table
 from xor_tui.model.network import MOST_UNITS
@@ -16,7 +16,15 @@ from xor_tui.model.numbers import LARGEST, counted
 from xor_tui.model.source import CsvFile
 
 MOST_MEGABYTES = 50
-SELF_EVIDENT = [("0", "1"), ("-1", "1"), ("no", "yes"), ("n", "y"), ("false", "true"), ("f", "t"), ("negative", "positive")]
+SELF_EVIDENT = [
+    ("0", "1"),
+    ("-1", "1"),
+    ("no", "yes"),
+    ("n", "y"),
+    ("false", "true"),
+    ("f", "t"),
+    ("negative", "positive"),
+]
 
 _INDEX_NAME = re.compile(r"id|index|idx|rowid|row|rownames|#|no\.?|nr\.?|unnamed: ?0", re.IGNORECASE)
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
@@ -34,7 +42,9 @@ def read_csv(wanted: CsvFile) -> tuple[CsvFile, Array, Array]:
         if any(column is label for column in inputs):
             raise Refusal(f"{quoted(label.name)} is the label, so it cannot be an input too.")
         if not 1 <= len(inputs) <= MOST_UNITS:
-            raise Refusal(f"It needs 1 to {MOST_UNITS} columns of numbers beside the label, and has {len(inputs)}.")
+            raise Refusal(
+                f"It needs 1 to {MOST_UNITS} columns of numbers beside the label, and has {len(inputs)}."
+            )
         points = np.column_stack([_numbers(table, column) for column in inputs])
         classes, meaning = _classes(label, wanted)
     except Refusal as refusal:
@@ -48,13 +58,23 @@ def read_csv(wanted: CsvFile) -> tuple[CsvFile, Array, Array]:
     summary = [
         f"{counted(int(used.sum()), 'row')}. Inputs: {', '.join(names)}. Label: {label.name} ({meaning}).",
         f"Left out for empty or NA cells: {counted(int((~complete).sum()), 'row')}.",
-        *([f"Left out for another label: {counted(others, 'row')}."] if (others := int((complete & ~used).sum())) else []),
+        *(
+            [f"Left out for another label: {counted(others, 'row')}."]
+            if (others := int((complete & ~used).sum()))
+            else []
+        ),
         *([f"Columns not used: {', '.join(unused)}."] if unused else []),
         *table.notes,
     ]
     digest = hashlib.sha256(content).hexdigest()
-    found = CsvFile(str(path.absolute()), label.name, names, wanted.positive, wanted.negative, digest, " ".join(summary))
+    found = CsvFile(
+        str(path.absolute()), label.name, names, wanted.positive, wanted.negative, digest, " ".join(summary)
+    )
     return found, points[used] + 0.0, classes[used] == 1
+
+
+def column_names(path: Path) -> list[str]:
+    return [column.name for column in read_table(read_text(path, MOST_MEGABYTES)).columns]
 
 
 def _folded(cell: str) -> str:
@@ -65,13 +85,17 @@ def _folded(cell: str) -> str:
 
 def _find(table: CsvTable, name: str) -> Column:
     matches = [column for column in table.columns if column.name == name] or [
-        column for column in table.columns if _folded(column.name) in (_folded(name), f"column {name.strip()}")
+        column
+        for column in table.columns
+        if _folded(column.name) in (_folded(name), f"column {name.strip()}")
     ]
     if not matches and name.isdecimal() and 1 <= int(name[:9]) <= len(table.columns):
         return table.columns[int(name) - 1]
     if len(matches) != 1:
         names = ", ".join(column.name for column in table.columns)
-        raise Refusal(f"It has {len(matches) or 'no'} columns named {quoted(name)}. Its columns are: {names}.")
+        raise Refusal(
+            f"It has {len(matches) or 'no'} columns named {quoted(name)}. Its columns are: {names}."
+        )
     return matches[0]
 
 
@@ -112,11 +136,16 @@ def _numbers(table: CsvTable, column: Column) -> Array:
     filled = [cell for cell in distinct if cell.casefold() not in MISSING]
     commas, points = ([cell for cell in filled if mark in cell] for mark in ",.")
     if commas and points:
-        raise refuse(commas[0], f"has a comma, while {quoted(points[0])} has a point. Use one decimal mark, and no thousands separators.")
+        raise refuse(
+            commas[0],
+            f"has a comma, while {quoted(points[0])} has a point. Use one decimal mark, and no thousands separators.",
+        )
     # 1,234 is a decimal only where the file says so: by a semicolon, or by another cell such as 0,5.
     marked = {";": points, ",": commas}.get(table.separator, commas)
     if marked and all(map(_GROUPED.fullmatch, marked)) and not _shows_decimals(table, marked[0][-4]):
-        raise refuse(marked[0], "could be a decimal or a thousand. Save the file without thousands separators.")
+        raise refuse(
+            marked[0], "could be a decimal or a thousand. Save the file without thousands separators."
+        )
     for cell in filled:
         text = cell.replace(",", ".").replace("−", "-")
         if not _PLAIN.fullmatch(text):
@@ -141,7 +170,9 @@ def _classes(label: Column, wanted: CsvFile) -> tuple[Array, str]:
     listed = ", ".join(values[:8]) + (", ..." if len(values) > 8 else "")
     for asked in (positive, negative):
         if asked and asked not in values:
-            raise Refusal(f"No row has the label {quoted(asked)}. Column {quoted(label.name)} holds: {listed}.")
+            raise Refusal(
+                f"No row has the label {quoted(asked)}. Column {quoted(label.name)} holds: {listed}."
+            )
     if positive and positive == negative:
         raise Refusal("The positive and the negative label must differ.")
     if not positive:
@@ -150,12 +181,13 @@ def _classes(label: Column, wanted: CsvFile) -> tuple[Array, str]:
         candidates = rest if negative else evident[:1]
         if len(candidates) != 1:
             raise Refusal(
-                f"Which label is class 1? Name it with --positive (Class 1, on the bench). "
-                f"Column {quoted(label.name)} holds: {listed}."
+                f"Which label is class 1? Name it (--positive). Column {quoted(label.name)} holds: {listed}."
             )
         positive = candidates[0]
     code = {
         cell: -1 if value in absent else 1 if value == positive else 0 if negative in ("", value) else -2
         for cell, value in folded.items()
     }
-    return np.array([code[cell] for cell in label.cells]), f"class 1 is {positive}, class 0 is {negative or 'the rest'}"
+    return np.array(
+        [code[cell] for cell in label.cells]
+    ), f"class 1 is {positive}, class 0 is {negative or 'the rest'}"

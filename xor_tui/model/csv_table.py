@@ -35,11 +35,14 @@ def read_table(text: str) -> CsvTable:
     if text.count("\n") > 3 * MOST_ROWS:  # room for blank lines; the exact count comes below
         raise _too_many_rows()
     separator = _separator(text)
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True, strict=False)
+    reader = csv.reader(
+        io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True, strict=False
+    )
     filled = (
         (reader.line_num, cells)
         for row in reader
-        if any(cells := [cell.strip() for cell in row]) and not (cells[0].startswith("# ") or row == ["sep=" + separator])
+        if any(cells := [cell.strip() for cell in row])
+        and not (cells[0].startswith("# ") or row == ["sep=" + separator])
     )
     try:
         rows = list(islice(filled, MOST_ROWS + 100))
@@ -59,7 +62,11 @@ def read_table(text: str) -> CsvTable:
         if len(cells) < width or any(cells[width:]):
             raise Refusal(f"Line {line} has {len(cells)} cells where the other rows have {width}.")
     columns = [
-        Column(header[place] if header and header[place] else f"column {place + 1}", cells, bool(header and header[place]))
+        Column(
+            header[place] if header and header[place] else f"column {place + 1}",
+            cells,
+            bool(header and header[place]),
+        )
         for place, cells in enumerate(zip(*(cells for _, cells in body)))
         if any(cells)
     ]
@@ -107,7 +114,9 @@ def _header(rows: list[tuple[int, list[str]]], first: int, width: int) -> tuple[
     if not above:
         return first, []
     # Rows with no number in them may lie between the header and the first full row.
-    named = [place for place in above if not any(cell and cell.casefold() in MISSING for cell in rows[place][1])]
+    named = [
+        place for place in above if not any(cell and cell.casefold() in MISSING for cell in rows[place][1])
+    ]
     place = (named or above)[-1]
     names = rows[place][1][:width]
     return place + 1, [""] * (width - len(names)) + names  # R names no column of row names

@@ -50,7 +50,9 @@ def load(source: Source) -> Dataset:
         return _cloud(source)
     if not isinstance(source, CsvFile):
         names, points, labels = zip(*table_rows(source))
-        return Dataset(np.array(points, dtype=float), np.array(labels, dtype=bool), input_names(source), names)
+        return Dataset(
+            np.array(points, dtype=float), np.array(labels, dtype=bool), input_names(source), names
+        )
     if source.rows:
         cells = np.array(source.rows)
         return Dataset(cells[:, :-1], cells[:, -1] == 1, source.columns)

@@ -32,12 +32,18 @@ def with_units(network: Network, depth: int, units: int) -> Network:
     layer, arriving = network.layers[depth], len(network.layers[depth].weights[0])
     # Unlike weights coming in, so that training can tell new units apart; zeros going out.
     added = [
-        tuple(f"{((unit * 7 + source * 11 + unit * source * 3) % 19 - 9) / 10:g}" for source in range(arriving))
+        tuple(
+            f"{((unit * 7 + source * 11 + unit * source * 3) % 19 - 9) / 10:g}" for source in range(arriving)
+        )
         for unit in range(len(layer.weights), units)
     ]
     off = tuple(unit for unit in layer.off if unit <= units)
-    resized = replace(layer, weights=(*layer.weights, *added)[:units], bias=_fitted(layer.bias, units), off=off)
-    return with_layer(with_layer(network, depth, resized), depth + 1, _taking(network.layers[depth + 1], units))
+    resized = replace(
+        layer, weights=(*layer.weights, *added)[:units], bias=_fitted(layer.bias, units), off=off
+    )
+    return with_layer(
+        with_layer(network, depth, resized), depth + 1, _taking(network.layers[depth + 1], units)
+    )
 
 
 def with_hidden_layers(network: Network, count: int) -> Network:
@@ -54,7 +60,9 @@ def with_inputs(network: Network, inputs: int, features: tuple[str, ...]) -> Net
 
     def refitted(row: tuple[str, ...]) -> tuple[str, ...]:
         by_feature = dict(zip(network.features, row[network.inputs :]))
-        return _fitted(row[: network.inputs], inputs) + tuple(by_feature.get(feature, "0") for feature in features)
+        return _fitted(row[: network.inputs], inputs) + tuple(
+            by_feature.get(feature, "0") for feature in features
+        )
 
     first = replace(network.layers[0], weights=tuple(map(refitted, network.layers[0].weights)))
     return Network((first, *network.layers[1:]), features)

@@ -37,7 +37,9 @@ def gradient_step(network: Network, data: Dataset, rate: Fraction) -> GradientSt
     exactly = not any(layer.activation in SMOOTH for layer in network.layers)
     layers = dense_layers(network, exactly)
     inputs = with_features(network.features, as_fractions(data.points) if exactly else data.points)
-    targets = np.where(data.labels, 1, 0 if network.layers[-1].activation == "sigmoid" else -1).astype(inputs.dtype)
+    targets = np.where(data.labels, 1, 0 if network.layers[-1].activation == "sigmoid" else -1).astype(
+        inputs.dtype
+    )
     sums = [layer._replace(weights=layer.weights * 0, bias=layer.bias * 0) for layer in layers]
     share = Fraction(1, len(data)) if exactly else 1 / len(data)
     pace = share * rate
@@ -59,5 +61,9 @@ def gradient_step(network: Network, data: Dataset, rate: Fraction) -> GradientSt
         old, total, new = (np.hstack([each.weights, each.bias]) for each in versions)
         for unit, source in np.ndindex(old.shape):
             place = None if source == old.shape[1] - 1 else source
-            changes.append(WeightChange(depth, unit, place, old[unit, source], total[unit, source] * share, new[unit, source]))
+            changes.append(
+                WeightChange(
+                    depth, unit, place, old[unit, source], total[unit, source] * share, new[unit, source]
+                )
+            )
     return GradientStep(passes, targets, deltas, changes, loss_of(passes), new_loss)

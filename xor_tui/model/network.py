@@ -111,7 +111,9 @@ def _checked_layer(layer: Layer, arriving: int | None) -> Layer:
         raise Refusal(f"it has {width} inputs; the limit is 1 to {MOST_UNITS}.")
     for number, row in enumerate(layer.weights, 1):
         if len(row) != width:
-            raise Refusal(f"unit {number} has {counted(len(row), 'weight')} but needs {width}, one per input.")
+            raise Refusal(
+                f"unit {number} has {counted(len(row), 'weight')} but needs {width}, one per input."
+            )
     if layer.bias and len(layer.bias) != units:
         raise Refusal(f"the bias has {counted(len(layer.bias), 'number')} but needs {units}, one per unit.")
     if any(not 1 <= unit <= units for unit in layer.off):

@@ -58,7 +58,9 @@ def network_json(network: Network) -> dict[str, Any]:
 
 def network_text(network: Network) -> str:
     """The network file, a layer to a line."""
-    return json.dumps(network_json(network)).replace('{"weights"', '\n  {"weights"').replace(" \n", "\n") + "\n"
+    return (
+        json.dumps(network_json(network)).replace('{"weights"', '\n  {"weights"').replace(" \n", "\n") + "\n"
+    )
 
 
 def numpy_script(network: Network) -> str:

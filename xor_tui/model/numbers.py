@@ -28,7 +28,9 @@ def parse(typed: str) -> Fraction:
     if len(text) > LONGEST:
         raise Refusal(f"{quoted(typed)} is too long: a number has at most {LONGEST} characters.")
     if _THOUSANDS.fullmatch(text):
-        raise Refusal(f"{quoted(typed)} could be {text.replace(',', '.')} or {text.replace(',', '')}: type one.")
+        raise Refusal(
+            f"{quoted(typed)} could be {text.replace(',', '.')} or {text.replace(',', '')}: type one."
+        )
     # Only a lone character is unfolded: ½ is 1/2, but 1½ is not 11/2.
     text = unicodedata.normalize("NFKC", text) if len(text) == 1 else text
     match = _NUMBER.fullmatch(text.translate(_SPELLINGS))

@@ -55,7 +55,10 @@ class Recipe:
             (0 <= self.epochs <= MOST_EPOCHS, f"The limit is {MOST_EPOCHS:,} epochs."),
             (0 <= self.seed < 2**32, f"The seed must be from 0 to {2**32 - 1}."),
             (1 <= self.seeds <= MOST_SEEDS, f"The number of seeds must be from 1 to {MOST_SEEDS:,}."),
-            (not self.network or self.seeds == 1, "A given network is one start, so it cannot take many seeds."),
+            (
+                not self.network or self.seeds == 1,
+                "A given network is one start, so it cannot take many seeds.",
+            ),
             (
                 self.output in ("sigmoid", "tanh", "identity"),
                 f"A {self.output} output cannot be trained: its slope is 0 where it matters, so no gradient "
@@ -80,7 +83,11 @@ class Recipe:
 
     @property
     def layer_activations(self) -> list[str]:
-        return [layer.activation for layer in self.network.layers] if self.network else [*self.activations, "sigmoid"]
+        return (
+            [layer.activation for layer in self.network.layers]
+            if self.network
+            else [*self.activations, "sigmoid"]
+        )
 
     @property
     def input_features(self) -> tuple[str, ...]:

@@ -85,7 +85,13 @@ def _widest_margin(points: Array, labels: Array) -> tuple[Array, float, dict[int
         starts = np.searchsorted(rows, np.arange(len(fresh)))
         zeros = np.zeros(len(fresh))
         solver.addRows(
-            len(fresh), zeros, zeros + highspy.kHighsInf, len(rows), starts, columns, demands[fresh][rows, columns]
+            len(fresh),
+            zeros,
+            zeros + highspy.kHighsInf,
+            len(rows),
+            starts,
+            columns,
+            demands[fresh][rows, columns],
         )
         seen += fresh.tolist()
         solver.run()
@@ -99,7 +105,9 @@ def _widest_margin(points: Array, labels: Array) -> tuple[Array, float, dict[int
     return values[:width], values[-1], shares
 
 
-def _whole_line(whole: Array, unit: int, labels: Array, direction: list[Fraction], scores: Array) -> Line | None:
+def _whole_line(
+    whole: Array, unit: int, labels: Array, direction: list[Fraction], scores: Array
+) -> Line | None:
     """Round ever larger multiples of a direction until a whole-number bias fits between the classes."""
     largest = max(map(abs, direction))
     if not largest:
@@ -117,7 +125,9 @@ def _whole_line(whole: Array, unit: int, labels: Array, direction: list[Fraction
 
     multiple, enough = 1, 10**20 * max(unit, int(abs(whole).max()))
     while multiple < enough:
-        weights = np.array([(2 * top * multiple + bottom) // (2 * bottom) for top, bottom in ratios], dtype=object)
+        weights = np.array(
+            [(2 * top * multiple + bottom) // (2 * bottom) for top, bottom in ratios], dtype=object
+        )
         if bias_for(weights, closest) is not None and (bias := bias_for(weights, slice(None))) is not None:
             return Line(tuple(weights), bias)
         multiple += 1 if multiple < 64 else multiple // 3

@@ -18,7 +18,10 @@ def answer_key(lesson: Lesson, solved: list[Solved]) -> list[Block]:
         blocks += [Heading(f"Step {number}: {each.step.title}"), Para(each.step.task)]
         for run in each.runs:
             unmarked = replace(run, guesses={})
-            blocks += [Para(f"Run: {set_up(course, run)}", "bold"), *outcome_blocks(course, unmarked, None, 130)]
+            blocks += [
+                Para(f"Run: {set_up(course, run)}", "bold"),
+                *outcome_blocks(course, unmarked, None, 130),
+            ]
         for question in each.step.questions:
             blocks += [Para(question.text, "bold"), Para(question.answer or "(The student's own words.)")]
         blocks += [*paragraphs(each.step.argument), *paragraphs(each.step.takeaway)]

@@ -47,12 +47,18 @@ class Table:
     def cells(self) -> list[list[Span]]:
         """The header, then the rows."""
         rows = [[(name, "dim") for name in self.header], *self.rows]
-        return [[(one_line(cell), "") if isinstance(cell, str) else (one_line(cell[0]), cell[1]) for cell in row] for row in rows]
+        return [
+            [(one_line(cell), "") if isinstance(cell, str) else (one_line(cell[0]), cell[1]) for cell in row]
+            for row in rows
+        ]
 
     def lines(self) -> list[Line]:
         rows = self.cells()
         widths = [max(width_of(text) for text, _ in column) + 2 for column in zip(*rows)]
-        return [[span for cell, width in zip(row[:-1], widths) for span in fit([cell], width)] + row[-1:] for row in rows]
+        return [
+            [span for cell, width in zip(row[:-1], widths) for span in fit([cell], width)] + row[-1:]
+            for row in rows
+        ]
 
     @property
     def width(self) -> int:
@@ -89,7 +95,9 @@ def block_lines(block: Block, width: int) -> list[Line]:
             return [[("│ ", "dim"), *line] for line in wrap(block.text, width - 2, USER)]
         case Bullets():
             items = (wrap(item, width - 2) for item in block.items)
-            return [[("  " if place else "- ", "dim"), *line] for item in items for place, line in enumerate(item)]
+            return [
+                [("  " if place else "- ", "dim"), *line] for item in items for place, line in enumerate(item)
+            ]
         case Pre():
             return [line for text in block.lines for line in wrap(text, width)]
         case Table():
@@ -101,7 +109,10 @@ def block_lines(block: Block, width: int) -> list[Line]:
 def _stacked(table: Table, width: int) -> list[Line]:
     """A table too wide to be one: a wrapped line per row, so that nothing is cut off."""
     header, *rows = table.cells()
-    told = ("; ".join(f"{name} {text}".strip() for (name, _), (text, _) in zip(header, row) if text) for row in rows)
+    told = (
+        "; ".join(f"{name} {text}".strip() for (name, _), (text, _) in zip(header, row) if text)
+        for row in rows
+    )
     return block_lines(Bullets(list(told)), width)
 
 

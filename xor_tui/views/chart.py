@@ -26,7 +26,9 @@ class Axis:
     ticks: dict[int, str]
 
     def cell(self, values: Array | float) -> Array:
-        return np.clip(np.floor(np.multiply(values, self.scale) + self.origin + 0.5), -1, self.cells).astype(int)
+        return np.clip(np.floor(np.multiply(values, self.scale) + self.origin + 0.5), -1, self.cells).astype(
+            int
+        )
 
     @property
     def centres(self) -> Array:
@@ -41,7 +43,9 @@ def _axis(limits: Limits, cells: int, least_gap: int, margin: int) -> Axis:
     room = max(1, cells - 1 - 2 * margin)
     exponent = math.floor(math.log10(high - low))
     options = []
-    for unit in (Decimal(digit).scaleb(power) for power in range(exponent - 1, exponent + 2) for digit in (1, 2, 5)):
+    for unit in (
+        Decimal(digit).scaleb(power) for power in range(exponent - 1, exponent + 2) for digit in (1, 2, 5)
+    ):
         gap = int(room * float(unit) / (high - low) + 1e-9)
         if gap >= min(least_gap, room):
             ticks = (high - low) / float(unit)
@@ -60,7 +64,14 @@ def _tick(value: Decimal) -> str:
 
 class Chart:
     def __init__(
-        self, width: int, height: int, across: Limits, up: Limits, names: tuple[str, str], *, margin: bool = True
+        self,
+        width: int,
+        height: int,
+        across: Limits,
+        up: Limits,
+        names: tuple[str, str],
+        *,
+        margin: bool = True,
     ) -> None:
         self.width, self.height, self.names = max(width, 16), max(height, 5), names
         rows = self.height - 2
@@ -95,7 +106,10 @@ class Chart:
         for column, row in starts:
             cells = [(column + place, row) for place in range(len(text))]
             if all(
-                self._holds(*cell) and cell not in self._marks and cell not in self._written and (over or cell not in self._between)
+                self._holds(*cell)
+                and cell not in self._marks
+                and cell not in self._written
+                and (over or cell not in self._between)
                 for cell in cells
             ):
                 self._between |= {cell: (letter, style) for cell, letter in zip(cells, text)}
@@ -127,9 +141,16 @@ class Chart:
         lines: list[Line] = []
         for row, text in zip(range(self.up.cells - 1, -1, -1), canvas):
             spans = (
-                self._between.get((column, row), blank) if letter == " " else (letter, self._marks[column, row][1])
+                self._between.get((column, row), blank)
+                if letter == " "
+                else (letter, self._marks[column, row][1])
                 for column, letter in enumerate(text[start:])
             )
             runs = groupby(spans, key=lambda span: span[1])
-            lines.append([(text[:start], "dim"), *(("".join(letter for letter, _ in run), style) for style, run in runs)])
+            lines.append(
+                [
+                    (text[:start], "dim"),
+                    *(("".join(letter for letter, _ in run), style) for style, run in runs),
+                ]
+            )
         return [*lines, [(axis[: -len(across_name) - 1] + " " + across_name, "dim")], [(ticks, "dim")]]

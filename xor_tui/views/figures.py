@@ -8,7 +8,8 @@ from xor_tui.lab.log import Run
 from xor_tui.model.datasets import DataGone
 from xor_tui.model.numbers import counted
 from xor_tui.views.blocks import Block, Figure, Para, Table, to_lines
-from xor_tui.views.curves import histogram, loss_curve
+from xor_tui.views.curves import loss_curve
+from xor_tui.views.histogram import histogram
 from xor_tui.views.planes import plane
 from xor_tui.views.results import gallery, network_of
 from xor_tui.views.text import Line, side_by_side
@@ -37,7 +38,11 @@ def main_figure(run: Run, baseline: Run | None, view: View) -> Figure:
     if isinstance(experiment, FindOrder):
         order = run.outcome.facts.get("order", "")
         rows = [
-            [f"order {k}", f"up to {counted(k, 'input')}", ("enough", "good") if str(k) == order else ("impossible", "wrong")]
+            [
+                f"order {k}",
+                f"up to {counted(k, 'input')}",
+                ("enough", "good") if str(k) == order else ("impossible", "wrong"),
+            ]
             for k in range(1, int(order) + 1 if order in tuple("12345678") else 0)
         ]
         return _panel(f"Least order of {experiment.data}", Table(["", "a term sees", ""], rows))
@@ -48,7 +53,10 @@ def main_figure(run: Run, baseline: Run | None, view: View) -> Figure:
 
 def _gallery_lines(grid: Grid, width: int) -> list[Line]:
     cells = gallery(grid).cells()[1:]
-    lines = [[table, (f" {name[0]:4} ", "dim"), (status[0].removeprefix("proved "), status[1])] for table, name, status, _ in cells]
+    lines = [
+        [table, (f" {name[0]:4} ", "dim"), (status[0].removeprefix("proved "), status[1])]
+        for table, name, status, _ in cells
+    ]
     return side_by_side([(lines[:8], width // 2), (lines[8:], width - width // 2)], gap=0)
 
 

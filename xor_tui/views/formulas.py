@@ -32,7 +32,9 @@ def signed_sum(terms: Sequence[str]) -> str:
     return " + ".join(terms).replace("+ -", "- ").replace("+ ~-", "- ~") or "0"
 
 
-def linear(weights: Sequence[Number | int], names: Sequence[str], bias: Number | int = 0, room: int = 12) -> str:
+def linear(
+    weights: Sequence[Number | int], names: Sequence[str], bias: Number | int = 0, room: int = 12
+) -> str:
     def term(weight: Number | int, name: str) -> str:
         return name if weight == 1 else f"-{name}" if weight == -1 else f"{show(weight, room)}·{name}"
 
@@ -51,7 +53,11 @@ def unit_names(network: Network, depth: int) -> list[str]:
     """h1, h2, ... in the last hidden layer; a1, a2, ... in the first of several, and so on."""
     letter = "h" if depth == len(network.hidden) - 1 else "abcdefgijkm"[depth : depth + 1]
     is_output = depth == len(network.hidden)
-    return ["output"] if is_output else [f"{letter}{unit + 1}" for unit in range(len(network.layers[depth].weights))]
+    return (
+        ["output"]
+        if is_output
+        else [f"{letter}{unit + 1}" for unit in range(len(network.layers[depth].weights))]
+    )
 
 
 def unit_formula(network: Network, data: Source, depth: int, unit: int = 0, room: int = 12) -> str:
@@ -98,13 +104,20 @@ def network_blocks(network: Network, data: Source, room: int = IN_FULL) -> list[
     lines = []
     for depth, layer in enumerate(network.hidden):
         for unit, name in enumerate(unit_names(network, depth)):
-            formula = f"{activation_title(layer.activation)}({unit_formula(network, data, depth, unit, room)})"
-            lines.append(f"{name} = 0, switched off from {formula}" if unit + 1 in layer.off else f"{name} = {formula}")
+            formula = (
+                f"{activation_title(layer.activation)}({unit_formula(network, data, depth, unit, room)})"
+            )
+            lines.append(
+                f"{name} = 0, switched off from {formula}" if unit + 1 in layer.off else f"{name} = {formula}"
+            )
     return [Pre([*lines, f"score = {unit_formula(network, data, len(network.hidden), 0, room)}"])]
 
 
 def definitions(network: Network) -> list[Block]:
-    return [Para(ACTIVATIONS[name][1] + ".") for name in dict.fromkeys(layer.activation for layer in network.layers)]
+    return [
+        Para(ACTIVATIONS[name][1] + ".")
+        for name in dict.fromkeys(layer.activation for layer in network.layers)
+    ]
 
 
 def _factor(value: Number) -> str:
@@ -115,26 +128,43 @@ def _factor(value: Number) -> str:
 def arithmetic(network: Network, data: Source, trace: "Trace", label: int) -> list[Block]:
     """Every product and sum on one row's way through the network."""
     names = arriving_names(network, data, 0)
-    blocks: list[Block] = [Para(", ".join(f"{name} = {show(value, IN_FULL)}" for name, value in zip(names, trace.inputs)))]
+    blocks: list[Block] = [
+        Para(", ".join(f"{name} = {show(value, IN_FULL)}" for name, value in zip(names, trace.inputs)))
+    ]
     arriving = trace.inputs
     for depth, (layer, (before, after)) in enumerate(zip(network.layers, trace.layers)):
         sums = [
-            " + ".join([*(f"{_factor(parse(weight))}·{_factor(value)}" for weight, value in zip(row, arriving)), _factor(parse(bias))])
+            " + ".join(
+                [
+                    *(f"{_factor(parse(weight))}·{_factor(value)}" for weight, value in zip(row, arriving)),
+                    _factor(parse(bias)),
+                ]
+            )
             + f" = {show(total, IN_FULL)}"
             for row, bias, total in zip(layer.weights, layer.bias, before)
         ]
         title = activation_title(layer.activation)
         if depth == len(network.hidden):
-            output = [f"output = {title}({show(before[0], IN_FULL)}) = {show(after[0], IN_FULL)}"] * (layer.activation != "step")
-            blocks += [Heading("The score: weights times values, plus the bias"), Pre([f"score = {sums[0]}", *output])]
+            output = [f"output = {title}({show(before[0], IN_FULL)}) = {show(after[0], IN_FULL)}"] * (
+                layer.activation != "step"
+            )
+            blocks += [
+                Heading("The score: weights times values, plus the bias"),
+                Pre([f"score = {sums[0]}", *output]),
+            ]
             break
         units = unit_names(network, depth)
         applied = [
-            f"{name} = 0 (switched off)" if unit + 1 in layer.off else f"{name} = {title}({show(z, IN_FULL)}) = {show(h, IN_FULL)}"
+            f"{name} = 0 (switched off)"
+            if unit + 1 in layer.off
+            else f"{name} = {title}({show(z, IN_FULL)}) = {show(h, IN_FULL)}"
             for unit, (name, z, h) in enumerate(zip(units, before, after))
         ]
         which = f"Layer {depth + 1}" if len(network.hidden) > 1 else pre_name(network)
-        blocks += [Heading(f"{which}: weights times inputs, plus the bias"), Pre([f"for {name}: {total}" for name, total in zip(units, sums)])]
+        blocks += [
+            Heading(f"{which}: weights times inputs, plus the bias"),
+            Pre([f"for {name}: {total}" for name, total in zip(units, sums)]),
+        ]
         blocks += [Heading(f"The activation. {ACTIVATIONS[layer.activation][1]}"), Pre(applied)]
         arriving = after
     verdict = "right" if trace.predicted == label else "wrong"

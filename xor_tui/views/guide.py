@@ -21,20 +21,39 @@ def advice(lab: Lab, how: dict[str, str]) -> Span:
     unmet = [state for state in now.course.goals(now.step) if not state.is_met]
     is_new = shown and now.course.runs[-1:] == [shown] and shown.step == now.step.id
     remark = guess_remark(shown) + " " if shown and is_new and guess_remark(shown) else ""
-    if now.step.goals and not unmet and (shown or not now.changes or not now.course.runs_in(now.step) or _is_as_last_run(now)):
+    if (
+        now.step.goals
+        and not unmet
+        and (shown or not now.changes or not now.course.runs_in(now.step) or _is_as_last_run(now))
+    ):
         is_last = now.step_number == len(now.lesson.steps)
-        return f"{remark}Step met. {now.step.takeaway} {how['report' if is_last else 'next']}".replace("  ", " "), "good"
+        return f"{remark}Step met. {now.step.takeaway} {how['report' if is_last else 'next']}".replace(
+            "  ", " "
+        ), "good"
     if shown and is_new and (reason := _miss(now, shown, unmet)):
         return f"{remark}Run {now.course.number(shown)} does not meet the goal: {reason}", "changed"
     needs_run = not unmet or isinstance(unmet[0].goal, RunGoal)
-    if not shown and now.changes and needs_run and (now.lesson.baseline == "reference" or now.chosen_baseline or not unmet):
+    if (
+        not shown
+        and now.changes
+        and needs_run
+        and (now.lesson.baseline == "reference" or now.chosen_baseline or not unmet)
+    ):
         return _differences(now), "changed"
     if not unmet:
         return "", ""
     goal = unmet[0].goal
-    way = how["explain"] if isinstance(goal, WrittenGoal) else how[_COMMAND_FOR[goal.what]] if isinstance(goal, DeedGoal) else ""
+    way = (
+        how["explain"]
+        if isinstance(goal, WrittenGoal)
+        else how[_COMMAND_FOR[goal.what]]
+        if isinstance(goal, DeedGoal)
+        else ""
+    )
     has_begun = len(unmet) < len(now.step.goals)
-    return " ".join(filter(None, [f"{remark}{'Next' if has_begun else 'Goal'}: {goal.text}", unmet[0].remark, way])), "goal"
+    return " ".join(
+        filter(None, [f"{remark}{'Next' if has_begun else 'Goal'}: {goal.text}", unmet[0].remark, way])
+    ), "goal"
 
 
 def _is_as_last_run(now: Standing) -> bool:
@@ -63,7 +82,10 @@ def _differences(now: Standing) -> str:
 def step_blocks(course: Course, step: Step) -> list[Block]:
     blocks = [Para(step.task, "bold"), *paragraphs(step.text)]
     if step.goals:
-        rows = [[("met", "good") if state.is_met else ("to do", "changed"), f"{state.goal.text} {state.remark}"] for state in course.goals(step)]
+        rows = [
+            [("met", "good") if state.is_met else ("to do", "changed"), f"{state.goal.text} {state.remark}"]
+            for state in course.goals(step)
+        ]
         blocks.append(Table(["", "goal"], rows))
     if step.argument and course.has_done(step, "revealed"):
         blocks += [Heading("The argument"), *paragraphs(step.argument)]

@@ -44,7 +44,11 @@ def help_blocks(lab: Lab, first: str = "") -> list[Block]:
     for topic in sorted(TOPICS, key=lambda topic: topic != first):
         blocks += [Heading(topic), Para(TOPICS[topic])]
         if topic == "Settings":
-            blocks.append(Bullets([f"{each.knob.label}: {each.knob.help}" for each in lab.now.controls if each.knob.help]))
+            blocks.append(
+                Bullets(
+                    [f"{each.knob.label}: {each.knob.help}" for each in lab.now.controls if each.knob.help]
+                )
+            )
     blocks += [Heading("Activations"), Bullets([definition for _, definition in ACTIVATIONS.values()])]
     blocks += [Heading("This lesson"), *paragraphs(lab.lesson.setup or lab.lesson.summary)]
     if lab.journal.store and not lab.is_seat:

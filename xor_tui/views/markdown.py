@@ -21,7 +21,9 @@ _LINE_START = re.compile(r"^( *)([#>]|[-+=:](?=[-+=: ]|$))|^( *\d+)([.)](?= |$))
 
 def escape(text: str) -> str:
     """One line of text, safe anywhere that Markdown reads inline text."""
-    line = _LINE_START.sub(lambda match: f"{match[1] or match[3] or ''}\\{match[2] or match[4]}", _INLINE.sub(r"\\\g<0>", text))
+    line = _LINE_START.sub(
+        lambda match: f"{match[1] or match[3] or ''}\\{match[2] or match[4]}", _INLINE.sub(r"\\\g<0>", text)
+    )
     return "&#32;" + line[1:] if line.startswith(" ") else line
 
 

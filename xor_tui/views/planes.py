@@ -51,7 +51,13 @@ class Scatter:
             by_place[self.places[row]].append(row)
         return list(by_place.values())
 
-    def draw(self, size: tuple[int, int], limits: tuple[Limits, Limits], behind: Decoration, after: Decoration | None = None) -> list[Line]:
+    def draw(
+        self,
+        size: tuple[int, int],
+        limits: tuple[Limits, Limits],
+        behind: Decoration,
+        after: Decoration | None = None,
+    ) -> list[Line]:
         chart = Chart(*size, *limits, self.axes, margin=bool(self.names))
         behind(chart)
         cells = chart.cells(*self.points.T)
@@ -59,7 +65,9 @@ class Scatter:
             self._mark_named(chart, cells)
         else:
             # Wrong points last, so that none hides behind a right one.
-            for is_wrong, label, cell in sorted(zip(self.is_wrong.tolist(), self.labels.tolist(), cells), key=lambda each: each[0]):
+            for is_wrong, label, cell in sorted(
+                zip(self.is_wrong.tolist(), self.labels.tolist(), cells), key=lambda each: each[0]
+            ):
                 chart.mark(cell, ("!" if is_wrong else "ox"[label], f"class{label:d}"))
         if after:
             after(chart)
@@ -71,9 +79,19 @@ class Scatter:
             by_cell[cell].append(row)
         for cell, rows in by_cell.items():
             ones = int(self.labels[rows].sum())
-            chart.mark(cell, ("O", "class0 bold") if not ones else ("X", "class1 bold") if ones == len(rows) else ("#", "bold"))
+            chart.mark(
+                cell,
+                ("O", "class0 bold")
+                if not ones
+                else ("X", "class1 bold")
+                if ones == len(rows)
+                else ("#", "bold"),
+            )
         for (column, line), rows in by_cell.items():
-            name = ",".join("=".join(self.names[row] + "!" * int(self.is_wrong[row]) for row in group) for group in self.groups(rows))
+            name = ",".join(
+                "=".join(self.names[row] + "!" * int(self.is_wrong[row]) for row in group)
+                for group in self.groups(rows)
+            )
             for text in (name, f"{len(rows)} points" + "!" * bool(self.is_wrong[rows].any())):
                 style = "wrong" if "!" in text else ""
                 centred = min(max(0, column - len(text) // 2), chart.across.cells - len(text))
@@ -93,7 +111,10 @@ class Scatter:
             )
         sentences = []
         for group in self.groups(range(len(self.names))):
-            names = [f"{self.names[row]} (class {self.labels[row]:d}{', wrong' * int(self.is_wrong[row])})" for row in group]
+            names = [
+                f"{self.names[row]} (class {self.labels[row]:d}{', wrong' * int(self.is_wrong[row])})"
+                for row in group
+            ]
             place = self.places[group[0]].partition("=")[0]
             sentences.append(f"{listed(names)} {'coincide' if len(group) > 1 else 'is'} at {place}.")
         return " ".join(sentences)
@@ -114,16 +135,31 @@ def places_of(rows: list[list[float]]) -> tuple[str, ...]:
 @lru_cache(maxsize=16)
 def scatter_of(network: Network, source: Source, view: View) -> Scatter:
     data = load(source)
-    rows = np.arange(len(data)) if len(data) <= MOST_DRAWN else np.random.default_rng(0).choice(len(data), MOST_DRAWN, replace=False)
+    rows = (
+        np.arange(len(data))
+        if len(data) <= MOST_DRAWN
+        else np.random.default_rng(0).choice(len(data), MOST_DRAWN, replace=False)
+    )
     if len(data) <= NAMED_POINTS:
         traces = trace(network, data, range(len(data)))
         predicted = np.array([each.predicted for each in traces], dtype=bool)
-        exact = [each.layers[view.layer][1] if view.kind == "layer" else each.inputs[: network.inputs] for each in traces]
-        values, names, places = np.array(exact, dtype=float), tuple(map(data.name, range(len(data)))), places_of(exact)  # type: ignore[arg-type]
+        exact = [
+            each.layers[view.layer][1] if view.kind == "layer" else each.inputs[: network.inputs]
+            for each in traces
+        ]
+        values, names, places = (
+            np.array(exact, dtype=float),
+            tuple(map(data.name, range(len(data)))),
+            places_of(exact),
+        )  # type: ignore[arg-type]
     else:
         predicted, names, places = classify(network, data)[rows], (), ()
-        values = apply(network, data.points[rows])[view.layer][1].T if view.kind == "layer" else data.points[rows]
-    points, axes = two_columns(values, unit_names(network, view.layer) if view.kind == "layer" else list(data.columns), view)
+        values = (
+            apply(network, data.points[rows])[view.layer][1].T if view.kind == "layer" else data.points[rows]
+        )
+    points, axes = two_columns(
+        values, unit_names(network, view.layer) if view.kind == "layer" else list(data.columns), view
+    )
     return Scatter(points, data.labels[rows], predicted != data.labels[rows], axes, names, places)
 
 
@@ -139,11 +175,21 @@ def draw_line(chart: Chart, weights: tuple[float, float], bias: float) -> None:
 
 def _name_sides(chart: Chart, weights: tuple[float, float], bias: float) -> None:
     xs, ys = chart.across.centres, chart.up.centres
-    starts = [(column, row) for row in range(len(ys)) for column in (3, len(xs) - 8) if 0 <= column < len(xs) - 7]
-    scores = {start: [weights[0] * xs[start[0] + end] + weights[1] * ys[start[1]] + bias for end in (0, 6)] for start in starts}
+    starts = [
+        (column, row) for row in range(len(ys)) for column in (3, len(xs) - 8) if 0 <= column < len(xs) - 7
+    ]
+    scores = {
+        start: [weights[0] * xs[start[0] + end] + weights[1] * ys[start[1]] + bias for end in (0, 6)]
+        for start in starts
+    }
     for label, sign in ((0, -1), (1, 1)):
         inside = [start for start in starts if all((score > 0) == label for score in scores[start])]
-        chart.write(sorted(inside, key=lambda start: -sign * scores[start][0]), f"class {label}", f"class{label}", over=False)
+        chart.write(
+            sorted(inside, key=lambda start: -sign * scores[start][0]),
+            f"class {label}",
+            f"class{label}",
+            over=False,
+        )
 
 
 def _on_grid(network: Network, source: Source, view: View, xs: Array, ys: Array) -> list[tuple[Array, Array]]:
@@ -158,7 +204,9 @@ def _shade(chart: Chart, network: Network, source: Source, view: View) -> None:
     passes = _on_grid(network, source, view, chart.across.centres, chart.up.centres)
     if view.kind == "unit":
         values = passes[view.layer][1][view.unit]
-        levels = np.ceil((values - values.min()) / (np.ptp(values) or 1) * (len(RESPONSE) - 1) - 0.5).astype(int)
+        levels = np.ceil((values - values.min()) / (np.ptp(values) or 1) * (len(RESPONSE) - 1) - 0.5).astype(
+            int
+        )
     else:
         levels = (passes[-1][0][0] > 0) * (len(RESPONSE) - 1)
     for place in np.flatnonzero(levels).tolist():
@@ -177,7 +225,9 @@ def _shading_words(network: Network, source: Source, view: View, scatter: Scatte
         return f"The unit gives from {show(float(values.min()), 5)} to {show(float(values.max()), 5)}, and most at {peak}.{held}"
     ones = (passes[-1][0][0] > 0).reshape(len(ys), len(xs))
     thirds = {"top": 20, "middle": 10, "bottom": 0}
-    rows = "; ".join(f"{name} {' '.join(f'{one:d}' for one in ones[row, ::5])}" for name, row in thirds.items())
+    rows = "; ".join(
+        f"{name} {' '.join(f'{one:d}' for one in ones[row, ::5])}" for name, row in thirds.items()
+    )
     return f"Class 1 takes about {percent(int(ones.sum()), ones.size)} of the plane. Classes from left to right: {rows}.{held}"
 
 
@@ -190,14 +240,20 @@ def settled(view: View, network: Network) -> View:
 
 
 @lru_cache(maxsize=64)
-def plane(network: Network, source: Source, view: View, beside: tuple[Network, Source] | None = None) -> Figure:
+def plane(
+    network: Network, source: Source, view: View, beside: tuple[Network, Source] | None = None
+) -> Figure:
     """`beside` is another run, to share limits with."""
     others = [scatter_of(*beside, settled(view, beside[0]))] if beside else []
     view = settled(view, network)
     scatter = scatter_of(network, source, view)
     limits = scatter.limits(*others)
     last = network.layers[-1]
-    feeds_output = view.layer == len(network.hidden) - 1 if view.kind == "layer" else view.kind == "inputs" and not (network.hidden or network.features)
+    feeds_output = (
+        view.layer == len(network.hidden) - 1
+        if view.kind == "layer"
+        else view.kind == "inputs" and not (network.hidden or network.features)
+    )
     is_whole = len(last.weights[0]) == 1 or (len(last.weights[0]) == 2 and view.across != view.up)
     words, legend = scatter.words(), scatter.legend
     if view.kind == "layer":
@@ -205,14 +261,21 @@ def plane(network: Network, source: Source, view: View, beside: tuple[Network, S
         units = len(network.layers[view.layer].weights)
         title += f", 2 of {units} units" * (units > 2)
     else:
-        title = f"Response of {unit_names(network, view.layer)[view.unit]}" if view.kind == "unit" else "Input plane"
+        title = (
+            f"Response of {unit_names(network, view.layer)[view.unit]}"
+            if view.kind == "unit"
+            else "Input plane"
+        )
     behind: Decoration = lambda chart: None  # noqa: E731
     after: Decoration | None = None
     if feeds_output and is_whole:
         both = [float(parse(weight)) for weight in last.weights[0]]
         weights = (both[min(view.across, 1)], both[min(view.up, 1)]) if len(both) == 2 else (both[0], 0.0)
         bias = float(parse(last.bias[0]))
-        behind, after = (lambda chart: draw_line(chart, weights, bias)), (lambda chart: _name_sides(chart, weights, bias))
+        behind, after = (
+            (lambda chart: draw_line(chart, weights, bias)),
+            (lambda chart: _name_sides(chart, weights, bias)),
+        )
         if any(weights):
             words += f" The decision line is {score_formula(network, source)} = 0."
             legend += ", ··· the line"

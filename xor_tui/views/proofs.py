@@ -24,7 +24,12 @@ def verdict_blocks(verdict: Verdict, *, with_plot: bool = True) -> list[Block]:
     proof, what = verdict.proof, "hidden points" if verdict.is_hidden else "inputs"
     cut = {1: "threshold", 2: "line", 3: "plane"}.get(len(verdict.axes), "hyperplane")
     if proof is None:
-        return [Para(f"Not known. These {what} come so close to a {cut} that neither answer could be verified.", "bold")]
+        return [
+            Para(
+                f"Not known. These {what} come so close to a {cut} that neither answer could be verified.",
+                "bold",
+            )
+        ]
 
     def name(row: int) -> str:
         return verdict.names[row] if verdict.names else f"row {row + 1}"
@@ -42,21 +47,38 @@ def verdict_blocks(verdict: Verdict, *, with_plot: bool = True) -> list[Block]:
         evidence = _witness_blocks(proof, lambda row: (name(row), int(verdict.labels[row]), point(row)))
     blocks = [Para(f"{headline} {advice}" if verdict.is_hidden else headline, "bold"), *evidence]
     if verdict.is_rounded:
-        blocks.append(Para("The proof is exact for the hidden values as computed, which are rounded to about 16 digits."))
+        blocks.append(
+            Para(
+                "The proof is exact for the hidden values as computed, which are rounded to about 16 digits."
+            )
+        )
     if with_plot and len(verdict.axes) == 2:
         blocks.append(_figure(verdict, name))
     return blocks
 
 
-def _line_blocks(line: Line, verdict: Verdict, name: Callable[[int], str], point: Callable[[int], list[Fraction]]) -> list[Block]:
+def _line_blocks(
+    line: Line, verdict: Verdict, name: Callable[[int], str], point: Callable[[int], list[Fraction]]
+) -> list[Block]:
     rows: Sequence[int] = range(len(verdict.labels))
-    blocks: list[Block] = [Pre([f"score = {linear(line.weights, list(map(one_line, verdict.axes)), line.bias, IN_FULL)}"])]
+    blocks: list[Block] = [
+        Pre([f"score = {linear(line.weights, list(map(one_line, verdict.axes)), line.bias, IN_FULL)}"])
+    ]
     if len(rows) > SHOWN_ROWS:
         rough = verdict.points.astype(float) @ np.array(line.weights, dtype=float) + float(line.bias)
-        blocks.append(Para(f"It is above 0 on class 1 and below 0 on class 0, checked exactly on all {len(rows):,} rows. The closest:"))
+        blocks.append(
+            Para(
+                f"It is above 0 on class 1 and below 0 on class 0, checked exactly on all {len(rows):,} rows. The closest:"
+            )
+        )
         rows = sorted(np.argsort(abs(rough))[:6].tolist())
-    scores = (sum(weight * value for weight, value in zip(line.weights, point(row))) + line.bias for row in rows)
-    cells = [[name(row), show_vector(point(row)), f"{verdict.labels[row]:d}", show(score)] for row, score in zip(rows, scores)]
+    scores = (
+        sum(weight * value for weight, value in zip(line.weights, point(row))) + line.bias for row in rows
+    )
+    cells = [
+        [name(row), show_vector(point(row)), f"{verdict.labels[row]:d}", show(score)]
+        for row, score in zip(rows, scores)
+    ]
     return [*blocks, Table(["", "point", "class", "score"], cells)]
 
 
@@ -65,7 +87,9 @@ def _witness_blocks(witness: Witness, about: Callable[[int], tuple[str, int, lis
     for label in (0, 1):
         rows = [(share, *about(row)) for row, share in witness.shares.items() if about(row)[1] == label]
         terms = " + ".join(f"{share}·{show_vector(point, IN_FULL)}" for share, _, _, point in rows)
-        lines.append(f"class {label} ({', '.join(name for _, name, _, _ in rows)}): {terms} = {show_vector(witness.point, IN_FULL)}")
+        lines.append(
+            f"class {label} ({', '.join(name for _, name, _, _ in rows)}): {terms} = {show_vector(witness.point, IN_FULL)}"
+        )
     return [
         Para("A weighted mean of each class lands on the same point:"),
         Pre(lines),
@@ -97,9 +121,16 @@ def _figure(verdict: Verdict, name: Callable[[int], str]) -> Figure:
                 chart.trace(xs, ys, ("·", f"class{labels[row]:d}"))
             chart.mark(chart.cells(meeting[:1], meeting[1:])[0], ("*", "bold"))
 
-    meets = f" Lines from both classes meet at {show_vector(proof.point)}." if isinstance(proof, Witness) else ""
+    meets = (
+        f" Lines from both classes meet at {show_vector(proof.point)}." if isinstance(proof, Witness) else ""
+    )
     legend = "O class 0, X class 1, " + ("* the shared mean" if meets else "··· the line")
-    return Figure("The proof, drawn", lambda *size: scatter.draw(size, scatter.limits(), behind), scatter.words() + meets, legend)
+    return Figure(
+        "The proof, drawn",
+        lambda *size: scatter.draw(size, scatter.limits(), behind),
+        scatter.words() + meets,
+        legend,
+    )
 
 
 def order_blocks(order: Order, table: str) -> list[Block]:
@@ -112,7 +143,12 @@ def order_blocks(order: Order, table: str) -> list[Block]:
         return blocks
     rows, below = table_rows(table), order.order - 1
     lines = [
-        f"class {label}: " + " + ".join(f"{share}·[{rows[row].name}]" for row, share in order.witness.shares.items() if rows[row].label == label)
+        f"class {label}: "
+        + " + ".join(
+            f"{share}·[{rows[row].name}]"
+            for row, share in order.witness.shares.items()
+            if rows[row].label == label
+        )
         for label in (0, 1)
     ]
     means: dict[str, list[str]] = {}
@@ -121,8 +157,12 @@ def order_blocks(order: Order, table: str) -> list[Block]:
     return [
         *blocks,
         Heading(f"Order {below} is not", 5),
-        Para(f"Take these weighted means of the rows. Every product of at most {counted(below, 'input')} has the same mean in both:"),
+        Para(
+            f"Take these weighted means of the rows. Every product of at most {counted(below, 'input')} has the same mean in both:"
+        ),
         Pre(lines),
         Pre([f"mean {mean}: {', '.join(names)}" for mean, names in means.items()]),
-        Para("So any score made of those products has one mean over both classes. It would have to be at most 0, and above 0."),
+        Para(
+            "So any score made of those products has one mean over both classes. It would have to be at most 0, and above 0."
+        ),
     ]

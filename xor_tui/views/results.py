@@ -31,7 +31,11 @@ def network_of(run: Run) -> tuple[Network, Source] | None:
 def headline(run: Run) -> str:
     """The result in a few characters."""
     experiment, outcome = run.experiment, run.outcome
-    facts = {name: shortened(value, 8) for name, value in outcome.facts.items() if name in ("found", "order", "loss", "new loss", "solved")}
+    facts = {
+        name: shortened(value, 8)
+        for name, value in outcome.facts.items()
+        if name in ("found", "order", "loss", "new loss", "solved")
+    }
     if isinstance(experiment, Grid):
         return f"{facts.get('found')} of 16"
     if isinstance(experiment, FindOrder):
@@ -40,18 +44,27 @@ def headline(run: Run) -> str:
         return f"loss {facts.get('loss')} → {facts.get('new loss')}"
     if outcome.trained and len(outcome.trained.correct) > 1:
         return f"{facts.get('solved')} of {len(outcome.trained.correct)} solved"
-    return "diverged" if outcome.trained and outcome.trained.diverged else percent(outcome.correct, outcome.total or 1)
+    return (
+        "diverged"
+        if outcome.trained and outcome.trained.diverged
+        else percent(outcome.correct, outcome.total or 1)
+    )
 
 
 def set_up(course: Course, run: Run) -> str:
     """The settings in a line."""
     if run.settings:
-        named = ((name, labelled(course.lesson, name, value)[1], value) for name, value in run.settings.items())
+        named = (
+            (name, labelled(course.lesson, name, value)[1], value) for name, value in run.settings.items()
+        )
         return ", ".join(shown if shown[:1].isalpha() else f"{name}={shown}" for name, shown, _ in named)
     experiment, found = run.experiment, network_of(run)
     parts = [source_name(experiment.data)] if not isinstance(experiment, Grid) else []
     if found:
-        parts += [found[0].shape, *dict.fromkeys(activation_title(layer.activation) for layer in found[0].hidden)]
+        parts += [
+            found[0].shape,
+            *dict.fromkeys(activation_title(layer.activation) for layer in found[0].hidden),
+        ]
     return ", ".join(parts + ["trained"] * isinstance(experiment, Train))
 
 
@@ -76,7 +89,11 @@ def result_blocks(course: Course | None, run: Run, baseline: Run | None, width: 
         from xor_tui.views.proofs import order_blocks
 
         table = truth_table(experiment.data) or ""
-        return order_blocks(order, table) if (order := order_of(table)) else [Para("The order could not be verified.")]
+        return (
+            order_blocks(order, table)
+            if (order := order_of(table))
+            else [Para("The order could not be verified.")]
+        )
     if isinstance(experiment, GradientStep):
         return gradient_blocks(experiment)
     if isinstance(experiment, Train):
@@ -92,7 +109,9 @@ def _answers(run: Run) -> list[Block]:
     if "collapsed" in facts:
         told.append(f"The one map, as (weights..., bias): {shortened(facts['collapsed'])}.")
     if "midpoint" in facts:
-        told.append(f"Score at the class-1 midpoint: {shortened(facts['midpoint'])}. Mean of the class-1 scores: {shortened(facts.get('mean', '?'))}.")
+        told.append(
+            f"Score at the class-1 midpoint: {shortened(facts['midpoint'])}. Mean of the class-1 scores: {shortened(facts.get('mean', '?'))}."
+        )
     return [Para(" ".join(told))] if told else []
 
 
@@ -144,6 +163,14 @@ def gallery(grid: Grid) -> Table:
     rows: list[list[Cell]] = []
     for table in (f"{number:04b}" for number in range(16)):
         order = None if table in found else order_of(table)
-        status = ("found", "good") if table in found else ("proved impossible", "wrong") if order and order.order > 1 else ("not found", "changed")
-        rows.append([table, GATE_NAMES.get(table, ""), status, show_vector(found[table]) if table in found else ""])
+        status = (
+            ("found", "good")
+            if table in found
+            else ("proved impossible", "wrong")
+            if order and order.order > 1
+            else ("not found", "changed")
+        )
+        rows.append(
+            [table, GATE_NAMES.get(table, ""), status, show_vector(found[table]) if table in found else ""]
+        )
     return Table(["for 00 01 10 11", "name", "on this grid", "(w1, w2, b)"], rows)

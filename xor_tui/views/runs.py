@@ -46,9 +46,15 @@ def run_blocks(course: Course, run: Run, width: int) -> list[Block]:
         blocks.append(Para(data_note(experiment.data)))
     if isinstance(experiment, Train):
         recipe = experiment.recipe
-        start = "the given weights" if recipe.network else f"{experiment.start} weights, from seed {recipe.seed}"
+        start = (
+            "the given weights" if recipe.network else f"{experiment.start} weights, from seed {recipe.seed}"
+        )
         batch = f"batches of {recipe.batch}" if recipe.batch else "the whole data per update"
-        blocks.append(Para(f"Trained from {start}: {recipe.loss_name} loss, rate {experiment.rate}, momentum {experiment.momentum}, {batch}."))
+        blocks.append(
+            Para(
+                f"Trained from {start}: {recipe.loss_name} loss, rate {experiment.rate}, momentum {experiment.momentum}, {batch}."
+            )
+        )
     if found:
         blocks += network_blocks(*found, room=12)
     blocks += [Para("Prediction and reason", "bold"), Quote(run.prediction), Para("Result", "bold")]

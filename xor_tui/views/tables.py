@@ -21,7 +21,11 @@ def accuracy(outcome: Outcome) -> str:
 
 def confusion(outcome: Outcome) -> str:
     cells = outcome.facts.get("confusion", "").split()
-    return "class 0: {0} right, {1} wrong · class 1: {3} right, {2} wrong".format(*cells) if len(cells) == 4 else ""
+    return (
+        "class 0: {0} right, {1} wrong · class 1: {3} right, {2} wrong".format(*cells)
+        if len(cells) == 4
+        else ""
+    )
 
 
 def weight_names(lesson: Lesson | None, step: Step | None, network: Network) -> list[str]:
@@ -44,10 +48,16 @@ def _demand(row: TableRow, names: list[str]) -> str:
 
 
 def _given(row: TableRow) -> list[Cell]:
-    return [(row.name, "bold"), show_vector(row.point).replace(" ", ""), (str(row.label), f"class{row.label}")]
+    return [
+        (row.name, "bold"),
+        show_vector(row.point).replace(" ", ""),
+        (str(row.label), f"class{row.label}"),
+    ]
 
 
-def worksheet(experiment: Apply, guesses: dict[str, Cell], names: list[str], baseline: Run | None, title: str) -> Table:
+def worksheet(
+    experiment: Apply, guesses: dict[str, Cell], names: list[str], baseline: Run | None, title: str
+) -> Table:
     """`guesses` has the cell to show for each fact that can be guessed."""
     network, rows = experiment.network, worksheet_rows(experiment.data)
     columns: dict[str, list[Cell]] = {}
@@ -64,7 +74,10 @@ def worksheet(experiment: Apply, guesses: dict[str, Cell], names: list[str], bas
         columns["demand"] = [_demand(row, names) for row in rows]
     columns["score"] = unknown
     columns["class: your guess"] = [guesses[f"class {row.name}"] for row in rows]
-    return Table(["", "input", "true", *columns], [[*_given(row), *cells] for row, *cells in zip(rows, *columns.values())])
+    return Table(
+        ["", "input", "true", *columns],
+        [[*_given(row), *cells] for row, *cells in zip(rows, *columns.values())],
+    )
 
 
 def result_table(run: Run, baseline: Run | None, names: list[str], width: int) -> Table:
@@ -77,7 +90,12 @@ def result_table(run: Run, baseline: Run | None, names: list[str], width: int) -
 
 
 def _result_table(
-    run: Run, baseline: Run | None, names: list[str], arrows: tuple[str, ...], room: int, is_narrow: bool = False
+    run: Run,
+    baseline: Run | None,
+    names: list[str],
+    arrows: tuple[str, ...],
+    room: int,
+    is_narrow: bool = False,
 ) -> Table:
     assert isinstance(run.experiment, Apply)
     network, facts = run.experiment.network, run.outcome.facts
@@ -111,8 +129,13 @@ def _result_table(
     words = ("not met", "met") if "demand" in columns else ("wrong", "ok")
     columns[" "] = [(words[is_right(row)], "dim" if is_right(row) else "wrong") for row in rows]
     if row_marks := [mark for mark in marks(run) if mark.asked.row]:
-        columns["your guess"] = [_guess_cell([mark for mark in row_marks if mark.asked.row == row.name]) for row in rows]
-    return Table(["", "input", "true", *columns], [[*_given(row), *cells] for row, *cells in zip(rows, *columns.values())])
+        columns["your guess"] = [
+            _guess_cell([mark for mark in row_marks if mark.asked.row == row.name]) for row in rows
+        ]
+    return Table(
+        ["", "input", "true", *columns],
+        [[*_given(row), *cells] for row, *cells in zip(rows, *columns.values())],
+    )
 
 
 def _with_numbers(network: Network, row: TableRow) -> str:

@@ -42,7 +42,9 @@ def to_ascii(text: str) -> str:
     """The nearest ASCII, in the same number of cells."""
     if text.isascii():
         return text
-    letters = (unicodedata.normalize("NFKD", each)[0] for each in text.replace(" · ", " | ").translate(_ASCII))
+    letters = (
+        unicodedata.normalize("NFKD", each)[0] for each in text.replace(" · ", " | ").translate(_ASCII)
+    )
     return "".join(each if each.isascii() else "?" * width_of(each) for each in letters)
 
 

@@ -23,20 +23,36 @@ def training_sentences(recipe: Recipe, outcome: Outcome) -> list[str]:
     if starts > 1:
         solved = trained.correct.count(outcome.total)
         low, high = (f"{100 * end:.1f}%" for end in wilson_interval(solved, starts))
-        told.append(f"{when}: {solved:,} of {starts:,} starts solve it, {percent(solved, starts)} (95% interval {low} to {high}).")
-        epochs = [epoch for epoch, correct in zip(trained.solved_at, trained.correct) if epoch is not None and correct == outcome.total]
+        told.append(
+            f"{when}: {solved:,} of {starts:,} starts solve it, {percent(solved, starts)} (95% interval {low} to {high})."
+        )
+        epochs = [
+            epoch
+            for epoch, correct in zip(trained.solved_at, trained.correct)
+            if epoch is not None and correct == outcome.total
+        ]
         told += [f"Half of those had solved it by epoch {median(epochs):,.0f}."] if epochs else []
     if trained.loss is not None:
-        first = trained.solved_at[trained.seed - recipe.seed] if 0 <= trained.seed - recipe.seed < starts else None
+        first = (
+            trained.solved_at[trained.seed - recipe.seed]
+            if 0 <= trained.seed - recipe.seed < starts
+            else None
+        )
         solved_at = "" if first is None else f" Every row was first right at epoch {first:,}."
         who = f"Seed {trained.seed}" if starts > 1 else when
         held_out = f" Held out: {outcome.facts['held out']} right." if "held out" in outcome.facts else ""
-        told.append(f"{who}: accuracy {accuracy(outcome)}, loss {show(trained.loss, 6)}.{solved_at}{held_out}")
+        told.append(
+            f"{who}: accuracy {accuracy(outcome)}, loss {show(trained.loss, 6)}.{solved_at}{held_out}"
+        )
     if trained.diverged:
         who = counted(trained.diverged, "start") if starts > 1 else "Training"
-        told.append(f"{who} diverged: each step overshot by more than the last, until the weights were huge. Lower the rate.")
+        told.append(
+            f"{who} diverged: each step overshot by more than the last, until the weights were huge. Lower the rate."
+        )
     if "step" in recipe.layer_activations:
-        told.append("Step is flat on both sides of 0, so its gradient is zero: a Step layer, and any layer before it, cannot learn.")
+        told.append(
+            "Step is flat on both sides of 0, so its gradient is zero: a Step layer, and any layer before it, cannot learn."
+        )
     return told
 
 
@@ -46,7 +62,15 @@ def gradient_blocks(experiment: GradientStep) -> list[Block]:
 
     network, data = experiment.network, load(experiment.data)
     step = gradient_step(network, data, parse(experiment.rate))
-    header = ["", "input", *["h"] * bool(network.hidden), "output", "target", "output's delta", *["hidden deltas"] * bool(network.hidden)]
+    header = [
+        "",
+        "input",
+        *["h"] * bool(network.hidden),
+        "output",
+        "target",
+        "output's delta",
+        *["hidden deltas"] * bool(network.hidden),
+    ]
     rows = [
         [
             data.name(row),
@@ -60,7 +84,9 @@ def gradient_blocks(experiment: GradientStep) -> list[Block]:
     weights = [
         [
             unit_names(network, each.layer)[each.unit],
-            "bias" if each.source is None else f"on {arriving_names(network, experiment.data, each.layer)[each.source]}",
+            "bias"
+            if each.source is None
+            else f"on {arriving_names(network, experiment.data, each.layer)[each.source]}",
             *(show(value) for value in (each.old, each.gradient, each.new)),
         ]
         for each in step.weights
@@ -73,5 +99,7 @@ def gradient_blocks(experiment: GradientStep) -> list[Block]:
             f"gradient is the mean, over the rows, of its unit's delta times what it weighs. new = old - {experiment.rate} · gradient."
         ),
         Table(["unit", "weight", "old", "gradient", "new"], weights),
-        Para(f"The loss, the mean of (output - target)^2 / 2, goes from {show(step.loss)} to {show(step.new_loss)}."),
+        Para(
+            f"The loss, the mean of (output - target)^2 / 2, goes from {show(step.loss)} to {show(step.new_loss)}."
+        ),
     ]

@@ -1,0 +1,106 @@
+"""The one list of commands. It feeds the menu, the keys, the help and the plain dialogue."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from xor_tui.actions import documents, running, steps, training
+from xor_tui.actions.ui import Option, Ui, confirm
+from xor_tui.lab.experiments import Train
+from xor_tui.lab.lab import Lab
+from xor_tui.views.results import headline, set_up
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    title: str
+    act: Callable[[Ui], object]
+    key: str = ""
+    is_offered: Callable[[Lab], object] = bool
+
+
+def _on_bench(lab: Lab) -> bool:
+    return bool(lab.now.bench)
+
+
+def _in_lesson(lab: Lab) -> bool:
+    return not lab.now.bench
+
+
+def _has_files(lab: Lab) -> bool:
+    return _on_bench(lab) and not lab.is_seat
+
+
+def _can_train(lab: Lab) -> bool:
+    return _on_bench(lab) or isinstance(lab.now.experiment, Train)
+
+
+def _has_result(lab: Lab) -> bool:
+    return bool(lab.now.bench or lab.now.course.runs)
+
+
+def _history(ui: Ui) -> None:
+    course = ui.lab.now.course
+    options = [
+        Option(
+            f"Run {course.number(run)}: {set_up(course, run)}",
+            partial(running.offer_run, ui, run),
+            headline(run),
+        )
+        for run in course.runs
+    ]
+    ui.choose("History", options)
+
+
+def _undo(ui: Ui) -> None:
+    ui.lab.undo()
+    ui.say("Undone.")
+
+
+def _quit(ui: Ui) -> None:
+    if problem := ui.lab.journal.problem:
+        text = f"Your latest work is not saved: {problem}. If you quit, the lab saves a copy elsewhere or prints your report."
+        confirm(ui, "Quit?", text, "Yes, quit", ui.leave)
+    else:
+        ui.leave()
+
+
+COMMANDS = (
+    Command("guide", "Step text and goals", steps.show_guide, "ctrl+g"),
+    Command("hint", "Hint", steps.show_hint),
+    Command("run", "Run", running.run, "ctrl+r"),
+    Command("train", "Train, or pause", training.start_or_pause, "ctrl+t", _can_train),
+    Command("epoch", "Train one epoch", training.one_epoch, "", _can_train),
+    Command("rewind", "Rewind training to its start", training.rewind, "", lambda lab: lab.live),
+    Command("seed", "Open a seed", training.open_seed, "", training.batch_in_view),
+    Command("explain", "Explain, and answer questions", lambda ui: ui.explain(), "ctrl+f"),
+    Command("reveal", "Reveal the argument", steps.reveal, "", lambda lab: lab.now.step.argument),
+    Command("next", "Next step", steps.next_step, "ctrl+n", _in_lesson),
+    Command("steps", "Steps", steps.choose_step, "", _in_lesson),
+    Command("lessons", "Lessons, and the bench", steps.choose_lesson),
+    Command("plot", "Larger plot", lambda ui: ui.show_plots(), "ctrl+l", _has_result),
+    Command("prove", "Prove: can a line separate them?", running.prove, "", _has_result),
+    Command("row", "Arithmetic of a row", running.ask_row, "", _has_result),
+    Command("network", "Formulas of the network", running.show_network),
+    Command("reference", "Load the reference", running.load_reference),
+    Command("undo", "Undo a change to the network", _undo, "ctrl+z", _on_bench),
+    Command("csv", "Open a CSV file", documents.open_csv, "", _has_files),
+    Command("load", "Load a network file", documents.load_network, "", _has_files),
+    Command("save", "Save the network", documents.save_network, "", _on_bench),
+    Command("export", "Export a numpy script", documents.export_script, "", _on_bench),
+    Command("report", "Report: save it", documents.export_report, "ctrl+o"),
+    Command("read", "Read the report", documents.read_report),
+    Command("name", "Name on the report", documents.ask_name),
+    Command("history", "History", _history, "", lambda lab: lab.now.course.runs),
+    Command("clear", "Clear the history", running.clear, "", lambda lab: lab.now.course.runs),
+    Command("unclear", "Undo clearing", running.undo_clear, "", lambda lab: lab.now.course.clearings),
+    Command("reset", "Start this step again", steps.reset, "", _in_lesson),
+    Command("help", "Help", lambda ui: ui.show_help(), "f1"),
+    Command("quit", "Quit", _quit, "ctrl+q"),
+)
+BY_NAME = {command.name: command for command in COMMANDS}
+
+
+def offered(lab: Lab) -> list[Command]:
+    return [command for command in COMMANDS if command.is_offered(lab)]

@@ -1,0 +1,58 @@
+"""What an action may ask of an interface."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol, TypeVar
+
+from xor_tui.lab.lab import Lab
+from xor_tui.lab.log import Run
+from xor_tui.views.blocks import Block
+
+if TYPE_CHECKING:
+    from xor_tui.lab.live import Live
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Option:
+    label: str
+    act: Callable[[], object]
+    note: str = ""
+
+
+class Ui(Protocol):
+    lab: Lab
+
+    def say(self, text: str, style: str = "good") -> None: ...
+
+    def page(self, title: str, blocks: Sequence[Block]) -> None: ...
+
+    def ask(self, question: str, then: Callable[[str], object], default: str = "") -> None:
+        """If `then` refuses the answer, the message is shown and the student can answer again."""
+
+    def choose(self, title: str, options: Sequence[Option], text: str = "") -> None: ...
+
+    def work(
+        self, job: Callable[[], Result], then: Callable[[Result], object], *, quick: bool = False
+    ) -> None:
+        """Do something that needs numpy. Unless it is quick, it must not hold up the keyboard."""
+
+    def show_run(self, run: Run) -> None: ...
+
+    def show_step(self) -> None: ...
+
+    def show_plots(self) -> None: ...
+
+    def show_help(self) -> None: ...
+
+    def explain(self) -> None: ...
+
+    def watch(self, live: "Live") -> None:
+        """Show training, and keep it going while `live.is_running`."""
+
+    def leave(self) -> None: ...
+
+
+def confirm(ui: Ui, title: str, text: str, yes: str, act: Callable[[], object]) -> None:
+    ui.choose(title, [Option("No, go back", lambda: None), Option(yes, act)], text)

@@ -1,0 +1,28 @@
+"""Handing in between separate accounts, so that the instructor can read the work and classmates cannot."""
+
+import getpass
+import re
+import stat
+from pathlib import Path
+
+from xor_tui.errors import Refusal
+from xor_tui.files import write_new
+from xor_tui.lab.log import Log, encode, new_id
+
+
+def hand_in(log: Log, folder: Path) -> Path:
+    if not folder.is_dir():
+        raise Refusal(f"There is no folder {folder}. Ask your instructor for the hand-in folder.")
+    # Set-group-id gives the copy the instructor's group; sticky stops classmates from removing it.
+    mode = folder.stat().st_mode
+    if not (mode & stat.S_ISGID and mode & stat.S_ISVTX) or mode & (stat.S_IROTH | stat.S_IRGRP):
+        raise Refusal(
+            f"{folder} would not keep your work from classmates. Its owner must run: chmod 3733 {folder}"
+        )
+    if not log.runs and not any(log.texts.values()):
+        raise Refusal("Your log is empty, so there is nothing to hand in.")
+    account = re.sub(r"[^\w.-]", "_", getpass.getuser())
+    path = folder / f"{account}-{new_id()}.json"
+    write_new(path, encode(log, {}).decode())
+    path.chmod(0o640)
+    return path

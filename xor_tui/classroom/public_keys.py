@@ -1,0 +1,82 @@
+"""From a folder of students' public keys to authorized_keys lines."""
+
+import base64
+import hashlib
+import re
+import sys
+import unicodedata
+from pathlib import Path
+
+from xor_tui.errors import Refusal
+from xor_tui.files import read_text
+
+KEY_TYPE = (
+    r"ssh-ed25519|ssh-rsa|ecdsa-sha2-nistp(?:256|384|521)|sk-(?:ssh-ed25519|ecdsa-sha2-nistp256)@openssh\.com"
+)
+PUTTY_KEY = re.compile(r"-+ BEGIN SSH2 PUBLIC KEY -+\s(.*?)-+ END SSH2 PUBLIC KEY -+", re.DOTALL)
+
+
+def seat_id(path: Path) -> str:
+    """From the file's name alone, so that a student with a new key keeps their seat."""
+    name = unicodedata.normalize("NFKD", re.sub(r"(\.pub|\.txt)+$", "", path.name.casefold()))
+    slug = "-".join(re.findall(r"[a-z0-9]+", name.encode("ascii", "ignore").decode()))[:30] or "seat"
+    return f"{slug}-{hashlib.sha256(name.encode('utf-8', 'replace')).hexdigest()[:8]}"
+
+
+def _key(encoded: str) -> str:
+    """Rebuilt from the key's own bytes: no option or comment of the student's reaches the output."""
+    try:
+        blob = rest = base64.b64decode(encoded, validate=True)
+    except ValueError as error:
+        raise Refusal("the key is cut short or mistyped. Ask for the file again.") from error
+    fields = []
+    while len(rest) >= 4 + (size := int.from_bytes(rest[:4], "big")):
+        fields.append(rest[4 : 4 + size])
+        rest = rest[4 + size :]
+    kind = fields[0].decode("ascii", "replace") if fields else ""
+    if rest or len(fields) < 2 or not re.fullmatch(KEY_TYPE, kind):
+        raise Refusal("the key is cut short, or is not Ed25519, ECDSA or RSA. Ask for the file again.")
+    return f"{kind} {base64.b64encode(blob).decode()}"
+
+
+def _keys_in(text: str) -> list[str]:
+    if "PRIVATE KEY" in text or "PuTTY-User-Key-File" in text:
+        raise Refusal("this is a private key. Delete it, and ask for a new key's .pub file.")
+    if bodies := PUTTY_KEY.findall(text):
+        return [_key("".join(re.sub(r"(?m)^[^:\n]+:(.*\\\r?\n)*.*$", "", body).split())) for body in bodies]
+    lines = [line.strip() for line in text.splitlines() if line.strip() and not line.lstrip().startswith("#")]
+    matches = [re.fullmatch(rf"(?:{KEY_TYPE})\s+(\S+)(\s.*)?", line) for line in lines]
+    if not lines or not all(matches):
+        raise Refusal(
+            "each line must be one public key, starting like ssh-ed25519, with no options before it."
+        )
+    return [_key(match[1]) for match in matches if match]
+
+
+def authorized_keys(folder: Path) -> list[str]:
+    if not folder.is_dir():
+        raise Refusal(
+            f"{folder} is not a folder. Put one public key file per student in one, named after the student."
+        )
+    if not re.fullmatch(r"[\w./+@-]+", sys.executable):
+        raise Refusal(
+            f"The login shell would misread the path {sys.executable}. Install xor-tui under a plainer one."
+        )
+    owners: dict[str, Path] = {}
+    problems = []
+    for path in sorted(each for each in folder.iterdir() if each.is_file() and not each.name.startswith(".")):
+        try:
+            for key in _keys_in(read_text(path, 1)):
+                if seat_id(owners.setdefault(key, path)) != seat_id(path):
+                    raise Refusal(
+                        f"it holds the same key as {owners[key].name}. Each student needs their own."
+                    )
+        except Refusal as refusal:
+            problems.append(f"{path.name}: {refusal}")
+    if problems or not owners:
+        raise Refusal("\n".join(problems) or f"{folder} holds no keys.")
+    # -I: neither the environment nor the working folder can change what Python imports.
+    return [
+        f'restrict,pty,command="{sys.executable} -I -m xor_tui seat {seat_id(path)}" {key} {seat_id(path)}'
+        for key, path in owners.items()
+    ]

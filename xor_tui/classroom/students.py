@@ -1,0 +1,173 @@
+"""Finding a class's logs, reading them, and recomputing their runs."""
+
+import os
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+
+from xor_tui.errors import LabError, Refusal
+from xor_tui.files import read_bytes
+from xor_tui.lab.course import NAME, Course, courses
+from xor_tui.lab.experiments import Apply, Experiment, Learned, Template, Train, fill, ready
+from xor_tui.lab.lesson_file import BUILT_IN
+from xor_tui.lab.live import Live
+from xor_tui.lab.log import MOST_MEGABYTES, Log, Run, UnreadableLog, decode
+from xor_tui.lab.perform import perform
+from xor_tui.model.recipe import SHARED_SERVER
+from xor_tui.model.source import CsvFile
+from xor_tui.views.text import one_line
+
+
+@dataclass
+class Student:
+    name: str
+    path: Path
+    log: Log | None = None
+    courses: list[Course] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    not_checkable: list[str] = field(default_factory=list)
+
+    @property
+    def runs(self) -> int:
+        return sum(len(course.runs) for course in self.courses)
+
+
+def read_class(paths: list[Path]) -> list[Student]:
+    files: dict[str, Path] = {}
+    students: list[Student] = []
+    for path in paths:
+        if not path.exists():
+            raise Refusal(f"There is no file or folder {path}.")
+        for folder, _, names in (
+            os.walk(path, onerror=lambda error: students.append(_unlisted(error))) if path.is_dir() else ()
+        ):
+            files |= {
+                os.path.realpath(found): found
+                for name in sorted(names)
+                if (found := Path(folder, name)).suffix.lower() == ".json"
+            }
+        if not path.is_dir():
+            files[os.path.realpath(path)] = path
+    if not files and not students:
+        raise Refusal("No logs were found: a log's name ends in .json.")
+    students += _without_copies([_read(path) for path in files.values()])
+    for student in students:
+        _check(student)
+    return sorted(students, key=lambda student: (student.name.casefold(), student.path))
+
+
+def _unlisted(error: OSError) -> Student:
+    return Student(
+        Path(error.filename).name,
+        Path(error.filename),
+        problems=[f"The folder cannot be read: {error.strerror}."],
+    )
+
+
+def _read(path: Path) -> Student:
+    fallback = one_line(
+        path.absolute().parent.name if path.stem.partition("-recovered")[0] == "log" else path.stem
+    )
+    try:
+        if not path.is_file():
+            raise Refusal("It is not a file.")
+        log = decode(read_bytes(path, MOST_MEGABYTES))
+    except (Refusal, OSError) as error:
+        return Student(
+            fallback,
+            path,
+            problems=[one_line(f"The log {error}." if isinstance(error, UnreadableLog) else str(error))],
+        )
+    return Student(one_line(log.texts.get(NAME, "")) or fallback, path, log, courses(log))
+
+
+def _without_copies(students: list[Student]) -> list[Student]:
+    """A log is a copy when a newer one with its id holds all its runs, under the same name or none."""
+
+    def newest_first(student: Student) -> tuple[int, float]:
+        return (-len(student.log.runs), -student.path.stat().st_mtime) if student.log else (0, 0)
+
+    kept: list[Student] = []
+    by_id: dict[str, list[Log]] = {}
+    for student in sorted(students, key=newest_first):
+        if log := student.log:
+            others = by_id.setdefault(log.id, [])
+            if any(
+                log.texts.get(NAME, "") in ("", other.texts.get(NAME))
+                and {run.id for run in log.runs} <= {run.id for run in other.runs}
+                for other in others
+            ):
+                continue
+            others.append(log)
+        kept.append(student)
+    return kept
+
+
+def _check(student: Student) -> None:
+    for course in student.courses:
+        for run in course.runs:
+            try:
+                if mismatch := _mismatch(course, run):
+                    student.problems.append(f"{course.lesson.id} run {course.number(run)}: {mismatch}")
+            except LabError as reason:
+                student.not_checkable.append(f"{course.lesson.id} run {course.number(run)}: {reason}")
+
+
+def _mismatch(course: Course, run: Run) -> str:
+    experiment, step = run.experiment, course.step_of(run)
+    data = getattr(experiment, "data", None)
+    if isinstance(data, CsvFile) and not data.rows:  # a path in someone else's log is never opened
+        raise LabError("its data file is too large to be in the log.")
+    template = step and course.lesson.experiments[step.experiment]
+    is_built_in = course.lesson.id in BUILT_IN
+    if (
+        is_built_in
+        and template
+        and run.settings
+        and _made_by(template, tuple(run.settings.items())) not in (None, experiment)
+    ):
+        return "its settings do not match its experiment."
+    if isinstance(experiment, Train):
+        return _training_mismatch(experiment, run)
+    if (outcome := perform(experiment)) == run.outcome:
+        return ""
+    differing = [
+        name
+        for name in outcome.facts | run.outcome.facts
+        if outcome.facts.get(name) != run.outcome.facts.get(name)
+    ]
+    return (
+        f"the recorded result does not match the recomputed one ({', '.join(differing[:3]) or 'accuracy'})."
+    )
+
+
+@lru_cache(maxsize=4096)
+def _made_by(template: Template, settings: tuple[tuple[str, str], ...]) -> Experiment | str | None:
+    try:
+        filled = fill(template, dict(settings))
+        return None if isinstance(filled, Learned) else ready(filled)
+    except Refusal as refusal:
+        return str(refusal)
+
+
+@lru_cache(maxsize=256)
+def _solved_again(experiment: Train) -> int:
+    try:
+        return int(Live(experiment, allowance=SHARED_SERVER).finish().facts["solved"])
+    except Refusal as refusal:
+        raise LabError("its training is too large to repeat here.") from refusal
+
+
+def _training_mismatch(experiment: Train, run: Run) -> str:
+    """Rounding differs between machines and training magnifies it, so a batch may differ by 1% of its starts."""
+    outcome, trained = run.outcome, run.outcome.trained
+    assert trained
+    if trained.network and perform(Apply(trained.network, experiment.data)).correct != outcome.correct:
+        return "the recorded accuracy does not match the recorded weights."
+    solved = trained.correct.count(outcome.total)
+    if (
+        outcome.facts.get("solved") != str(solved)
+        or abs(solved - _solved_again(experiment)) > len(trained.correct) // 100
+    ):
+        return "the recorded result does not match the recomputed one (solved)."
+    return ""

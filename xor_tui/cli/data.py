@@ -1,0 +1,46 @@
+"""From --data and its flags to a source of data."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from xor_tui.cli.output import tell
+from xor_tui.errors import Refusal, quoted
+from xor_tui.model.datasets import open_file
+from xor_tui.model.numbers import parse, parse_whole
+from xor_tui.model.source import MOST_ROWS, NAMES, Cloud, CsvFile, Source, built_in
+
+CLOUD_FLAGS = ("points", "noise", "data_seed", "hold_out")
+FILE_FLAGS = ("label", "columns", "positive", "negative")
+
+
+def refuse_flags(options: Namespace, names: tuple[str, ...], reason: str) -> None:
+    for name in names:
+        if getattr(options, name) is not None:
+            raise Refusal(f"--{name.replace('_', '-')} {reason}.")
+
+
+def source_of(options: Namespace) -> Source:
+    name = "corners" if options.data is None else options.data
+    found = built_in(name)
+    if not isinstance(found, Cloud):
+        refuse_flags(options, CLOUD_FLAGS, "is for a cloud: xor-cloud, circle, moons, spiral or blobs")
+    if found:
+        refuse_flags(options, FILE_FLAGS, "is for a CSV file")
+    if isinstance(found, Cloud):
+        return Cloud(
+            found.name,
+            parse_whole(options.points or str(found.points), "--points", 4, MOST_ROWS),
+            float(parse(options.noise or str(found.noise))),
+            parse_whole(options.data_seed or "0", "--data-seed", 0, 2**32 - 1),
+            float(parse(options.hold_out or "0")),
+        )
+    if found:
+        return found
+    if not name or not Path(name).exists():
+        raise Refusal(f"{quoted(name, 200)} is neither a file nor built-in data. Use {NAMES}, or a CSV file.")
+    columns = tuple(filter(None, map(str.strip, (options.columns or "").split(","))))
+    file = open_file(
+        CsvFile(name, options.label or "", columns, options.positive or "", options.negative or "")
+    )
+    tell(f"{Path(name).name}: {file.summary}")
+    return file

@@ -1,0 +1,64 @@
+"""Opening the log for a command, and saying so when it cannot be saved."""
+
+import sys
+from pathlib import Path
+
+from xor_tui.cli.output import print_utf8, tell
+from xor_tui.errors import LabError
+from xor_tui.files import write_new
+from xor_tui.lab.journal import Journal
+from xor_tui.lab.log import UnreadableLog, encode
+from xor_tui.lab.store import Store
+from xor_tui.model.numbers import counted
+
+
+def open_journal(path: Path | None, *, can_ask: bool = False) -> Journal:
+    store = Store(path)
+    try:
+        journal = Journal(store)
+    except UnreadableLog as error:
+        problem = f"The log {store.path} {error}. It is kept as it is."
+        copy = store.last_good_copy()
+        offer = (
+            f"its last good copy ({counted(len(copy.runs), 'run')})"
+            if copy
+            else "an empty log (it has no good copy)"
+        )
+        if not can_ask:
+            way_on = f"Open the lab to go on from {offer}, or name another log with --log."
+            raise UnreadableLog(f"{problem} {way_on}") from error
+        tell(f"{problem}\nGo on in a new file beside it, from {offer}? [Y/n]")
+        answer = sys.stdin.readline()
+        if not answer or answer.strip().lower() not in ("", "y", "yes"):
+            raise UnreadableLog("Nothing was changed.") from error
+        return Journal.from_last_good_copy(store)
+    if store.left_behind and store.left_behind.exists():
+        journal.notice = (
+            f"{store.left_behind.name} could not be read, so your work goes on in {store.path.name}."
+        )
+    return journal
+
+
+def close_journal(journal: Journal, *, may_write_elsewhere: bool = True) -> int:
+    """Save, or else get the work out some other way. Returns the exit status."""
+    if journal.close():
+        return 0
+    import tempfile
+
+    from xor_tui.views.markdown import to_markdown
+    from xor_tui.views.report import report
+
+    tell(f"The log could not be saved: {journal.problem}.")
+    if may_write_elsewhere:
+        try:
+            rescue = Path(tempfile.mkdtemp(prefix="xor-tui-")) / "log.json"
+            write_new(rescue, encode(journal.log, {}).decode())
+        except (OSError, LabError):
+            pass
+        else:
+            tell(f"A full copy is in {rescue}. Move it somewhere safe, and open it with --log.")
+            return 1
+    tell("Your report follows, so that you can copy it.")
+    print_utf8(to_markdown(report(journal.log)))
+    sys.stdout.flush()
+    return 1

@@ -1,0 +1,54 @@
+"""`xor-tui`: the screen, or the dialogue."""
+
+import gc
+import os
+import signal
+import sys
+from argparse import Namespace
+from functools import partial
+
+from xor_tui.cli.logs import close_journal, open_journal
+from xor_tui.errors import Refusal
+from xor_tui.lab.lab import Lab
+from xor_tui.lab.lesson_file import find_lesson
+from xor_tui.views.charset import Charset
+
+
+def open_lab(options: Namespace, *, is_seat: bool = False) -> int:
+    lesson = find_lesson(options.lesson) if options.lesson else None
+    if not options.plain and not (
+        sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    ):
+        ways = "ssh -t, or the command plain" if is_seat else "ssh -t, or --plain for a line-by-line dialogue"
+        raise Refusal(f"The full-screen lab needs a terminal. Use {ways}.")
+    journal = open_journal(options.log, can_ask=sys.stdin.isatty() or is_seat)
+    lab, charset = Lab(journal, lesson, is_seat=is_seat), Charset.of_terminal(options.ascii)
+    if lesson:
+        lab.open_lesson(lesson)
+    finish = partial(close_journal, journal, may_write_elsewhere=not is_seat)
+    if options.plain:
+        _converse(lab, charset)
+        return finish()
+    from xor_tui.tui.launch import run_screen
+
+    journal.save_in_background()
+    return run_screen(lab, charset, finish)
+
+
+def _converse(lab: Lab, charset: Charset) -> None:
+    from xor_tui.plain import Dialogue
+
+    def hang_up(*_: object) -> None:
+        raise EOFError
+
+    gc.enable()
+    for name in ("SIGHUP", "SIGTERM", "SIGXCPU"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), hang_up)
+    for stream in (sys.stdin, sys.stdout):
+        stream.reconfigure(encoding=charset.encoding, errors="replace")  # type: ignore[union-attr]
+    try:
+        Dialogue(lab, charset).converse()
+    except BaseException:
+        lab.journal.close()
+        raise

@@ -1,0 +1,36 @@
+"""Results to stdout, messages to stderr."""
+
+import sys
+from collections.abc import Sequence
+
+import msgspec
+
+from xor_tui.views.blocks import Block, to_text
+from xor_tui.views.charset import Charset
+from xor_tui.views.text import visible
+
+
+def tell(message: str) -> None:
+    print(visible(message), file=sys.stderr)
+
+
+def print_utf8(text: str) -> None:
+    """For what is meant for a file: UTF-8, whatever the locale."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(text.encode("utf-8", "replace"))
+
+
+def _json_number(value: object) -> int | float:
+    from fractions import Fraction
+
+    assert isinstance(value, Fraction)
+    return value.numerator if value.denominator == 1 else float(value)
+
+
+def print_json(content: object) -> None:
+    sys.stdout.flush()
+    sys.stdout.buffer.write(msgspec.json.encode(content, enc_hook=_json_number) + b"\n")
+
+
+def print_blocks(blocks: Sequence[Block], wants_ascii: bool = False) -> None:
+    print(Charset.of_terminal(wants_ascii).shown(to_text(blocks)))

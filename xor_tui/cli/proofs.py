@@ -1,0 +1,68 @@
+"""`xor-tui separable` and `xor-tui census`."""
+
+from argparse import Namespace
+from fractions import Fraction
+
+from xor_tui.cli.data import source_of
+from xor_tui.cli.output import print_blocks, print_json
+from xor_tui.lab.proofs import Verdict, of_inputs
+from xor_tui.model import boolean
+from xor_tui.model.datasets import as_fractions
+from xor_tui.model.numbers import exact, parse_whole
+from xor_tui.model.separability import Line
+from xor_tui.model.source import truth_table
+from xor_tui.views.blocks import Para, Table
+
+
+def separable(options: Namespace) -> None:
+    source = source_of(options)
+    verdict = of_inputs(source)
+    table = "0110" if source == "corners" else truth_table(source) if isinstance(source, str) else None
+    order = boolean.order_of(table) if table else None
+    if options.json:
+        print_json(_json(verdict) | ({"order": order and order.order} if table else {}))
+        return
+    from xor_tui.views.proofs import verdict_blocks
+
+    told = [Para(f"Its order is {order.order}: the most inputs that one product must see.")] if order else []
+    print_blocks([*verdict_blocks(verdict, with_plot=False), *told], options.ascii)
+
+
+def _json(verdict: Verdict) -> dict[str, object]:
+    proof, rows = verdict.proof, len(verdict.labels)
+    if proof is None:
+        return {"separable": None, "rows": rows}
+    if isinstance(proof, Line):
+        return {"separable": True, "rows": rows, "weights": proof.weights, "bias": proof.bias}
+
+    def entry(row: int, share: Fraction) -> dict[str, object]:
+        point = as_fractions(verdict.points[row]).tolist()
+        return {
+            "input": point,
+            "label": int(verdict.labels[row]),
+            "weight": share,
+            "exact_weight": exact(share),
+            "row": row + 1,
+        }
+
+    return {"separable": False, "rows": rows, "witness": [entry(*each) for each in proof.shares.items()]}
+
+
+def census(options: Namespace) -> None:
+    inputs = parse_whole(options.inputs, "The number of inputs in a census", 1, boolean.MOST_CENSUS_INPUTS)
+    by_order = boolean.census(inputs)
+    functions, separable = sum(by_order), sum(by_order[:2])
+    if options.json:
+        print_json({"functions": functions, "separable": separable, "by_order": by_order})
+        return
+    table = Table(
+        ["order", "functions"], [[str(order), f"{count:,}"] for order, count in enumerate(by_order)]
+    )
+    print_blocks(
+        [
+            table,
+            Para(
+                f"One neuron computes those of order 0 and 1: {separable:,} of {functions:,} are separable."
+            ),
+        ]
+    )

@@ -1,0 +1,38 @@
+"""`xor-tui report`."""
+
+from argparse import Namespace
+
+from xor_tui.cli.logs import open_journal
+from xor_tui.cli.output import print_utf8, tell
+from xor_tui.errors import Refusal
+from xor_tui.files import write_new
+from xor_tui.lab.course import NAME
+from xor_tui.lab.lesson_file import find_lesson
+from xor_tui.views import report as views
+from xor_tui.views.markdown import to_markdown
+
+
+def report(options: Namespace, *, may_be_new: bool = False) -> None:
+    journal = open_journal(options.log)
+    assert journal.store
+    if options.log and not may_be_new and not journal.store.path.exists():
+        raise Refusal(f"There is no log at {options.log}.")
+    if journal.notice:
+        tell(journal.notice)
+    if options.name:
+        journal.write(NAME, options.name)
+        if not journal.close():
+            tell(f"The name is in this report, but could not be saved: {journal.problem}.")
+    elif not journal.text(NAME):
+        tell("The report has no name yet. Give it in the lab's menu, or with --name.")
+    only = options.lesson or ""
+    text = to_markdown(
+        views.report(journal.log, only if not only or only in journal.log.lessons else find_lesson(only).id)
+    )
+    if not options.output or str(options.output) == "-":
+        print_utf8(text)
+    elif options.output.resolve() == journal.store.path:
+        raise Refusal("That is the log itself. Choose another name for the report.")
+    else:
+        write_new(options.output, text, replace=options.force)
+        tell(f"Wrote {options.output.absolute()}")

@@ -1,0 +1,99 @@
+"""`xor-tui run`."""
+
+from argparse import Namespace
+
+from xor_tui.cli.data import refuse_flags, source_of
+from xor_tui.cli.output import print_blocks, print_json, tell
+from xor_tui.errors import LabError, Refusal
+from xor_tui.lab.experiments import Apply, fill, ready
+from xor_tui.lab.lesson_file import BENCH, FIRST, built_in
+from xor_tui.lab.log import MOST_CHARACTERS, Run
+from xor_tui.lab.perform import perform
+from xor_tui.model.datasets import load
+from xor_tui.model.evaluate import trace
+
+KNOB_FLAGS = {"activation": "activation", "s": "strength", "threshold": "threshold"}
+MOST_JSON_VALUES = 10_000_000
+
+
+def run(options: Namespace) -> None:
+    lesson_id, settings, experiment = _set_up(options)
+    result = Run("", "", lesson_id, "", 1, "", experiment, settings, outcome=perform(experiment))
+    content = _json(result, experiment) if options.json else None
+    if options.predict is not None:
+        _record(result, options)
+    if content:
+        print_json(content)
+        return
+    from xor_tui.lab.desk import View
+    from xor_tui.views.formulas import network_blocks
+    from xor_tui.views.runs import outcome_blocks, plot_blocks
+
+    formulas = (
+        network_blocks(experiment.network, experiment.data, 12) if experiment.network.size <= 100 else []
+    )
+    plots = plot_blocks(result, None, View()) if options.plot else []
+    print_blocks([*formulas, *outcome_blocks(None, result, None, 100), *plots], options.ascii)
+
+
+def _set_up(options: Namespace) -> tuple[str, dict[str, str], Apply]:
+    settings: dict[str, str] = {}
+    if options.network:
+        from xor_tui.model.network_file import read_network
+
+        refuse_flags(
+            options, tuple(KNOB_FLAGS.values()), "sets the ablation network, so it cannot go with --network"
+        )
+        network = read_network(options.network)
+    else:
+        lesson = built_in(FIRST)
+        for name, flag in KNOB_FLAGS.items():
+            typed = getattr(options, flag)
+            settings[name] = lesson.knobs[name].accept(lesson.knobs[name].default if typed is None else typed)
+        template = fill(lesson.experiments["main"], settings)
+        assert isinstance(template, Apply)
+        network = template.network
+    experiment = ready(Apply(network, source_of(options)))
+    assert isinstance(experiment, Apply)
+    return (
+        (FIRST, settings, experiment)
+        if settings and experiment.data == "corners"
+        else (BENCH, {}, experiment)
+    )
+
+
+def _json(result: Run, experiment: Apply) -> dict[str, object]:
+    network, data = experiment.network, load(experiment.data)
+    if len(data) * 2 * sum(len(layer.weights) for layer in network.layers) > MOST_JSON_VALUES:
+        raise Refusal(
+            f"That JSON would hold more than the limit of {MOST_JSON_VALUES:,} values. Use fewer rows or units."
+        )
+    points = [
+        {
+            "input": each.inputs[: network.inputs],
+            "label": int(label),
+            "score": each.score,
+            "predicted": each.predicted,
+            "layers": [{"pre": before, "post": after} for before, after in each.layers],
+        }
+        for label, each in zip(data.labels.tolist(), trace(network, data, range(len(data))))
+    ]
+    for point in points[data.used :]:
+        point["held_out"] = True
+    return {"accuracy": result.outcome.correct / result.outcome.total, "points": points}
+
+
+def _record(result: Run, options: Namespace) -> None:
+    from xor_tui.cli.logs import open_journal
+    from xor_tui.lab.lab import Lab
+
+    if len(options.predict) > MOST_CHARACTERS:
+        raise Refusal(f"A prediction holds at most {MOST_CHARACTERS:,} characters. Nothing was recorded.")
+    journal = open_journal(options.log)
+    lab, place = Lab(journal, built_in(result.lesson)), journal.get("lesson")
+    prediction = options.predict.encode("utf-8", "replace").decode()
+    recorded = lab.add(lab.new_run(prediction, result.experiment, result.settings, {}), result.outcome)
+    journal.put({"lesson": place})  # the lab still opens where the student left it
+    if not journal.close():
+        raise LabError(f"The run was not recorded: {journal.problem}.")
+    tell(f"Recorded as run {lab.now.course.number(recorded)} of {result.lesson}.")

@@ -1,0 +1,314 @@
+"""The lab as a line-by-line dialogue, with no escape codes."""
+
+import sys
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from xor_tui.actions import running, training
+from xor_tui.actions.commands import BY_NAME, offered
+from xor_tui.actions.ui import Option, Result
+from xor_tui.errors import LabError, Refusal, quoted
+from xor_tui.lab.course import Field
+from xor_tui.lab.experiments import Apply, worksheet_rows
+from xor_tui.lab.knobs import choose
+from xor_tui.lab.lab import Lab, NeedsPrediction
+from xor_tui.lab.log import MOST_CHARACTERS, Run
+from xor_tui.views.blocks import Block, Bullets, Figure, Heading, Para, Quote, Table, paragraphs, to_text
+from xor_tui.views.charset import Charset
+from xor_tui.views.formulas import network_blocks
+from xor_tui.views.guide import advice
+from xor_tui.views.help import help_blocks
+from xor_tui.views.runs import outcome_blocks, plot_blocks
+from xor_tui.views.tables import guess_table, weight_names, worksheet
+from xor_tui.views.text import one_line, visible
+
+if TYPE_CHECKING:
+    from xor_tui.lab.live import Live
+
+WIDTH = 79
+HOW = {name: f"Type {name}." for name in ("next", "report", "explain", "reveal", "prove", "seed")}
+OWN_COMMANDS = {
+    "predict TEXT": "Add to your prediction and reason; alone, show it",
+    "erase": "Erase the prediction that has not been run",
+    "set NAME VALUE": "Change a setting, as in: set threshold 1.5",
+    "guess": "Guess the results; or one, as in: guess h C = (0, 2)",
+    "look": "The step, the settings and the givens again",
+    "draw": "Draw the plot in characters",
+    "about": "What the tables and plots mean",
+}
+
+
+class Dialogue:
+    def __init__(self, lab: Lab, charset: Charset) -> None:
+        self.lab, self._charset = lab, charset
+        self._is_open = True
+        self._ahead = ""  # what followed a command's name: the answer to its first question
+
+    def converse(self) -> None:
+        self.say(
+            "xor-tui, plain mode. Type help for the commands, and quit to leave. Your work is saved as you go."
+        )
+        self.show_step()
+        try:
+            while self._is_open:
+                self._turn(self._read(">"))
+        except (EOFError, KeyboardInterrupt):
+            print()
+
+    def _turn(self, line: str) -> None:
+        name, _, rest = line.strip().partition(" ")
+        name, journal = name.lower(), self.lab.journal
+        own = {"predict": self._predict, "set": self._set, "guess": self._guess}
+        bare = {
+            "erase": self._erase,
+            "look": self.show_step,
+            "draw": self._draw,
+            "about": lambda: self._print(help_blocks(self.lab)),
+        }
+        journal.catch_up()
+        try:
+            if name in own:
+                own[name](rest.strip())
+            elif name in bare:
+                bare[name]()
+            elif name in BY_NAME and BY_NAME[name].is_offered(self.lab):
+                self._ahead = rest.strip()
+                BY_NAME[name].act(self)
+            elif name:
+                raise Refusal(f"{quoted(name)} is not a command here. Type help for the list.")
+        except NeedsPrediction:
+            self.say("A run needs your prediction and reason first. Type: predict I expect ... because ...")
+        except (LabError, OSError) as error:
+            self.say(str(error))
+        self._ahead = ""
+        if not journal.save():
+            self.say(f"Not saved: {journal.problem}. The lab will try again; report and read still work.")
+        if notice := journal.notice:
+            journal.notice = ""
+            self.say(notice)
+
+    def _read(self, prompt: str) -> str:
+        if self._ahead:
+            answer, self._ahead = self._ahead, ""
+            return answer
+        print(self._charset.shown(one_line(prompt)), end=" ", flush=True)
+        if not (line := sys.stdin.readline(4 * MOST_CHARACTERS)):
+            raise EOFError
+        if not sys.stdin.isatty():
+            print()
+        return line.rstrip("\r\n")
+
+    def _print(self, blocks: Sequence[Block], *, draw: bool = False) -> None:
+        """Figures are told in words: a screen reader would spell out a drawing."""
+        for block in blocks:
+            told = Para(f"{block.title}: {block.words}") if isinstance(block, Figure) and not draw else block
+            text = to_text([told], WIDTH)
+            if isinstance(block, Quote):
+                print(self._charset.shown(text.replace("│", "|"), is_users=True))
+            else:
+                print(self._charset.shown(text.replace("→", "->")))
+            print(end="" if isinstance(block, Heading) else "\n")
+
+    def _advise(self) -> None:
+        if text := advice(self.lab, HOW)[0]:
+            self.say(text)
+
+    def _settings(self) -> None:
+        now = self.lab.now
+        rows = [
+            [
+                each.name,
+                each.knob.label,
+                each.knob.shown(each.value) + f" (was {each.was})" * bool(each.was),
+                ", ".join(each.knob.values[:7]) * (each.knob.kind == "choice" and len(each.knob.values) < 6),
+            ]
+            for each in now.controls
+        ]
+        self._print([Table(["set", "meaning", "value", "choices"], rows)])
+        self._givens()
+
+    def _givens(self) -> None:
+        now, experiment = self.lab.now, self.lab.now.experiment
+        if experiment and (network := getattr(experiment, "network", None)):
+            self._print(network_blocks(network, experiment.data, 12))  # type: ignore[union-attr]
+        if now.bench:
+            self._result(running.in_view(self.lab)())
+        elif isinstance(experiment, Apply) and worksheet_rows(experiment.data):
+            guesses = {each.fact: now.guesses.get(each.fact, "_") for each in now.guessables}
+            self._print(
+                [
+                    worksheet(
+                        experiment,
+                        dict(guesses),
+                        weight_names(now.lesson, now.step, experiment.network),
+                        None,
+                        "",
+                    )
+                ]
+            )
+
+    def _set(self, words: str) -> None:
+        name, _, value = words.replace("=", " ", 1).partition(" ")
+        if value.strip():
+            self.lab.set(name, value.strip())
+            self._givens()
+            self._advise()
+        else:
+            self._settings()
+
+    def _predict(self, text: str) -> None:
+        key = self.lab.now.draft_key
+        if text or not self.lab.journal.text(key):
+            self.lab.write(
+                key,
+                f"{self.lab.journal.text(key)}\n{text or self._read('Your prediction and reason:')}".strip(),
+            )
+        self._print([Quote(self.lab.journal.text(key))])
+
+    def _erase(self) -> None:
+        self.lab.write(self.lab.now.draft_key, "")
+        self.say("Erased.")
+
+    def _guess(self, words: str) -> None:
+        fact, _, value = (part.strip() for part in words.partition("="))
+        blanks = self.lab.now.guessables
+        named = [each for each in blanks if each.fact.casefold() == fact.casefold()]
+        if not blanks or (words and not named and len(blanks) > 1):
+            raise Refusal(
+                f"Write guess NAME = VALUE. You can guess: {', '.join(each.fact for each in blanks) or 'nothing here'}."
+            )
+        self._ahead = value if named else words
+        for blank in named or blanks:
+            self.ask(
+                f"{blank.prompt} (Enter skips):",
+                lambda typed, blank=blank: typed.strip() and self.lab.guess(blank.fact, blank.accept(typed)),
+            )  # type: ignore[misc]
+
+    def _draw(self) -> None:
+        run = running.in_view(self.lab)()
+        self._print(plot_blocks(run, self.lab.baseline_of(run), self.lab.now.desk.view), draw=True)
+
+    def _result(self, run: Run) -> None:
+        baseline = self.lab.baseline_of(run)
+        self._print(
+            [
+                *outcome_blocks(self.lab.now.course, run, baseline, WIDTH - 4),
+                *[guess_table(run)] * bool(run.guesses),
+            ]
+        )
+        self._print(plot_blocks(run, baseline, self.lab.now.desk.view))
+
+    def _answer(self, field: Field) -> None:
+        def keep(typed: str) -> None:
+            if field.choices and typed.strip():
+                self.lab.write(field.key, choose(typed, field.choices, "The answer"))
+            elif typed.strip():
+                self.lab.write(
+                    field.key, typed[1:].strip() if typed.startswith("=") else f"{written}\n{typed}".strip()
+                )
+            self.lab.journal.save()
+
+        written = self.lab.journal.text(field.key)
+        self._print([Para(f"{field.label}. {field.prompt}"), *[Quote(written)] * bool(written)])
+        usual = (
+            "Type to add, = and text to replace, or Enter to keep:"
+            if written
+            else "Your answer (Enter skips):"
+        )
+        self.ask(f"{' or '.join(field.choices)}:" if field.choices else usual, keep)
+
+    # What actions ask of an interface
+
+    def say(self, text: str, style: str = "") -> None:
+        self._print([Para(visible(text))])
+
+    def page(self, title: str, blocks: Sequence[Block]) -> None:
+        self._print([Heading(title), *blocks])
+
+    def ask(self, question: str, then: Callable[[str], object], default: str = "") -> None:
+        while True:
+            is_asked = not self._ahead
+            answer = self._read(f"{question} [{default}]" if default else question)
+            try:
+                then(answer or default)
+                return
+            except Refusal as refusal:
+                if not (is_asked and answer and sys.stdin.isatty()):
+                    raise  # a script's next line is a command, not another try
+                self.say(str(refusal))
+
+    def choose(self, title: str, options: Sequence[Option], text: str = "") -> None:
+        if not self._ahead:
+            lines = [
+                f"{number}: {each.label}{f' ({each.note})' * bool(each.note)}"
+                for number, each in enumerate(options, 1)
+            ]
+            self._print([Heading(f"{title} {text}"), Bullets(lines)])
+        answer = self._read("A number, or Enter to go back:").strip().casefold()
+        numbered = [each for number, each in enumerate(options, 1) if answer == str(number)]
+        starting = [each for each in options if each.label.casefold().startswith(answer)]
+        matches = numbered or starting or [each for each in options if answer in each.label.casefold()]
+        if answer and len(matches) != 1:
+            raise Refusal(f"{quoted(answer)} does not pick one of the {len(options)} choices.")
+        if answer:
+            matches[0].act()
+
+    def work(
+        self, job: Callable[[], Result], then: Callable[[Result], object], *, quick: bool = False
+    ) -> None:
+        then(job())
+
+    def show_run(self, run: Run) -> None:
+        self._print([Heading(f"Run {self.lab.now.course.number(run)}")])
+        self._result(run)
+        self._advise()
+
+    def show_step(self) -> None:
+        now = self.lab.now
+        title = f"{now.lesson.title}, step {now.step_number} of {len(now.lesson.steps)}: {now.step.title}"
+        self._print(
+            [Heading(now.step.title if now.bench else title), *paragraphs(now.step.text), Para(now.step.task)]
+        )
+        self._settings()
+        self._advise()
+
+    def show_plots(self) -> None:
+        from xor_tui.views.figures import pairs
+
+        run = running.in_view(self.lab)()
+        baseline = self.lab.baseline_of(run)
+        titles = running.title_of(self.lab, run), running.title_of(self.lab, baseline or run)
+        figures = {
+            each.title: each
+            for pair in pairs(run, baseline, self.lab.now.desk.view, titles)
+            for each in pair
+            if each.words
+        }
+        self._print(list(figures.values()) or [Para("This run has no plot.")])
+
+    def show_help(self) -> None:
+        commands = OWN_COMMANDS | {command.name: command.title for command in offered(self.lab)}
+        self._print([Table(["type", "to"], list(commands.items()))])
+
+    def explain(self) -> None:
+        for field in self.lab.now.fields:
+            self._answer(field)
+        self._advise()
+
+    def watch(self, live: "Live") -> None:
+        if live.is_running:
+            try:
+                live.finish()
+            except KeyboardInterrupt:
+                live.advance(0)
+                self.say("Paused. Type train to go on.")
+            live.is_running = False
+            will_be_shown = live.finished and live.run
+            training.rested(self, live)
+            if will_be_shown:
+                return
+        if live.outcome:
+            self._result(training.as_run(self.lab, live.experiment, live.outcome))
+
+    def leave(self) -> None:
+        self._is_open = False

@@ -1,0 +1,108 @@
+"""Plots that take the whole screen: two side by side, or training as it goes."""
+
+from typing import TYPE_CHECKING
+
+from xor_tui.actions import running, training
+from xor_tui.lab.experiments import is_quick
+from xor_tui.tui.boxes import box
+from xor_tui.tui.dialogs import Dialog
+from xor_tui.tui.keys import HORIZONTAL, Key
+from xor_tui.views.blocks import Figure
+from xor_tui.views.text import Line, one_line, side_by_side, wrap
+from xor_tui.views.training import training_sentences
+
+if TYPE_CHECKING:
+    from xor_tui.lab.live import Live
+    from xor_tui.tui.session import Session
+
+
+def _row_of(figures: list[Figure], width: int, height: int) -> list[Line]:
+    each = (width + 2) // len(figures) - 2
+    return side_by_side(
+        [([[(one_line(figure.title), "bold")], *figure.draw(each, height - 1)], each) for figure in figures],
+        gap=2,
+    )
+
+
+def _legend(figures: list[Figure], width: int) -> list[Line]:
+    parts = dict.fromkeys(part for figure in figures for part in figure.legend.split(", ") if part)
+    return wrap(", ".join(parts), width, "dim")[:1]
+
+
+class LargePlots(Dialog):
+    def __init__(self, session: "Session") -> None:
+        super().__init__(session)
+        self.in_view, self.pair = running.in_view(session.lab), 0
+
+    def press(self, key: Key) -> None:
+        if key.name == "enter":
+            self.session.close(self)
+        self.pair += {**HORIZONTAL, "tab": 1, "space": 1}.get(key.name, 0)
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        lab, pair = self.session.lab, self.pair
+        run = None if lab.now.bench and not lab.shown else self.in_view()
+        baseline, view = lab.baseline_of(run), lab.now.desk.view
+
+        def build() -> list[Line]:
+            from xor_tui.views.figures import pairs
+
+            shown = self.in_view()
+            found = pairs(
+                shown,
+                baseline,
+                view,
+                (running.title_of(lab, shown), running.title_of(lab, baseline or shown)),
+            )
+            figures = found[pair % len(found)]
+            words = wrap(figures[-1].words, width - 4)[:3]
+            return [
+                *_row_of(figures, width - 4, height - 3 - len(words)),
+                *_legend(figures, width - 4),
+                *words,
+            ]
+
+        quick = is_quick(run.experiment if run else lab.now.desk.experiment())
+        built = self.session.jobs.value("large", (self, pair, width, height), build, quick=quick)
+        lines = built if isinstance(built, list) else wrap(built or "Drawing...", width - 4, "dim")
+        return box("Larger plot", lines, [("Esc", "back"), ("←→", "what it stands beside")], width, height)
+
+
+class TrainingView(Dialog):
+    def __init__(self, session: "Session", live: "Live") -> None:
+        super().__init__(session)
+        self.live = live
+
+    def press(self, key: Key) -> None:
+        if key.name == "enter" or (key.name == "space" and self.live.finished):
+            self.session.close(self)
+        elif name := {"space": "train", "ctrl+t": "train", "right": "epoch", "left": "rewind"}.get(key.name):
+            if name == "rewind" or not self.live.finished:
+                self.session.command(name)
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        live, lab, outcome = self.live, self.session.lab, self.live.outcome
+        view = lab.now.desk.view
+
+        def build() -> list[Line]:
+            from xor_tui.views.figures import training_figures
+
+            assert outcome
+            *planes, loss = training_figures(training.as_run(lab, live.experiment, outcome), view)
+            told = wrap(" ".join(training_sentences(live.experiment.recipe, outcome)), width - 4)
+            told = (told + [[]] * 2)[: max(2, min(len(told), 4))]
+            room = height - 3 - len(told)
+            lower = max(6, room // 3)
+            return [
+                *told,
+                *_row_of(planes, width - 4, room - lower),
+                *_legend(planes, width - 4),
+                *_row_of([loss], width - 4, lower),
+            ]
+
+        key = self, outcome and outcome.trained, width, height
+        built = self.session.jobs.value("training", key, build, stale_for=self) if outcome else None
+        lines = built if isinstance(built, list) else wrap(built or "Starting...", width - 4, "dim")
+        state = "finished" if live.finished else "running" if live.is_running else "paused"
+        keys = [("Space", "pause" if live.is_running else "go on"), ("→", "one epoch")] * (not live.finished)
+        return box(f"Training · {state}", lines, [("Esc", "back"), *keys, ("←", "rewind")], width, height)

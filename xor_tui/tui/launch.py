@@ -1,0 +1,58 @@
+"""Starting the screen, and leaving it with the work saved whatever ends it."""
+
+import gc
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+
+from xor_tui.lab.lab import Lab
+from xor_tui.views.charset import Charset
+
+LAST_KEYS_SECONDS = 0.5
+SETTINGS = {
+    "TEXTUAL_DISABLE_KITTY_KEY": "1",  # that mode loses dead keys and input methods
+    "TEXTUAL_FPS": "1000",  # nothing animates, so this only stops a frame from waiting
+    "ESCDELAY": "25",
+}
+
+
+def run_screen(lab: Lab, charset: Charset, finish: Callable[[], int]) -> int:
+    """`finish` saves, and gives the exit status."""
+    os.environ.update(SETTINGS | {name: os.environ[name] for name in SETTINGS.keys() & os.environ.keys()})
+    from xor_tui.tui.app import LabApp
+
+    restore, driver, once = (lambda: None), None, threading.Lock()
+
+    def end_now(status: int) -> None:
+        """On a thread of its own: the app's may be stuck writing to a dead link."""
+        if once.acquire(blocking=False):
+            typed = threading.Event()
+            app.after_pending_keys(typed.set)
+            typed.wait(LAST_KEYS_SECONDS)
+            lab.journal.close()
+            threading.Timer(3, os._exit, [status]).start()
+            restore()
+            os._exit(finish() or status)
+
+    def end(number: int = signal.SIGTERM, _: object = None) -> None:
+        threading.Thread(target=end_now, args=[128 + number]).start()
+
+    if sys.platform != "win32":
+        from xor_tui.tui.driver import make_driver, terminal_restorer
+
+        restore, driver = terminal_restorer(), make_driver(charset.encoding, lambda: end(signal.SIGHUP))
+    app = LabApp(lab, charset, driver)
+    for name in ("SIGHUP", "SIGTERM", "SIGINT", "SIGXCPU", "SIGBREAK"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), end)
+    sys.setswitchinterval(0.0005)  # so that a key does not wait long on an import or a job
+    gc.freeze()
+    gc.enable()
+    app.run(mouse=False)
+    once.acquire()
+    status = finish()
+    if app.fault:
+        raise app.fault
+    return status

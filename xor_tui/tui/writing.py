@@ -1,0 +1,66 @@
+"""The places to write: the prediction, and the fields of the explanation form."""
+
+from typing import TYPE_CHECKING
+
+from xor_tui.lab.course import Field
+from xor_tui.lab.knobs import Knob
+from xor_tui.tui.keys import HORIZONTAL, Key
+from xor_tui.tui.panel import Panel
+from xor_tui.views.text import Line, one_line
+
+if TYPE_CHECKING:
+    from xor_tui.tui.session import Session
+
+
+class Prediction(Panel):
+    topic = "Prediction"
+
+    def press(self, key: Key) -> bool:
+        return self.session.editor(self.lab.now.draft_key).press(key)
+
+    def lines(self, width: int, height: int, is_focused: bool) -> list[Line]:
+        self.title = "Prediction and reason"
+        editor = self.session.editor(self.lab.now.draft_key)
+        return [
+            [(" ", ""), *line]
+            for line in editor.lines(width - 1, height, is_focused, "I expect ..., because ...")
+        ]
+
+
+class Answer(Panel):
+    """One field of the form."""
+
+    topic = "Explanation"
+
+    def __init__(self, session: "Session", field: Field) -> None:
+        super().__init__(session)
+        self.field = field
+        self.keys = (("←→", "choose"),) if field.choices else ()
+
+    def press(self, key: Key) -> bool:
+        field = self.field
+        if not field.choices:
+            return self.session.editor(field.key).press(key)
+        if key.name not in (*HORIZONTAL, "enter", "space"):
+            return False
+        knob = Knob(field.label, "", "choice", field.choices)
+        self.lab.write(field.key, knob.moved(self.lab.journal.text(field.key), HORIZONTAL.get(key.name, 1)))
+        return True
+
+    def lines(self, width: int, height: int, is_focused: bool) -> list[Line]:
+        text = self.lab.journal.text(self.field.key)
+        self.title = self.field.label
+        self.note = one_line(text)[:12] if self.field.choices else "written" if text.strip() else "empty"
+        if self.field.choices:
+            return [
+                [(f" ({'•' if each == text else ' '}) {one_line(each)}", "bold" if each == text else "")]
+                for each in self.field.choices
+            ]
+        return (
+            [
+                [(" ", ""), *line]
+                for line in self.session.editor(self.field.key).lines(width - 1, height, is_focused)
+            ]
+            if height
+            else []
+        )

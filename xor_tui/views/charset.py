@@ -1,0 +1,41 @@
+"""What this terminal can show."""
+
+import codecs
+import os
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+
+from xor_tui.views.text import to_ascii, width_of
+
+
+@dataclass(frozen=True)
+class Charset:
+    encoding: str = "utf-8"
+    is_ascii: bool = False  # for the lab's own text; a student's is shown if the encoding has it
+    has_colour: bool = True
+
+    @classmethod
+    def of_terminal(cls, wants_ascii: bool) -> "Charset":
+        encoding = codecs.lookup(sys.stdout.encoding).name
+        # SSH passes the student's locale on, and Python assumes UTF-8 when the server lacks it.
+        locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "")
+        with suppress(LookupError):
+            encoding = (
+                codecs.lookup(locale.partition(".")[2].partition("@")[0]).name
+                if encoding == "utf-8"
+                else encoding
+            )
+        is_old = os.environ.get("TERM", "").startswith("vt")
+        return cls(
+            encoding, wants_ascii or is_old or encoding != "utf-8", not (is_old or os.environ.get("NO_COLOR"))
+        )
+
+    def shown(self, text: str, is_users: bool = False) -> str:
+        if not self.is_ascii or text.isascii():
+            return text
+        if not is_users:
+            return to_ascii(text)
+        return "".join(
+            each if each.encode(self.encoding, "ignore") else "?" * width_of(each) for each in text
+        )
