@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from xor_tui.actions import running, training
@@ -13,6 +14,7 @@ from xor_tui.lab.experiments import Apply, worksheet_rows
 from xor_tui.lab.knobs import choose
 from xor_tui.lab.lab import Lab, NeedsPrediction
 from xor_tui.lab.log import MOST_CHARACTERS, Run
+from xor_tui.lab.questions import Guessable
 from xor_tui.views.blocks import Block, Bullets, Figure, Heading, Para, Quote, Table, paragraphs, to_text
 from xor_tui.views.charset import Charset
 from xor_tui.views.formulas import network_blocks
@@ -46,7 +48,8 @@ class Dialogue:
 
     def converse(self) -> None:
         self.say(
-            "xor-tui, plain mode. Type help for the commands, and quit to leave. Your work is saved as you go."
+            "xor-tui, plain mode. Type help for the commands, and quit to leave. Your work is saved "
+            "as you go."
         )
         self.show_step()
         try:
@@ -59,7 +62,7 @@ class Dialogue:
         name, _, rest = line.strip().partition(" ")
         name, journal = name.lower(), self.lab.journal
         own = {"predict": self._predict, "set": self._set, "guess": self._guess}
-        bare = {
+        bare: dict[str, Callable[[], None]] = {
             "erase": self._erase,
             "look": self.show_step,
             "draw": self._draw,
@@ -175,14 +178,16 @@ class Dialogue:
         named = [each for each in blanks if each.fact.casefold() == fact.casefold()]
         if not blanks or (words and not named and len(blanks) > 1):
             raise Refusal(
-                f"Write guess NAME = VALUE. You can guess: {', '.join(each.fact for each in blanks) or 'nothing here'}."
+                "Write guess NAME = VALUE. You can guess: "
+                f"{', '.join(each.fact for each in blanks) or 'nothing here'}."
             )
         self._ahead = value if named else words
         for blank in named or blanks:
-            self.ask(
-                f"{blank.prompt} (Enter skips):",
-                lambda typed, blank=blank: typed.strip() and self.lab.guess(blank.fact, blank.accept(typed)),
-            )  # type: ignore[misc]
+            self.ask(f"{blank.prompt} (Enter skips):", partial(self._keep_guess, blank))
+
+    def _keep_guess(self, blank: Guessable, typed: str) -> None:
+        if typed.strip():
+            self.lab.guess(blank.fact, blank.accept(typed))
 
     def _draw(self) -> None:
         run = running.in_view(self.lab)()

@@ -60,7 +60,10 @@ def _undo(ui: Ui) -> None:
 
 def _quit(ui: Ui) -> None:
     if problem := ui.lab.journal.problem:
-        text = f"Your latest work is not saved: {problem}. If you quit, the lab saves a copy elsewhere or prints your report."
+        text = (
+            f"Your latest work is not saved: {problem}. If you quit, the lab saves a copy elsewhere or "
+            "prints your report."
+        )
         confirm(ui, "Quit?", text, "Yes, quit", ui.leave)
     else:
         ui.leave()

@@ -148,7 +148,8 @@ def open_csv(ui: Ui) -> None:
     def begin(path: Path, columns: str) -> None:
         questions = [
             f"Its columns: {columns}. Which holds the label? Leave it empty for the last.",
-            f"Its columns: {columns}. Which are the inputs, with commas between? Leave it empty for all the numeric ones.",
+            f"Its columns: {columns}. Which are the inputs, with commas between? Leave it empty for "
+            "all the numeric ones.",
             "Which label is class 1? Leave it empty if the labels are 0/1, -1/1 or yes/no.",
             "Which label is class 0? Leave it empty for all the rest.",
         ]

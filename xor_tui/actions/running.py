@@ -124,7 +124,8 @@ def prove(ui: Ui) -> None:
         arguments = [step for step in lab.lesson.steps if step.argument]
         if not of_hidden and not all(lab.now.course.has_done(step, "revealed") for step in arguments):
             raise Refusal(
-                f'That would give away the step "{arguments[-1].title}". Ask again once you have revealed its argument.'
+                f'That would give away the step "{arguments[-1].title}". Ask again once you have '
+                "revealed its argument."
             )
 
         def proved() -> tuple[str, list[Block]]:

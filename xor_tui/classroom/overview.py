@@ -76,9 +76,9 @@ def _mistakes(students: list[Student]) -> Block:
     for course in (course for student in students for course in student.courses):
         firsts = {(run.step, run.experiment): run for run in reversed(course.every_run) if run.guesses}
         for run in firsts.values():
-            question = f"{course.lesson.id}: {run.step}", set_up(course, run)
+            asked = f"{course.lesson.id}: {run.step}", set_up(course, run)
             for mark in marks(run):
-                guesses[(*question, mark.asked.fact)].append(mark)
+                guesses[(*asked, mark.asked.fact)].append(mark)
     wrong = {
         question: missed
         for question, made in guesses.items()

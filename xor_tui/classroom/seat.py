@@ -33,7 +33,8 @@ def request(command: str) -> Request:
     lessons = [word for word in words if word in BUILT_IN]
     if len(lessons) > 1 or not set(words) <= {"report", "plain", "ascii", *BUILT_IN}:
         raise Refusal(
-            f"This seat opens the lab. It also takes the words report, plain and ascii, and one of: {', '.join(BUILT_IN)}."
+            "This seat opens the lab. It also takes the words report, plain and ascii, and one of: "
+            f"{', '.join(BUILT_IN)}."
         )
     return Request("report" in words, "plain" in words, "ascii" in words, lessons[0] if lessons else None)
 

@@ -159,7 +159,7 @@ def _solved_again(experiment: Train) -> int:
 
 
 def _training_mismatch(experiment: Train, run: Run) -> str:
-    """Rounding differs between machines and training magnifies it, so a batch may differ by 1% of its starts."""
+    """Training magnifies rounding, which differs between machines: 1% of the starts may differ."""
     outcome, trained = run.outcome, run.outcome.trained
     assert trained
     if trained.network and perform(Apply(trained.network, experiment.data)).correct != outcome.correct:

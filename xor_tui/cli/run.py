@@ -66,7 +66,8 @@ def _json(result: Run, experiment: Apply) -> dict[str, object]:
     network, data = experiment.network, load(experiment.data)
     if len(data) * 2 * sum(len(layer.weights) for layer in network.layers) > MOST_JSON_VALUES:
         raise Refusal(
-            f"That JSON would hold more than the limit of {MOST_JSON_VALUES:,} values. Use fewer rows or units."
+            f"That JSON would hold more than the limit of {MOST_JSON_VALUES:,} values. Use fewer "
+            "rows or units."
         )
     points = [
         {

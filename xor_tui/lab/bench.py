@@ -40,7 +40,7 @@ def _stored(text: str) -> Apply | None:
 class Bench(Desk):
     @cached_property
     def state(self) -> Apply:
-        start = ready(self.lesson.experiments["main"])  # type: ignore[arg-type]
+        start = ready(self.lesson.experiments["main"])
         assert isinstance(start, Apply)
         return _stored(self.journal.get(self.course.key("experiment"))) or start
 
@@ -145,7 +145,7 @@ class Bench(Desk):
         if name in CLOUD:
             assert isinstance(data, Cloud)
             number = int(value) if control.knob.kind == "count" else float(parse(value))
-            self.use_data(Cloud(**msgspec.structs.asdict(data) | {CLOUD[name]: number}))
+            self.use_data(msgspec.convert(msgspec.structs.asdict(data) | {CLOUD[name]: number}, Cloud))
         elif name == "activation":
             self.use_network(editing.with_layer(network, view.layer, replace(layer, activation=value)))
         elif name == "switch":

@@ -58,7 +58,10 @@ def describe_data(data: Source) -> str:
         held_out = f", {data.hold_out * 100:g}% held out" if data.hold_out else ""
         return f"{data.name} ({data.points:,} points, noise {data.noise:g}, seed {data.seed}{held_out})"
     if isinstance(data, CsvFile):
-        return f"{source_name(data)} ({', '.join(data.columns)}; {data.label} {data.positive}/{data.negative}; {data.sha256[:8]})"
+        return (
+            f"{source_name(data)} ({', '.join(data.columns)}; {data.label} "
+            f"{data.positive}/{data.negative}; {data.sha256[:8]})"
+        )
     return data
 
 

@@ -37,7 +37,7 @@ class Apply(Kind, frozen=True, tag="network"):
 
 
 class Learned(Kind, frozen=True, tag="learned"):
-    """The student's latest trained network with another activation, or with "learned", its own. It becomes an `Apply` when run."""
+    """The student's latest trained network, with another activation or ("learned") its own."""
 
     activation: str
 

@@ -12,9 +12,15 @@ def why_not(goal: RunGoal, run: Run, lesson: Lesson, reference: dict[str, str]) 
         changed = [name for name, value in reference.items() if run.settings.get(name) != value]
         allowed = goal.differs_only_in or ()
         if extra := [lesson.knobs[name].label for name in changed if name not in allowed]:
-            return f"it {'also ' if allowed else ''}differs from the reference in {' and '.join(extra)}. Load the reference."
+            return (
+                f"it {'also ' if allowed else ''}differs from the reference in {' and '.join(extra)}. Load "
+                "the reference."
+            )
         if not changed and allowed:
-            return f"it is the reference itself. Change {' or '.join(lesson.knobs[name].label for name in allowed)}."
+            return (
+                "it is the reference itself. Change "
+                f"{' or '.join(lesson.knobs[name].label for name in allowed)}."
+            )
     outcome = run.outcome
     if goal.accuracy_at_least and not (
         outcome.total and 100 * outcome.correct >= parse(goal.accuracy_at_least) * outcome.total

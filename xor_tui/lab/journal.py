@@ -57,7 +57,7 @@ class Journal:
             self._changed()
 
     def write(self, key: str, text: str, was: str | None = None) -> None:
-        """Replace a text. `was` is what the writer last saw, in case another process has added to it since."""
+        """Replace a text. `was` is what the writer last saw: another process may have added to it."""
         before = self.text(key)
         if len(text) > max(MOST_CHARACTERS, len(before)):
             raise Refusal(

@@ -234,7 +234,7 @@ class Lab:
     # History
 
     def clear(self) -> None:
-        """Hide this lesson's runs. They stay in the log, so this can be undone, and a merge cannot undo it."""
+        """Hide this lesson's runs. They stay in the log, so it can be undone and no merge undoes it."""
         course = self.now.course
         if not course.runs:
             raise Refusal("There are no runs to clear.")
@@ -249,7 +249,7 @@ class Lab:
     # Training
 
     def begin_training(self) -> "Live":
-        """In a lesson the prediction comes first. The bench trains freely, and can record afterwards."""
+        """In a lesson the prediction comes first; the bench can record afterwards."""
         from xor_tui.lab.live import Live
 
         bench = self.now.bench
@@ -265,7 +265,7 @@ class Lab:
         return live
 
     def training_rested(self, live: "Live") -> Run | None:
-        """When training pauses or ends, the bench takes over the weights, and a lesson records a finished run."""
+        """On a pause or the end: the bench takes the weights, and a lesson records a finished run."""
         if live is not self.live or not (live.outcome and live.outcome.trained):
             return None
         if self.now.bench and live.outcome.trained.network:

@@ -88,7 +88,9 @@ def _check_template(template: Template, defaults: dict[str, str]) -> None:
 
 def _step_mistakes(lesson: Lesson, step: Step) -> Iterator[str]:
     if step.experiment not in lesson.experiments:
-        yield f"experiment: there is no {quoted(step.experiment)}. Use one of: {', '.join(lesson.experiments)}."
+        yield (
+            f"experiment: there is no {quoted(step.experiment)}. Use one of: {', '.join(lesson.experiments)}."
+        )
         return
     knobs = lesson.knobs_of(step)
 

@@ -69,7 +69,7 @@ class Standing:
 
     @cached_property
     def changes(self) -> list[Change]:
-        """What the settings change from the baseline; until the reference has been run, from the reference."""
+        """What differs from the baseline or, until it has been run, from the reference."""
         if self.baseline:
             return self.course.changes(self.baseline, self.desk.settings, self.experiment)
         if self.lesson.baseline == "reference" and not self._wants_none:

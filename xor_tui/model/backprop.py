@@ -27,7 +27,7 @@ def backward(
     for depth in range(len(layers) - 1, -1, -1):
         gradient, weights = into[depth], layers[depth].weights
         arriving = passes[depth - 1][1] if depth else inputs
-        np.add.reduce(delta, 1, None, gradient.bias, True)
+        np.add.reduce(delta, 1, out=gradient.bias, keepdims=True)
         if one_start:
             delta.dot(arriving.T, gradient.weights)
         elif depth:

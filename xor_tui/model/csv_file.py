@@ -138,7 +138,8 @@ def _numbers(table: CsvTable, column: Column) -> Array:
     if commas and points:
         raise refuse(
             commas[0],
-            f"has a comma, while {quoted(points[0])} has a point. Use one decimal mark, and no thousands separators.",
+            f"has a comma, while {quoted(points[0])} has a point. Use one decimal mark, and no "
+            "thousands separators.",
         )
     # 1,234 is a decimal only where the file says so: by a semicolon, or by another cell such as 0,5.
     marked = {";": points, ",": commas}.get(table.separator, commas)

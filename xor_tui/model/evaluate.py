@@ -54,7 +54,7 @@ def trace_points(network: Network, points: Array) -> list[Trace]:
         # The activation's own rounding is all that is left, and it must not pick the class.
         last = dense_layers(network, True)[-1]
         noise = (abs(last.weights).dot(abs(passes[-2][1])) + abs(last.bias)) * Fraction(1, 2**50)
-        score = np.where(abs(passes[-1][0]) <= noise, Fraction(0), passes[-1][0])
+        score = np.where(abs(passes[-1][0]) <= noise, passes[-1][0] * 0, passes[-1][0])
         with np.errstate(over="ignore"):
             passes[-1] = score, last.activation.apply(score)
     rounded, shown = False, []

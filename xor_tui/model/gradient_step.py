@@ -63,7 +63,12 @@ def gradient_step(network: Network, data: Dataset, rate: Fraction) -> GradientSt
             place = None if source == old.shape[1] - 1 else source
             changes.append(
                 WeightChange(
-                    depth, unit, place, old[unit, source], total[unit, source] * share, new[unit, source]
+                    depth,
+                    unit,
+                    place,
+                    old.item(unit, source),
+                    total.item(unit, source) * share,
+                    new.item(unit, source),
                 )
             )
     return GradientStep(passes, targets, deltas, changes, loss_of(passes), new_loss)

@@ -66,7 +66,8 @@ class Recipe:
             ),
             (
                 self.loss != "cross-entropy" or self.output == "sigmoid",
-                "Cross-entropy needs a sigmoid output. Set the last activation to sigmoid, or use the squared loss.",
+                "Cross-entropy needs a sigmoid output. Set the last activation to sigmoid, or use the "
+                "squared loss.",
             ),
         ]
         for holds, message in rules:

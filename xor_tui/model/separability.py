@@ -154,7 +154,7 @@ def _solve(augmented: Array) -> list[Fraction]:
     pivots: dict[int, int] = {}
     divisor = 1
     for column in range(augmented.shape[1] - 1):
-        row = next((row for row in np.flatnonzero(augmented[:, column]) if row not in pivots), None)
+        row = next((row for row in np.flatnonzero(augmented[:, column]).tolist() if row not in pivots), None)
         if row is not None:
             pivot_row = augmented[row]
             augmented = (augmented * pivot_row[column] - np.outer(augmented[:, column], pivot_row)) // divisor

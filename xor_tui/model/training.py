@@ -141,22 +141,22 @@ class Trainer:
         return list(self._curve)
 
     def correct(self, settle: bool = True) -> Array:
-        """How many rows each start gets right. Scores within rounding of 0 are settled exactly, or count as wrong."""
+        """Rows right, per start. A score within rounding of 0 is settled exactly, or counts as wrong."""
         sound = np.isfinite(self.losses())
         with np.errstate(all="ignore"):
             margins = (self.passes[-1][0][0] * self._sides).reshape(self.data.used, -1)
             counts = np.where(sound, (margins > CLEAR_MARGIN).sum(axis=0), 0)
             doubtful = sound & (abs(margins) <= CLEAR_MARGIN).any(axis=0)
-        for index in np.flatnonzero(doubtful) if settle else ():
+        for index in np.flatnonzero(doubtful).tolist() if settle else ():
             if network := self.network(index):
                 counts[index] = (classify(network, self.data) == self.data.labels)[: self.data.used].sum()
         return counts
 
     def network(self, index: int) -> Network | None:
         """One start's weights, on the data's own scale; None if it diverged."""
-        layers = []
+        layers: list[Layer] = []
         for layer, activation in zip(self.layers, self.recipe.layer_activations):
-            weights, bias = (part[..., index] if self._seed_axis else part for part in layer[:2])  # type: ignore[index]
+            weights, bias = (part[..., index] if self._seed_axis else part for part in layer[:2])
             with np.errstate(all="ignore"):
                 if not layers and self.recipe.standardise:
                     weights = weights / self._scale.T

@@ -47,5 +47,6 @@ def position(top: int, height: int, count: int) -> str:
     return (
         ""
         if count <= height
-        else f"{'↑' * bool(top)}{'↓' * (top + height < count)} {top + 1}-{min(count, top + height)} of {count}"
+        else f"{'↑' * bool(top)}{'↓' * (top + height < count)} {top + 1}-{min(count, top + height)} "
+        f"of {count}"
     )

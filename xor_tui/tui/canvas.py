@@ -51,9 +51,15 @@ class Canvas(Widget):
 
     def _strip(self, line: Line) -> Strip:
         shown, has_colour = self._charset.shown, self._charset.has_colour
-        return Strip(
-            [Segment(shown(text, USER in style), _style(style, has_colour)) for text, style in line if text]
-        )
+        segments: list[Segment] = []
+        for text, names in line:
+            style = _style(names, has_colour)
+            last = segments[-1].style if segments else None
+            if last and not names and text.isspace() and not (last.reverse or last.underline):
+                style = last  # blanks look the same in any colour, and joining runs saves escape codes
+            if text:
+                segments.append(Segment(shown(text, USER in names), style))
+        return Strip(segments)
 
     def show(self, lines: list[Line], over: list[Line], width: int, height: int) -> None:
         top = (height - len(over)) // 2

@@ -82,14 +82,14 @@ class Editor:
         if key.text or name in ("enter", "ctrl+j"):
             self._replace(self.cursor, self.cursor, re.sub(r"\r\n?", "\n", key.text) or "\n")
             return True
-        erases = {
+        erases: dict[str, Callable[[], int]] = {
             "backspace": lambda: self._beside(-1),
             "delete": lambda: self._beside(1),
             "ctrl+w": self._word_start,
             "ctrl+u": lambda: self._text.rfind("\n", 0, self.cursor) + 1,
             "ctrl+k": lambda: (self._text + "\n").find("\n", self.cursor),
         }
-        moves = {
+        moves: dict[str, Callable[[], int]] = {
             "left": lambda: self._beside(-1),
             "right": lambda: self._beside(1),
             "ctrl+left": self._word_start,

@@ -76,9 +76,12 @@ class TrainingView(Dialog):
     def press(self, key: Key) -> None:
         if key.name == "enter" or (key.name == "space" and self.live.finished):
             self.session.close(self)
-        elif name := {"space": "train", "ctrl+t": "train", "right": "epoch", "left": "rewind"}.get(key.name):
-            if name == "rewind" or not self.live.finished:
-                self.session.command(name)
+        elif key.name == "left":
+            self.session.command("rewind")
+        elif not self.live.finished and (
+            name := {"space": "train", "ctrl+t": "train", "right": "epoch"}.get(key.name)
+        ):
+            self.session.command(name)
 
     def lines(self, width: int, height: int) -> list[Line]:
         live, lab, outcome = self.live, self.session.lab, self.live.outcome
@@ -92,7 +95,7 @@ class TrainingView(Dialog):
             told = wrap(" ".join(training_sentences(live.experiment.recipe, outcome)), width - 4)
             told = (told + [[]] * 2)[: max(2, min(len(told), 4))]
             room = height - 3 - len(told)
-            lower = max(6, room // 3)
+            lower = max(7, room // 3)
             return [
                 *told,
                 *_row_of(planes, width - 4, room - lower),

@@ -23,7 +23,8 @@ def run_screen(lab: Lab, charset: Charset, finish: Callable[[], int]) -> int:
     os.environ.update(SETTINGS | {name: os.environ[name] for name in SETTINGS.keys() & os.environ.keys()})
     from xor_tui.tui.app import LabApp
 
-    restore, driver, once = (lambda: None), None, threading.Lock()
+    restore: Callable[[], object] = bool
+    driver, once = None, threading.Lock()
 
     def end_now(status: int) -> None:
         """On a thread of its own: the app's may be stuck writing to a dead link."""

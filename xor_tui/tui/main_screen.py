@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from xor_tui.tui.session import Session
 
 HOW = {
-    "next": "Ctrl+N goes on.",
+    "next": "Now Ctrl+N.",
     "report": "Ctrl+O saves your report.",
     "explain": "Ctrl+F opens the form.",
     "reveal": "Esc, then Reveal.",

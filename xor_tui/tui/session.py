@@ -110,7 +110,10 @@ class Session:
         """The screen, and what lies over its middle."""
         self._size = width, height
         if width < SMALLEST[0] or height < SMALLEST[1]:
-            text = f"The lab needs {SMALLEST[0]}x{SMALLEST[1]}; this window is {width}x{height}. Enlarge it, or press Ctrl+Q and use --plain."
+            text = (
+                f"The lab needs {SMALLEST[0]}x{SMALLEST[1]}; this window is {width}x{height}. Enlarge it, "
+                "or press Ctrl+Q and use --plain."
+            )
             return wrap(text, width), []
         over = self.dialogs[-1].lines(width, height) if self.dialogs else []
         return (over, []) if len(over) == height and width <= 120 else (self.main.lines(width, height), over)

@@ -118,12 +118,18 @@ class Sheet(Panel):
     def _plan(self) -> str:
         experiment = self.lab.now.experiment
         if isinstance(experiment, Grid):
-            return f"The search tries all {(2 * experiment.steps + 1) ** 3:,} settings of (w1, w2, b) on this grid."
+            return (
+                f"The search tries all {(2 * experiment.steps + 1) ** 3:,} settings of (w1, w2, b) on "
+                "this grid."
+            )
         if isinstance(experiment, FindOrder):
             return f"The run tries order 1, 2, ... on {experiment.data}, until it finds weights."
         if isinstance(experiment, Train):
             widths = "-".join(map(str, experiment.recipe.widths(len(input_names(experiment.data)))))
-            return f"A {widths} network trains for {experiment.recipe.epochs:,} epochs on {source_name(experiment.data)}."
+            return (
+                f"A {widths} network trains for {experiment.recipe.epochs:,} epochs on "
+                f"{source_name(experiment.data)}."
+            )
         if isinstance(experiment, GradientStep) and (rows := worksheet_rows(experiment.data)):
             inputs = ", ".join(f"{row.name} {row.point}" for row in rows)
             return (
@@ -170,7 +176,10 @@ class Sheet(Panel):
                 f" · held out {run.outcome.facts['held out']}" if "held out" in run.outcome.facts else ""
             )
             counts = confusion(run.outcome)
-            return f"{name} {headline(run)} · {counts.replace(' right, ', ' ok ') if held_out else counts}{held_out}"
+            return (
+                f"{name} {headline(run)} · "
+                f"{counts.replace(' right, ', ' ok ') if held_out else counts}{held_out}"
+            )
         return f"{name} · accuracy {accuracy(run.outcome)} · {set_up(course, run)}"
 
     def prepare(self, width: int, is_focused: bool) -> int:

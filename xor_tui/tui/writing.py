@@ -6,7 +6,7 @@ from xor_tui.lab.course import Field
 from xor_tui.lab.knobs import Knob
 from xor_tui.tui.keys import HORIZONTAL, Key
 from xor_tui.tui.panel import Panel
-from xor_tui.views.text import Line, one_line
+from xor_tui.views.text import USER, Line, one_line, wrap
 
 if TYPE_CHECKING:
     from xor_tui.tui.session import Session
@@ -20,7 +20,15 @@ class Prediction(Panel):
 
     def lines(self, width: int, height: int, is_focused: bool) -> list[Line]:
         self.title = "Prediction and reason"
-        editor = self.session.editor(self.lab.now.draft_key)
+        editor, shown = self.session.editor(self.lab.now.draft_key), self.lab.shown
+        if shown and not editor.read():  # the recorded one, to hold against its result
+            said = (
+                f"For run {self.lab.now.course.number(shown)} you wrote: {one_line(shown.prediction[:600])}"
+            )
+            return [
+                *editor.lines(width, 1, is_focused, "Type the next one here."),
+                *wrap(said, width - 1, f"{USER} dim", " "),
+            ]
         return [
             [(" ", ""), *line]
             for line in editor.lines(width - 1, height, is_focused, "I expect ..., because ...")

@@ -3,7 +3,7 @@
 import math
 import threading
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import ROUND_CEILING, Context, Decimal
 from itertools import groupby
 
 import numpy as np
@@ -26,9 +26,8 @@ class Axis:
     ticks: dict[int, str]
 
     def cell(self, values: Array | float) -> Array:
-        return np.clip(np.floor(np.multiply(values, self.scale) + self.origin + 0.5), -1, self.cells).astype(
-            int
-        )
+        nearest = np.floor(np.multiply(values, self.scale) + (self.origin + 0.5))
+        return np.asarray(np.clip(nearest, -1, self.cells), dtype=int)
 
     @property
     def centres(self) -> Array:
@@ -48,13 +47,23 @@ def _axis(limits: Limits, cells: int, least_gap: int, margin: int) -> Axis:
     ):
         gap = int(room * float(unit) / (high - low) + 1e-9)
         if gap >= min(least_gap, room):
-            ticks = (high - low) / float(unit)
-            options.append((1 <= ticks <= 6, round(gap * ticks / room, 1), unit, gap))
-    *_, unit, gap = max(options)
-    scale = gap / float(unit)
-    origin = math.floor((cells - 1) / 2 - (low + high) / 2 * scale + 0.5)
-    counts = range(-(origin // gap), (cells - 1 - origin) // gap + 1)
-    return Axis(cells, origin, scale, {origin + count * gap: _tick(count * unit) for count in counts})
+            scale = gap / float(unit)
+            origin = math.floor((cells - 1) / 2 - (low + high) / 2 * scale + 0.5)
+            counts = range(-(origin // gap), (cells - 1 - origin) // gap + 1)
+            ticks = {origin + count * gap: _tick(count * unit) for count in counts}
+            options.append(
+                (
+                    (2 <= len(ticks) <= 8, round(scale * (high - low) / room, 1), unit),
+                    Axis(cells, origin, scale, ticks),
+                )
+            )
+    return max(options, key=lambda option: option[0])[1]
+
+
+def _from_zero(limits: Limits, cells: int, *_: int) -> Axis:
+    """0 at one end, and the top, rounded up to two digits, at the other."""
+    top = Context(prec=2, rounding=ROUND_CEILING).create_decimal(repr(limits[1] or 1))
+    return Axis(cells, 0, (cells - 1) / float(top), {0: "0", cells - 1: _tick(top)})
 
 
 def _tick(value: Decimal) -> str:
@@ -71,14 +80,16 @@ class Chart:
         up: Limits,
         names: tuple[str, str],
         *,
-        margin: bool = True,
+        margin: bool = False,
+        from_zero: bool = False,
     ) -> None:
         self.width, self.height, self.names = max(width, 16), max(height, 5), names
         rows = self.height - 2
-        self.up = _axis(up, rows, 2 if rows > 8 else 1, margin=margin * (rows + 1) // 8)
+        axis = _from_zero if from_zero else _axis
+        self.up = axis(up, rows, 2 if rows > 8 else 1, margin * rows // 10)
         self._left = max([2, *map(len, self.up.ticks.values())])
         columns = max(4, self.width - self._left - 1)
-        self.across = _axis(across, columns, 7, margin=margin * columns // 7)
+        self.across = axis(across, columns, 7, margin * columns // 7)
         self._marks: dict[tuple[int, int], Span] = {}
         self._between: dict[tuple[int, int], Span] = {}
         self._written: set[tuple[int, int]] = set()

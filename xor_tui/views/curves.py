@@ -14,7 +14,7 @@ def loss_curve(trained: Trained, epochs: int) -> Figure:
     seen, losses = (np.array(part, dtype=float) for part in zip(*points))
 
     def draw(width: int, height: int) -> list[Line]:
-        chart = Chart(width, height, (0, epochs), (0, float(losses.max())), ("epoch", ""), margin=False)
+        chart = Chart(width, height, (0, epochs), (0, float(losses.max())), ("epoch", ""), from_zero=True)
         along = chart.across.centres
         along = np.concatenate([seen[:1], along[(along > 0) & (along <= seen[-1])]])
         for cell in chart.cells(along, np.interp(along, seen, losses)):

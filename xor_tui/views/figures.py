@@ -7,12 +7,12 @@ from xor_tui.lab.experiments import FindOrder, Grid, Train
 from xor_tui.lab.log import Run
 from xor_tui.model.datasets import DataGone
 from xor_tui.model.numbers import counted
-from xor_tui.views.blocks import Block, Figure, Para, Table, to_lines
+from xor_tui.views.blocks import Block, Cell, Figure, Para, Table, to_lines
 from xor_tui.views.curves import loss_curve
 from xor_tui.views.histogram import histogram
 from xor_tui.views.planes import plane
 from xor_tui.views.results import gallery, network_of
-from xor_tui.views.text import Line, side_by_side
+from xor_tui.views.text import Line, Span, side_by_side
 
 INPUTS = View("inputs")
 
@@ -37,7 +37,7 @@ def main_figure(run: Run, baseline: Run | None, view: View) -> Figure:
         return Figure("The 16 truth tables", lambda width, _: _gallery_lines(experiment, width))
     if isinstance(experiment, FindOrder):
         order = run.outcome.facts.get("order", "")
-        rows = [
+        rows: list[list[Cell]] = [
             [
                 f"order {k}",
                 f"up to {counted(k, 'input')}",
@@ -53,11 +53,15 @@ def main_figure(run: Run, baseline: Run | None, view: View) -> Figure:
 
 def _gallery_lines(grid: Grid, width: int) -> list[Line]:
     cells = gallery(grid).cells()[1:]
-    lines = [
-        [table, (f" {name[0]:4} ", "dim"), (status[0].removeprefix("proved "), status[1])]
-        for table, name, status, _ in cells
-    ]
-    return side_by_side([(lines[:8], width // 2), (lines[8:], width - width // 2)], gap=0)
+
+    def half(rows: list[list[Span]]) -> list[Line]:
+        pad = max(len(name) for _, (name, _), _, _ in rows)
+        return [
+            [table, (f" {name:{pad}} ", "dim"), (status.removeprefix("proved "), style)]
+            for table, (name, _), (status, style), _ in rows
+        ]
+
+    return side_by_side([(half(cells[:8]), width // 2), (half(cells[8:]), width - width // 2)])
 
 
 def other_plane(run: Run, view: View) -> Figure | None:

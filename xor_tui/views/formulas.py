@@ -169,5 +169,8 @@ def arithmetic(network: Network, data: Source, trace: "Trace", label: int) -> li
         arriving = after
     verdict = "right" if trace.predicted == label else "wrong"
     relation = "is above" if trace.predicted else "is not above"
-    ending = f"{show(trace.score, IN_FULL)} {relation} 0, so the class is {trace.predicted}. The true class is {label}: {verdict}."
+    ending = (
+        f"{show(trace.score, IN_FULL)} {relation} 0, so the class is {trace.predicted}. The true class is "
+        f"{label}: {verdict}."
+    )
     return [*blocks, Para(ending, "bold")]

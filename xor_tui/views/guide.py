@@ -6,7 +6,7 @@ from xor_tui.lab.lab import Lab
 from xor_tui.lab.lesson import DeedGoal, RunGoal, Step, WrittenGoal
 from xor_tui.lab.log import Run
 from xor_tui.lab.standing import Standing
-from xor_tui.views.blocks import Block, Heading, Para, Table, paragraphs
+from xor_tui.views.blocks import Block, Cell, Heading, Para, Table, paragraphs
 from xor_tui.views.results import changes_text, guess_remark
 from xor_tui.views.text import Span, listed
 
@@ -82,7 +82,7 @@ def _differences(now: Standing) -> str:
 def step_blocks(course: Course, step: Step) -> list[Block]:
     blocks = [Para(step.task, "bold"), *paragraphs(step.text)]
     if step.goals:
-        rows = [
+        rows: list[list[Cell]] = [
             [("met", "good") if state.is_met else ("to do", "changed"), f"{state.goal.text} {state.remark}"]
             for state in course.goals(step)
         ]

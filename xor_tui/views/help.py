@@ -6,33 +6,46 @@ from xor_tui.views.blocks import Block, Bullets, Heading, Para, paragraphs
 
 TOPICS = {
     "Settings": (
-        "Up and Down choose a setting, and Left and Right change it. Or type a value and press Enter: 0.5, 0,5, 1/2 and -1 all work. "
-        "A * marks a setting that differs from the baseline, which is the recorded run that the next one is compared with. "
+        "Up and Down choose a setting, and Left and Right change it. Or type a value and press Enter: "
+        "0.5, 0,5, 1/2 and -1 all work. "
+        "A * marks a setting that differs from the baseline, which is the recorded run that the next "
+        "one is compared with. "
         "Reference puts the settings back to the lesson's own, and keeps every run."
     ),
     "Prediction": (
-        "Write what you expect, and why. A run needs this, and once it is recorded it cannot be edited: a wrong prediction "
+        "Write what you expect, and why. A run needs this, and once it is recorded it cannot be "
+        "edited: a wrong prediction "
         "is evidence too. All that you type is saved as you go. Ctrl+Z undoes an edit, and Ctrl+Y redoes it."
     ),
     "Table": (
-        "Before a run it is a worksheet: the arrows move between the blanks, where you may type guesses such as (0, 2) or 1. "
-        "After a run, Enter on a row shows its arithmetic. 'true' is the class that an input should get; Wx is the weights times "
-        "the input; h, the hidden vector, is Wx after the activation; 'class' is 1 only when the score is above 0. "
-        "old → new, or a *, marks a value that changed from the baseline. A ~ marks a rounded number; all others are exact. "
+        "Before a run it is a worksheet: the arrows move between the blanks, where you may type "
+        "guesses such as (0, 2) or 1. "
+        "After a run, Enter on a row shows its arithmetic. 'true' is the class that an input should "
+        "get; Wx is the weights times "
+        "the input; h, the hidden vector, is Wx after the activation; 'class' is 1 only when the "
+        "score is above 0. "
+        "old → new, or a *, marks a value that changed from the baseline. A ~ marks a rounded number; "
+        "all others are exact. "
         "'off at' names the stage where your guess first went wrong."
     ),
     "Plot": (
-        "O is a point of class 0 and X of class 1; # is both in one place. A=B means that A and B coincide, and A,B that they are "
-        "only close. A ! marks a point that the network gets wrong. The dotted decision line is where the score is 0, and shading "
-        "shows where the network answers class 1. Enter opens a larger view, beside the baseline or the input plane."
+        "O is a point of class 0 and X of class 1; # is both in one place. A=B means that A and B "
+        "coincide, and A,B that they are "
+        "only close. A ! marks a point that the network gets wrong. The dotted decision line is where "
+        "the score is 0, and shading "
+        "shows where the network answers class 1. Enter opens a larger view, beside the baseline or "
+        "the input plane."
     ),
     "History": (
-        "Every run of this lesson. Up and Down show one again. Enter lets you restore its settings, make it the baseline, "
+        "Every run of this lesson. Up and Down show one again. Enter lets you restore its settings, "
+        "make it the baseline, "
         "or read it in full. Clearing the history asks first, and can be undone from the menu."
     ),
     "Explanation": (
-        "The step's own questions, then four fields for the whole lesson. Observations: the evidence that you compared. "
-        "Interpretation: its cause. Limitations: what stays open. Next test: an experiment that could prove you wrong. "
+        "The step's own questions, then four fields for the whole lesson. Observations: the evidence "
+        "that you compared. "
+        "Interpretation: its cause. Limitations: what stays open. Next test: an experiment that could "
+        "prove you wrong. "
         "Tab moves on, and Esc closes the form and keeps the text."
     ),
 }

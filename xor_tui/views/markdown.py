@@ -1,4 +1,4 @@
-"""Blocks as Markdown. Every text is escaped, but only where it could be taken for markup, so it reads well raw."""
+"""Blocks as Markdown. Text is escaped only where it could be taken for markup, so it reads well raw."""
 
 import re
 from collections.abc import Sequence

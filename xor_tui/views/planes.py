@@ -1,4 +1,4 @@
-"""Points in a plane: the inputs with their regions, a layer's points with the decision line, a unit's response."""
+"""A network as a plane: its regions, a layer's points with the decision line, or a unit's response."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -13,7 +13,7 @@ from xor_tui.model.datasets import load
 from xor_tui.model.evaluate import classify, trace
 from xor_tui.model.forward import apply
 from xor_tui.model.network import Network
-from xor_tui.model.numbers import counted, parse, percent, show, show_vector
+from xor_tui.model.numbers import Number, counted, parse, percent, show, show_vector
 from xor_tui.model.source import Source
 from xor_tui.views.blocks import Figure
 from xor_tui.views.chart import Chart, Limits
@@ -95,10 +95,15 @@ class Scatter:
             for text in (name, f"{len(rows)} points" + "!" * bool(self.is_wrong[rows].any())):
                 style = "wrong" if "!" in text else ""
                 centred = min(max(0, column - len(text) // 2), chart.across.cells - len(text))
-                if (
-                    chart.write([(column + 1, line)], f" {text}", style)
-                    or chart.write([(column - len(text) - 1, line)], f"{text} ", style)
-                    or chart.write([(centred, line + 1), (centred, line - 1)], text, style)
+                beside = [
+                    ([(column + 1, line)], f" {text} "),
+                    ([(column - len(text) - 2, line)], f" {text} "),
+                ]
+                over = [([(centred, line + 1), (centred, line - 1)], text)]
+                # In a narrow plot a name beside its point would touch the next point's name.
+                if any(
+                    chart.write(*place, style)
+                    for place in (over + beside if chart.across.cells < 20 else beside + over)
                 ):
                     break
 
@@ -106,8 +111,10 @@ class Scatter:
         if not self.names:
             (left, right), (bottom, top) = self.limits()
             return (
-                f"{counted(len(self.points), 'point')} drawn, {int(self.is_wrong.sum()):,} of them wrong. {self.axes[0]} runs from "
-                f"{show(left, 6)} to {show(right, 6)}, and {self.axes[1]} from {show(bottom, 6)} to {show(top, 6)}."
+                f"{counted(len(self.points), 'point')} drawn, {int(self.is_wrong.sum()):,} of them "
+                f"wrong. {self.axes[0]} runs from "
+                f"{show(left, 6)} to {show(right, 6)}, and {self.axes[1]} from {show(bottom, 6)} to "
+                f"{show(top, 6)}."
             )
         sentences = []
         for group in self.groups(range(len(self.names))):
@@ -127,7 +134,7 @@ def two_columns(values: Array, names: list[str], view: View) -> tuple[Array, tup
     return values[:, [across, up]].astype(float), (one_line(names[across]), one_line(names[up]))
 
 
-def places_of(rows: list[list[float]]) -> tuple[str, ...]:
+def places_of(rows: list[list[Number]]) -> tuple[str, ...]:
     # After the "=", the exact values: points that only round alike do not coincide.
     return tuple(f"{show_vector(row)}={row}" for row in rows)
 
@@ -151,7 +158,7 @@ def scatter_of(network: Network, source: Source, view: View) -> Scatter:
             np.array(exact, dtype=float),
             tuple(map(data.name, range(len(data)))),
             places_of(exact),
-        )  # type: ignore[arg-type]
+        )
     else:
         predicted, names, places = classify(network, data)[rows], (), ()
         values = (
@@ -222,13 +229,19 @@ def _shading_words(network: Network, source: Source, view: View, scatter: Scatte
         values = passes[view.layer][1][view.unit]
         row, column = divmod(int(values.argmax()), len(xs))
         peak = show_vector([float(xs[column]), float(ys[row])], 5)
-        return f"The unit gives from {show(float(values.min()), 5)} to {show(float(values.max()), 5)}, and most at {peak}.{held}"
+        return (
+            f"The unit gives from {show(float(values.min()), 5)} to {show(float(values.max()), 5)}, and "
+            f"most at {peak}.{held}"
+        )
     ones = (passes[-1][0][0] > 0).reshape(len(ys), len(xs))
     thirds = {"top": 20, "middle": 10, "bottom": 0}
     rows = "; ".join(
         f"{name} {' '.join(f'{one:d}' for one in ones[row, ::5])}" for name, row in thirds.items()
     )
-    return f"Class 1 takes about {percent(int(ones.sum()), ones.size)} of the plane. Classes from left to right: {rows}.{held}"
+    return (
+        f"Class 1 takes about {percent(int(ones.sum()), ones.size)} of the plane. Classes from left to "
+        f"right: {rows}.{held}"
+    )
 
 
 def settled(view: View, network: Network) -> View:

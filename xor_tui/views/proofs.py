@@ -68,7 +68,8 @@ def _line_blocks(
         rough = verdict.points.astype(float) @ np.array(line.weights, dtype=float) + float(line.bias)
         blocks.append(
             Para(
-                f"It is above 0 on class 1 and below 0 on class 0, checked exactly on all {len(rows):,} rows. The closest:"
+                "It is above 0 on class 1 and below 0 on class 0, checked exactly on all "
+                f"{len(rows):,} rows. The closest:"
             )
         )
         rows = sorted(np.argsort(abs(rough))[:6].tolist())
@@ -88,7 +89,8 @@ def _witness_blocks(witness: Witness, about: Callable[[int], tuple[str, int, lis
         rows = [(share, *about(row)) for row, share in witness.shares.items() if about(row)[1] == label]
         terms = " + ".join(f"{share}·{show_vector(point, IN_FULL)}" for share, _, _, point in rows)
         lines.append(
-            f"class {label} ({', '.join(name for _, name, _, _ in rows)}): {terms} = {show_vector(witness.point, IN_FULL)}"
+            f"class {label} ({', '.join(name for _, name, _, _ in rows)}): {terms} = "
+            f"{show_vector(witness.point, IN_FULL)}"
         )
     return [
         Para("A weighted mean of each class lands on the same point:"),
@@ -158,11 +160,13 @@ def order_blocks(order: Order, table: str) -> list[Block]:
         *blocks,
         Heading(f"Order {below} is not", 5),
         Para(
-            f"Take these weighted means of the rows. Every product of at most {counted(below, 'input')} has the same mean in both:"
+            "Take these weighted means of the rows. Every product of at most "
+            f"{counted(below, 'input')} has the same mean in both:"
         ),
         Pre(lines),
         Pre([f"mean {mean}: {', '.join(names)}" for mean, names in means.items()]),
         Para(
-            "So any score made of those products has one mean over both classes. It would have to be at most 0, and above 0."
+            "So any score made of those products has one mean over both classes. It would have to be "
+            "at most 0, and above 0."
         ),
     ]

@@ -100,7 +100,9 @@ def result_blocks(course: Course | None, run: Run, baseline: Run | None, width: 
         return training_blocks(experiment.recipe, run.outcome)
     if not worksheet_rows(experiment.data):
         return row_listing(experiment.network, experiment.data, width)
-    names = weight_names(course and course.lesson, course and course.step_of(run), experiment.network)
+    names = weight_names(
+        course.lesson if course else None, course.step_of(run) if course else None, experiment.network
+    )
     return [result_table(run, baseline, names, width), *_answers(run)]
 
 
@@ -110,7 +112,8 @@ def _answers(run: Run) -> list[Block]:
         told.append(f"The one map, as (weights..., bias): {shortened(facts['collapsed'])}.")
     if "midpoint" in facts:
         told.append(
-            f"Score at the class-1 midpoint: {shortened(facts['midpoint'])}. Mean of the class-1 scores: {shortened(facts.get('mean', '?'))}."
+            f"Score at the class-1 midpoint: {shortened(facts['midpoint'])}. Mean of the class-1 "
+            f"scores: {shortened(facts.get('mean', '?'))}."
         )
     return [Para(" ".join(told))] if told else []
 
@@ -118,7 +121,8 @@ def _answers(run: Run) -> list[Block]:
 def guess_remark(run: Run) -> str:
     """How the guesses went that have no row of the table to be marked in."""
     return " ".join(
-        f"Your guess of {mark.guess} was {'off' if not mark.is_right else 'right' if mark.guess == mark.actual else 'close'}."
+        f"Your guess of {mark.guess} was "
+        f"{'off' if not mark.is_right else 'right' if mark.guess == mark.actual else 'close'}."
         for mark in marks(run)
         if not mark.asked.row
     )

@@ -36,7 +36,10 @@ def difference(course: Course, run: Run) -> str:
     if not baseline:
         return "No baseline."
     changes = changes_text(course.changes_of(run), 12) or "nothing"
-    return f"Changed from run {course.number(baseline)}: {changes}. Result: {headline(baseline)} → {headline(run)}."
+    return (
+        f"Changed from run {course.number(baseline)}: {changes}. Result: {headline(baseline)} → "
+        f"{headline(run)}."
+    )
 
 
 def run_blocks(course: Course, run: Run, width: int) -> list[Block]:
@@ -52,7 +55,8 @@ def run_blocks(course: Course, run: Run, width: int) -> list[Block]:
         batch = f"batches of {recipe.batch}" if recipe.batch else "the whole data per update"
         blocks.append(
             Para(
-                f"Trained from {start}: {recipe.loss_name} loss, rate {experiment.rate}, momentum {experiment.momentum}, {batch}."
+                f"Trained from {start}: {recipe.loss_name} loss, rate {experiment.rate}, momentum "
+                f"{experiment.momentum}, {batch}."
             )
         )
     if found:

@@ -125,9 +125,11 @@ def _result_table(
     columns["score"] = [cell("score", row) for row in rows]
     if network.layers[-1].activation in SMOOTH and not network.hidden:
         columns["output"] = [cell("output", row) for row in rows]
-    columns["class"] = [cell("class", row) for row in rows]
     words = ("not met", "met") if "demand" in columns else ("wrong", "ok")
-    columns[" "] = [(words[is_right(row)], "dim" if is_right(row) else "wrong") for row in rows]
+    classes = ((*cell("class", row), is_right(row)) for row in rows)
+    columns["class"] = [
+        (f"{text:2} {words[right]}", style if right else "wrong") for text, style, right in classes
+    ]
     if row_marks := [mark for mark in marks(run) if mark.asked.row]:
         columns["your guess"] = [
             _guess_cell([mark for mark in row_marks if mark.asked.row == row.name]) for row in rows

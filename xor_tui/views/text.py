@@ -94,7 +94,8 @@ def fit(line: Line, width: int, fill: Span = (" ", "")) -> Line:
         return [*line, (fill[0] * room, fill[1])] if room else line
     from rich.cells import set_cell_size
 
-    kept, room = [], width - 1
+    kept: Line = []
+    room = width - 1
     for text, style in line:
         if width_of(text) >= room:
             return [*kept, (set_cell_size(text, room), style), ("…", "dim")] if width > 0 else []

@@ -24,7 +24,8 @@ def training_sentences(recipe: Recipe, outcome: Outcome) -> list[str]:
         solved = trained.correct.count(outcome.total)
         low, high = (f"{100 * end:.1f}%" for end in wilson_interval(solved, starts))
         told.append(
-            f"{when}: {solved:,} of {starts:,} starts solve it, {percent(solved, starts)} (95% interval {low} to {high})."
+            f"{when}: {solved:,} of {starts:,} starts solve it, {percent(solved, starts)} (95% "
+            f"interval {low} to {high})."
         )
         epochs = [
             epoch
@@ -47,11 +48,13 @@ def training_sentences(recipe: Recipe, outcome: Outcome) -> list[str]:
     if trained.diverged:
         who = counted(trained.diverged, "start") if starts > 1 else "Training"
         told.append(
-            f"{who} diverged: each step overshot by more than the last, until the weights were huge. Lower the rate."
+            f"{who} diverged: each step overshot by more than the last, until the weights were huge. "
+            "Lower the rate."
         )
     if "step" in recipe.layer_activations:
         told.append(
-            "Step is flat on both sides of 0, so its gradient is zero: a Step layer, and any layer before it, cannot learn."
+            "Step is flat on both sides of 0, so its gradient is zero: a Step layer, and any layer "
+            "before it, cannot learn."
         )
     return told
 
@@ -94,12 +97,16 @@ def gradient_blocks(experiment: GradientStep) -> list[Block]:
     return [
         Table(header, rows),
         Para(
-            "The output's delta is (output - target) times its activation's slope. A hidden unit's delta is the delta "
-            "that it feeds, times the weight between them, times its own slope (for ReLU: 1 above 0, else 0). A weight's "
-            f"gradient is the mean, over the rows, of its unit's delta times what it weighs. new = old - {experiment.rate} · gradient."
+            "The output's delta is (output - target) times its activation's slope. A hidden unit's "
+            "delta is the delta "
+            "that it feeds, times the weight between them, times its own slope (for ReLU: 1 above 0, "
+            "else 0). A weight's "
+            "gradient is the mean, over the rows, of its unit's delta times what it weighs. new = old "
+            f"- {experiment.rate} · gradient."
         ),
         Table(["unit", "weight", "old", "gradient", "new"], weights),
         Para(
-            f"The loss, the mean of (output - target)^2 / 2, goes from {show(step.loss)} to {show(step.new_loss)}."
+            f"The loss, the mean of (output - target)^2 / 2, goes from {show(step.loss)} to "
+            f"{show(step.new_loss)}."
         ),
     ]
