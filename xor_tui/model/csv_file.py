@@ -3,6 +3,7 @@
 import hashlib
 import re
 import unicodedata
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from xor_tui.errors import Refusal, quoted
 from xor_tui.files import decode, read_bytes, read_text
 from xor_tui.model.activations import Array
-from xor_tui.model.csv_table import MISSING, NUMBER_LIKE, Column, CsvTable, read_table
+from xor_tui.model.csv_table import GROUPED, MISSING, NUMBER_LIKE, PLAIN, Column, CsvTable, read_table
 from xor_tui.model.network import MOST_UNITS
 from xor_tui.model.numbers import LARGEST, counted
 from xor_tui.model.source import CsvFile
@@ -26,9 +27,10 @@ SELF_EVIDENT = [
     ("negative", "positive"),
 ]
 
-_INDEX_NAME = re.compile(r"id|index|idx|rowid|row|rownames|#|no\.?|nr\.?|unnamed: ?0", re.IGNORECASE)
-_PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
-_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_INDEX_NAME = re.compile(
+    r"id|index|idx|rowid|row|rownames|#|no\.?|nr\.?|unnamed: ?0(\.\d)?|\.\.\.1", re.IGNORECASE
+)
+_NO_LABEL, _OTHER_LABEL = -1, -2
 
 
 def read_csv(wanted: CsvFile) -> tuple[CsvFile, Array, Array]:
@@ -37,35 +39,23 @@ def read_csv(wanted: CsvFile) -> tuple[CsvFile, Array, Array]:
     text = decode(content, path)
     try:
         table = read_table(text)
-        label = _find(table, wanted.label) if wanted.label else table.columns[-1]
-        inputs = [_find(table, name) for name in wanted.columns] or _numeric_columns(table, label)
-        if any(column is label for column in inputs):
-            raise Refusal(f"{quoted(label.name)} is the label, so it cannot be an input too.")
-        if not 1 <= len(inputs) <= MOST_UNITS:
-            raise Refusal(
-                f"It needs 1 to {MOST_UNITS} columns of numbers beside the label, and has {len(inputs)}."
-            )
+        label, inputs = _chosen_columns(table, wanted)
         points = np.column_stack([_numbers(table, column) for column in inputs])
         classes, meaning = _classes(label, wanted)
     except Refusal as refusal:
         raise Refusal(f"{path.name}: {refusal}") from refusal
-    complete = ~np.isnan(points).any(axis=1) & (classes != -1)
-    used = complete & (classes >= 0)
+    complete = ~np.isnan(points).any(axis=1) & (classes != _NO_LABEL)
+    used = complete & (classes != _OTHER_LABEL)
     if not used.any():
         raise Refusal(f"{path.name}: every row has an empty or NA cell in the columns used.")
     names = tuple(column.name for column in inputs)
-    unused = [column.name for column in table.columns if column is not label and column.name not in names]
     summary = [
         f"{counted(int(used.sum()), 'row')}. Inputs: {', '.join(names)}. Label: {label.name} ({meaning}).",
         f"Left out for empty or NA cells: {counted(int((~complete).sum()), 'row')}.",
-        *(
-            [f"Left out for another label: {counted(others, 'row')}."]
-            if (others := int((complete & ~used).sum()))
-            else []
-        ),
-        *([f"Columns not used: {', '.join(unused)}."] if unused else []),
-        *table.notes,
     ]
+    if others := int((complete & ~used).sum()):
+        summary.append(f"Left out for another label: {counted(others, 'row')}.")
+    summary += _unused_columns(table, {label.name, *names}) + table.notes
     digest = hashlib.sha256(content).hexdigest()
     found = CsvFile(
         str(path.absolute()), label.name, names, wanted.positive, wanted.negative, digest, " ".join(summary)
@@ -77,10 +67,38 @@ def column_names(path: Path) -> list[str]:
     return [column.name for column in read_table(read_text(path, MOST_MEGABYTES)).columns]
 
 
+def _chosen_columns(table: CsvTable, wanted: CsvFile) -> tuple[Column, list[Column]]:
+    label = _find(table, wanted.label) if wanted.label else table.columns[-1]
+    inputs = [_find(table, name) for name in wanted.columns] or _numeric_columns(table, label)
+    if any(column is label for column in inputs):
+        raise Refusal(f"{quoted(label.name)} is the label, so it cannot be an input too.")
+    if not 1 <= len(inputs) <= MOST_UNITS:
+        raise Refusal(
+            f"It needs 1 to {MOST_UNITS} columns of numbers beside the label, and has {len(inputs)}."
+        )
+    # A run records its columns by name, and must find the same ones again.
+    names = [column.name for column in table.columns]
+    for column in (label, *inputs):
+        if names.count(column.name) > 1:
+            raise Refusal(f"Two columns have the same name, {quoted(column.name)}. Rename one.")
+    return label, inputs
+
+
+def _unused_columns(table: CsvTable, used: set[str]) -> list[str]:
+    names = [
+        column.name + (" (taken as an index)" if _is_index(table, column) else "")
+        for column in table.columns
+        if column.name not in used
+    ]
+    return [f"Columns not used: {', '.join(names)}."] if names else []
+
+
 def _folded(cell: str) -> str:
-    """One spelling for Yes, YES and yes, and for 1, +1 and 1.0."""
+    """One spelling for Yes, YES and "yes.", and for 1, +1 and 1.0."""
     text = " ".join(unicodedata.normalize("NFKC", cell).casefold().replace("−", "-").split())
-    return f"{float(number) + 0.0:.15g}" if _PLAIN.fullmatch(number := text.replace(",", ".")) else text
+    if PLAIN.fullmatch(number := text.replace(",", ".")):
+        return f"{float(number) + 0.0:.15g}"
+    return text.removesuffix(".") or text
 
 
 def _find(table: CsvTable, name: str) -> Column:
@@ -89,7 +107,7 @@ def _find(table: CsvTable, name: str) -> Column:
         for column in table.columns
         if _folded(column.name) in (_folded(name), f"column {name.strip()}")
     ]
-    if not matches and name.isdecimal() and 1 <= int(name[:9]) <= len(table.columns):
+    if not matches and name.isdecimal() and len(name) < 9 and 1 <= int(name) <= len(table.columns):
         return table.columns[int(name) - 1]
     if len(matches) != 1:
         names = ", ".join(column.name for column in table.columns)
@@ -103,13 +121,11 @@ def _numeric_columns(table: CsvTable, label: Column) -> list[Column]:
     """Those that mostly hold numbers: a stray word in one is then refused, and never drops the column."""
     found = []
     for column in table.columns:
-        sample = column.cells[:: len(column.cells) // 500 + 1]
-        filled = [cell.strip("%$€£ ") for cell in sample if cell.casefold() not in MISSING]
+        present = (cell for cell in column.cells if cell.casefold() not in MISSING)
+        filled = [cell.strip("%$€£ \xa0") for cell in islice(present, 500)]
         is_numeric = 2 * sum(bool(NUMBER_LIKE.fullmatch(cell)) for cell in filled) >= max(len(filled), 1)
         if column is not label and is_numeric and not _is_index(table, column):
             found.append(column)
-    if len({column.name for column in found}) < len(found):
-        raise Refusal("Two columns of numbers have the same name. Rename one.")
     return found
 
 
@@ -120,9 +136,10 @@ def _is_index(table: CsvTable, column: Column) -> bool:
         return bool(_INDEX_NAME.fullmatch(column.name)) and len(set(column.cells)) == len(column.cells)
     if column is not table.columns[0]:
         return False
-    has_header = any(other.is_named for other in table.columns)
+    if any(other.is_named for other in table.columns):
+        return not any("." in cell or "," in cell for cell in column.cells)
     counting = (tuple(map(str, range(start, start + len(column.cells)))) for start in (0, 1))
-    return has_header or (len(column.cells) > 3 and column.cells in counting)
+    return len(column.cells) > 3 and column.cells in counting
 
 
 def _numbers(table: CsvTable, column: Column) -> Array:
@@ -141,15 +158,14 @@ def _numbers(table: CsvTable, column: Column) -> Array:
             f"has a comma, while {quoted(points[0])} has a point. Use one decimal mark, and no "
             "thousands separators.",
         )
-    # 1,234 is a decimal only where the file says so: by a semicolon, or by another cell such as 0,5.
-    marked = {";": points, ",": commas}.get(table.separator, commas)
-    if marked and all(map(_GROUPED.fullmatch, marked)) and not _shows_decimals(table, marked[0][-4]):
+    marked, mark = (commas, ",") if commas else (points, ".")
+    if marked and all(map(GROUPED.fullmatch, marked)) and not _is_decimal_mark(table, mark):
         raise refuse(
             marked[0], "could be a decimal or a thousand. Save the file without thousands separators."
         )
     for cell in filled:
         text = cell.replace(",", ".").replace("−", "-")
-        if not _PLAIN.fullmatch(text):
+        if not PLAIN.fullmatch(text):
             raise refuse(cell, "is not a number. Mend or empty the cell, or choose other columns.")
         distinct[cell] = float(text)
         if abs(distinct[cell]) > LARGEST:
@@ -157,38 +173,47 @@ def _numbers(table: CsvTable, column: Column) -> Array:
     return np.array([distinct[cell] for cell in column.cells])
 
 
-def _shows_decimals(table: CsvTable, mark: str) -> bool:
-    cells = (cell for column in table.columns for cell in column.cells if mark in cell)
-    return any(_PLAIN.fullmatch(cell.replace(mark, ".")) and not _GROUPED.fullmatch(cell) for cell in cells)
+def _is_decimal_mark(table: CsvTable, mark: str) -> bool:
+    """1,234 is a decimal only where the file says so: by a cell such as 0,5, or else by a semicolon."""
+    return mark in (table.decimal_marks or {"," if table.separator == ";" else "."})
 
 
 def _classes(label: Column, wanted: CsvFile) -> tuple[Array, str]:
-    """1 and 0 for the classes, -1 for a missing label and -2 for a label that was not asked for."""
+    """Each row's class (1, 0, _NO_LABEL or _OTHER_LABEL), and what the classes stand for."""
     folded = {cell: _folded(cell) for cell in dict.fromkeys(label.cells)}
     positive, negative = _folded(wanted.positive), _folded(wanted.negative)
     absent = MISSING - {name for name in (positive, negative) if name} - ({"-"} if positive == "+" else set())
     values = [value for value in dict.fromkeys(folded.values()) if value not in absent]
-    listed = ", ".join(values[:8]) + (", ..." if len(values) > 8 else "")
+    positive = _positive(label, values, positive, negative)
+    rest = [negative] if negative else [value for value in values if value != positive]
+    codes = dict.fromkeys(absent, _NO_LABEL) | dict.fromkeys(rest, 0) | {positive: 1}
+    classes = np.array([codes.get(folded[cell], _OTHER_LABEL) for cell in label.cells])
+    # Spelled out, so that a misspelt label does not join class 0 unseen.
+    others = negative or ("the rest" + (f": {_listed(rest)}" if rest else ""))
+    return classes, f"class 1 is {positive}, class 0 is {others}"
+
+
+def _positive(label: Column, values: list[str], positive: str, negative: str) -> str:
+    """The label of class 1: the one asked for, or the one that the labels leave no doubt about."""
+    holds = (
+        f"Column {quoted(label.name)} holds: {_listed(values) or 'nothing'}. "
+        "If the labels are in another column, name it (--label)."
+    )
+    if not values:
+        raise Refusal(f"No row has a label. {holds}")
     for asked in (positive, negative):
         if asked and asked not in values:
-            raise Refusal(
-                f"No row has the label {quoted(asked)}. Column {quoted(label.name)} holds: {listed}."
-            )
+            raise Refusal(f"No row has the label {quoted(asked)}. {holds}")
     if positive and positive == negative:
         raise Refusal("The positive and the negative label must differ.")
-    if not positive:
-        rest = [value for value in values if value != negative]
-        evident = [pair[1] for pair in SELF_EVIDENT if set(values) <= set(pair)]
-        candidates = rest if negative else evident[:1]
-        if len(candidates) != 1:
-            raise Refusal(
-                f"Which label is class 1? Name it (--positive). Column {quoted(label.name)} holds: {listed}."
-            )
-        positive = candidates[0]
-    code = {
-        cell: -1 if value in absent else 1 if value == positive else 0 if negative in ("", value) else -2
-        for cell, value in folded.items()
-    }
-    return np.array(
-        [code[cell] for cell in label.cells]
-    ), f"class 1 is {positive}, class 0 is {negative or 'the rest'}"
+    if positive:
+        return positive
+    evident = [pair[1] for pair in SELF_EVIDENT if set(values) <= set(pair)]
+    candidates = [value for value in values if value != negative] if negative else evident[:1]
+    if len(candidates) != 1:
+        raise Refusal(f"Which label is class 1? Name it (--positive). {holds}")
+    return candidates[0]
+
+
+def _listed(values: list[str]) -> str:
+    return ", ".join(value[:40] for value in values[:8]) + (", ..." if len(values) > 8 else "")

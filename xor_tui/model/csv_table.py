@@ -5,15 +5,23 @@ import io
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
 from xor_tui.errors import Refusal
+from xor_tui.model.numbers import counted
 from xor_tui.model.source import MOST_ROWS
 
 MOST_COLUMNS = 200
 SEPARATORS = ["\t", ";", "|", ",", " "]  # in order of trust: a comma may also be a decimal mark
 MISSING = {"", "na", "n/a", "nan", "null", "#n/a", "<na>", "?", "-", "."}
-NUMBER_LIKE = re.compile(r"[+\-−]?(\d[\d.,' \xa0\u202f]*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
+# Wider than what is read as a number, so that 1,234.5 is refused and not taken for a word.
+NUMBER_LIKE = re.compile(r"[+\-−]?(\d+([.,' \xa0\u202f]\d{3})*([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
+PLAIN = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
+GROUPED = re.compile(r"[+\-−]?[1-9]\d{0,2}[.,]\d{3}")
+
+_MOST_ABOVE = 100  # lines of titles and column names
 
 
 @dataclass(frozen=True)
@@ -30,93 +38,199 @@ class CsvTable:
     separator: str
     notes: list[str]
 
+    @cached_property
+    def decimal_marks(self) -> set[str]:
+        """The marks that some cell, such as 0,5, shows to be no thousands separator."""
+        return {
+            mark
+            for mark in ",."
+            if any(
+                mark in cell and not GROUPED.fullmatch(cell) and PLAIN.fullmatch(cell.replace(mark, "."))
+                for column in self.columns
+                for cell in column.cells
+            )
+        }
+
+
+class _Row(NamedTuple):
+    line: int
+    cells: list[str]
+
 
 def read_table(text: str) -> CsvTable:
-    if text.count("\n") > 3 * MOST_ROWS:  # room for blank lines; the exact count comes below
-        raise _too_many_rows()
     separator = _separator(text)
-    reader = csv.reader(
-        io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True, strict=False
-    )
-    filled = (
-        (reader.line_num, cells)
-        for row in reader
-        if any(cells := [cell.strip() for cell in row])
-        and not (cells[0].startswith("# ") or row == ["sep=" + separator])
-    )
-    try:
-        rows = list(islice(filled, MOST_ROWS + 100))
-    except csv.Error as error:
-        raise Refusal(f"Line {reader.line_num} cannot be read ({error}). Is a quote left open?") from error
-    width = Counter(len(cells) for _, cells in rows).most_common(1)[0][0] if rows else 0
-    if not 2 <= width <= MOST_COLUMNS:
-        raise Refusal(f"It needs 2 to {MOST_COLUMNS} columns (inputs and a label), and has {width}.")
-    first = next((place for place, (_, cells) in enumerate(rows) if _is_data(cells, width)), None)
-    if first is None:
-        raise Refusal("It has no row of numbers.")
-    start, header = _header(rows, first, width)
+    rows = _rows(text, separator)
+    shape = _Shape(rows)
+    # A comment as wide as the table may be its header or a row, so it stays.
+    rows = [row for row in rows if len(row.cells) == shape.width or not row.cells[0].startswith("# ")]
+    start, names = _header(rows, shape)
     body = rows[start:]
     if len(body) > MOST_ROWS:
         raise _too_many_rows()
-    for line, cells in body:
-        if len(cells) < width or any(cells[width:]):
-            raise Refusal(f"Line {line} has {len(cells)} cells where the other rows have {width}.")
+    for row in body:
+        if len(row.cells) < shape.width or any(row.cells[shape.width :]):
+            raise _uneven(row, shape.width)
     columns = [
-        Column(
-            header[place] if header and header[place] else f"column {place + 1}",
-            cells,
-            bool(header and header[place]),
+        Column(name or f"column {place}", cells, bool(name))
+        for place, (name, cells) in enumerate(
+            zip(names + [""] * shape.width, zip(*(row.cells for row in body))), 1
         )
-        for place, cells in enumerate(zip(*(cells for _, cells in body)))
-        if any(cells)
+        if name or any(cells)
     ]
-    notes = [] if header else ["No header row was found."]
-    if skipped := start - bool(header):
+    if not columns:
+        raise Refusal("It has no row of numbers.")
+    notes = [] if names else ["No header row was found."]
+    if skipped := start - bool(names):
         notes.append(f"Lines skipped above the table: {skipped}.")
-    return CsvTable(columns, [line for line, _ in body], separator, notes)
+    return CsvTable(columns, [row.line for row in body], separator, notes)
 
 
 def _too_many_rows() -> Refusal:
     return Refusal(f"It has more rows than the limit of {MOST_ROWS:,}.")
 
 
+def _uneven(row: _Row, width: int) -> Refusal:
+    return Refusal(
+        f"Line {row.line} has {counted(len(row.cells), 'cell')} where the other rows have {width}."
+    )
+
+
 def _separator(text: str) -> str:
     # The end of the file: a title at the top would mislead the sniffer.
-    lines = [line.strip(" ")[:4000] for line in text[-40_000:].splitlines() if line.strip(",;|\t ")]
-    sample = [re.sub(r'"[^"]*"', "q", line) for line in lines[len(lines) // 2 :][-30:]]
+    lines = [line for line in text[-40_000:].splitlines() if line.strip(",;|\t ")]
+    sample = [
+        re.sub(" +", " ", re.sub(r'"[^"]*"|[\'"]', "q", line)).strip(" ")[:4000]
+        for line in lines[len(lines) // 2 :][-30:]
+    ]
     sniffer = csv.Sniffer()
     sniffer.preferred = SEPARATORS
     try:
-        return sniffer.sniff(re.sub(r"['\"]", "", "\n".join(sample)), "".join(SEPARATORS)).delimiter
+        return sniffer.sniff("\n".join(sample), "".join(SEPARATORS)).delimiter
     except csv.Error:  # rows of uneven length: reading on lets the message name the line
-        return max(SEPARATORS[:-1], key=lambda separator: sum(separator in line for line in sample))
+        return max(SEPARATORS, key=lambda separator: sum(separator in line for line in sample))
 
 
-def _is_data(cells: list[str], width: int) -> bool:
-    filled = [cell for cell in cells if cell]
-    return len(cells) >= width and len(filled) > 1 and any(NUMBER_LIKE.fullmatch(cell) for cell in filled)
+def _rows(text: str, separator: str) -> list[_Row]:
+    """The rows that are not blank."""
+    if text.count("\n") > 3 * MOST_ROWS:  # room for blank lines; the exact count comes later
+        raise _too_many_rows()
+    lines = (line.strip(" \n") + "\n" for line in io.StringIO(text, newline=None))
+    # Strict, or a quote left open would swallow the rows after it.
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    rows: list[_Row] = []
+    line = 1
+    try:
+        for row in reader:
+            if any(cells := [cell.strip() for cell in row]) and (line, cells[0]) != (1, "sep="):
+                rows.append(_Row(line, cells))
+            if len(rows) > MOST_ROWS + _MOST_ABOVE:
+                raise _too_many_rows()
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise Refusal(f"Line {line} cannot be read ({error}). Is a quote left open?") from error
+    return rows
 
 
-def _header(rows: list[tuple[int, list[str]]], first: int, width: int) -> tuple[int, list[str]]:
+def _is_number(cell: str) -> bool:
+    return bool(NUMBER_LIKE.fullmatch(cell))
+
+
+def _is_word(cell: str) -> bool:
+    return cell.casefold() not in MISSING and not _is_number(cell)
+
+
+class _Shape:
+    """What the rows of data look like, so that titles and column names stand out."""
+
+    def __init__(self, rows: list[_Row]) -> None:
+        with_numbers = (row.cells for row in rows if any(map(_is_number, row.cells)))
+        sample = list(islice(with_numbers, 500))
+        if not sample:
+            raise Refusal("It has no row of numbers parted by commas, semicolons, tabs or spaces.")
+        self.width = Counter(map(len, reversed(sample))).most_common(1)[0][0]
+        if not 2 <= self.width <= MOST_COLUMNS:
+            raise Refusal(f"It needs 2 to {MOST_COLUMNS} columns (inputs and a label), and has {self.width}.")
+        self.columns = list(zip(*(cells for cells in sample if len(cells) == self.width)))
+        # A spreadsheet may add empty columns on the right.
+        self.filled = max(place for place, cells in enumerate(self.columns, 1) if any(cells))
+        self.numeric = [
+            sum(map(_is_number, cells)) >= max(1, sum(map(_is_word, cells))) for cells in self.columns
+        ]
+
+    def numbers(self, cells: list[str]) -> int:
+        return sum(_is_number(cell) for cell, numeric in zip(cells, self.numeric) if numeric)
+
+    def words(self, cells: list[str]) -> int:
+        """How many words stand where the data has numbers."""
+        return sum(_is_word(cell) for cell, numeric in zip(cells, self.numeric) if numeric)
+
+    def is_data(self, cells: list[str]) -> bool:
+        is_full = len(cells) >= self.width and 2 * sum(map(bool, cells)) > self.filled
+        return is_full and self.numbers(cells) > self.words(cells)
+
+    def repeats(self, cells: list[str]) -> bool:
+        """Whether it shares a word, such as a label, with the rows of data."""
+        return any(_is_word(cell) and cell in column for cell, column in zip(cells, self.columns))
+
+    def is_row(self, cells: list[str]) -> bool:
+        """Whether it is more than a title, which a spreadsheet pads to the table's width."""
+        fits = len(cells) == self.width and (sum(map(bool, cells)) > 1 or self.repeats(cells))
+        return fits or self.is_data(cells)
+
+    def names(self, cells: list[str]) -> list[str]:
+        """A header's cells, each above its column; none if they do not fit."""
+        if len(cells) >= self.filled and not any(cells[self.width :]):
+            return [cells[0].removeprefix("# "), *cells[1:]]
+        # R gives its column of row names no cell in the header.
+        has_row_names = len(set(self.columns[0])) == len(self.columns[0]) and not any(
+            re.fullmatch(r"-?\d*[.,]\d+", cell) for cell in self.columns[0]
+        )
+        return ["", *cells] if len(cells) == self.width - 1 and has_row_names else []
+
+
+def _header(rows: list[_Row], shape: _Shape) -> tuple[int, list[str]]:
     """Where the data starts, and the column names (none if the file has no header)."""
-    top = rows[first][1][:width]
-    below = list(zip(*(cells for _, cells in rows[first + 1 : first + 30] if len(cells) >= width)))
-    numeric = [place for place, cells in enumerate(below[:width]) if all(map(NUMBER_LIKE.fullmatch, cells))]
-    # Names may be numbers too: years beside a word, or pandas's 0, 1, 2.
-    words_over_numbers = any(
-        top[place].casefold() not in MISSING and not NUMBER_LIKE.fullmatch(top[place]) for place in numeric
-    )
-    counting = [cell for cell in top if cell]
-    counts_up = len(counting) > 2 and counting == [str(place) for place in range(len(counting))]
-    above = [place for place in range(first) if sum(map(bool, rows[place][1])) >= max(2, width - 1)]
-    if not above and (words_over_numbers or (counts_up and counting[-1] not in below[-1])):
-        return first + 1, top
-    if not above:
-        return first, []
-    # Rows with no number in them may lie between the header and the first full row.
-    named = [
-        place for place in above if not any(cell and cell.casefold() in MISSING for cell in rows[place][1])
+    top = [row.cells for row in rows[:_MOST_ABOVE]]
+    first = next((place for place, cells in enumerate(top) if shape.is_data(cells)), len(top))
+    wordy = [
+        place
+        for place, cells in enumerate(top[:first])
+        if shape.words(shape.names(cells) or cells) and not any(map(_is_number, cells))
     ]
-    place = (named or above)[-1]
-    names = rows[place][1][:width]
-    return place + 1, [""] * (width - len(names)) + names  # R names no column of row names
+    if fitting := [place for place in wordy if shape.names(top[place]) and sum(map(bool, top[place])) > 1]:
+        header = max(fitting, key=lambda at: (len(set(top[at]) - {""}), not shape.repeats(top[at]), at))
+        start = header + 1
+        while start in wordy and not shape.repeats(top[start]):  # a row of units, for one
+            start += 1
+        return start, shape.names(top[header])
+    start = next((place for place, cells in enumerate(top) if shape.is_row(cells)), 0)
+    if _is_numbered_header(rows[start].cells, rows[start + 1 :], shape):
+        return start + 1, rows[start].cells
+    if start and sum(map(bool, top[start - 1])) > 1:
+        # Skipping it as a title would hide decimal commas that split the cells of every row.
+        raise Refusal(
+            f"{_uneven(rows[start - 1], shape.width)} If it is the header, give each column one name, and "
+            "quote cells that hold the separator. If it is a title, remove it."
+        )
+    return start, []
+
+
+def _is_numbered_header(cells: list[str], below: list[_Row], shape: _Shape) -> bool:
+    """Names may be numbers too: pandas's 0, 1, 2, or years."""
+    numbers = [cell for cell in cells if _is_number(cell)]
+    if (
+        len(cells) < shape.filled
+        or not numbers
+        or not all(cell.isdecimal() and len(cell) < 5 for cell in numbers)
+    ):
+        return False
+    lowest = int(numbers[0])
+    counts_up = numbers == [str(lowest + step) for step in range(len(numbers))]
+    if not (counts_up and lowest == 0) and min(map(int, numbers)) < 100:
+        return False
+    last = shape.filled - 1
+    labels = {row.cells[last] for row in below if len(row.cells) > last}
+    if cells[last] not in labels and len(labels) > 1:
+        return bool(shape.words(cells)) or (counts_up and len(numbers) > 1)
+    is_over_index = not cells[0] and [row.cells[0] for row in below[:3]] == ["0", "1", "2"]
+    return counts_up and is_over_index
