@@ -72,14 +72,14 @@ def tour(lab: Terminal) -> Iterator[str]:
     lab.type("ctrl+n", "ctrl+n", "All but XOR.", "tab", "15", "ctrl+r")
     yield "grid"
     menu("lessons", "hidden-layer")
-    menu("steps", "4.")
+    menu("steps", "step 4")
     lab.type("The first unit without the second.", "shift+tab")
     for value in ("1", "-1", "-.5", "1", "1", "-.5", "1", "1", "-1.5"):
         lab.type(value, "down")
     lab.type("ctrl+r")
     yield "hidden-layer"
     menu("lessons", "training")
-    menu("steps", "3.")
+    menu("steps", "step 3")
     lab.type("Most of them.", "tab", "900", "ctrl+r")
     lab.wait_to_show("finished")
     yield "thousand-starts"

@@ -18,7 +18,6 @@ ROWS = "0.5,1,no\n1.5,-2,yes\n2,3.25,yes\n4,0,no\n"
 CLEAN = "a,b,kind\n" + ROWS
 POINTS = [[0.5, 1], [1.5, -2], [2, 3.25], [4, 0]]
 CLASSES = [False, True, True, False]
-MISDETECTED = pytest.mark.xfail(reason="charset-normalizer can take short UTF-8 text for a code page")
 
 
 @pytest.fixture(scope="module")
@@ -127,14 +126,14 @@ def test_numbers(read, text, points):
     ("encoding", "first", "second"),
     [
         ("utf-8", "thé", "café"),
-        pytest.param("utf-8", "猫", "犬", marks=MISDETECTED),
+        ("utf-8", "猫", "犬"),
+        ("utf-8", "👨\u200d🔧 ✅", "→"),
         ("utf-8-sig", "thé", "café"),
         ("utf-16", "кошка", "猫"),
         ("utf-16-le", "thé", "café"),
         ("cp1252", "mâle", "femelle"),
         ("cp1252", "größer", "klein"),
-        ("cp1251", "кошка", "собака"),
-        ("cp1251", "да", "нет"),
+        ("cp1252", "café", "tea"),
     ],
 )
 def test_encodings(read, encoding, first, second):

@@ -34,14 +34,16 @@ def read_bytes(path: Path, megabytes: int) -> bytes:
 
 
 def decode(content: bytes, path: Path) -> str:
-    """The text of a file saved as UTF-8, UTF-16 or in a Windows code page."""
-    from charset_normalizer import from_bytes
+    """The text of a file saved as UTF-8, UTF-16 or Windows-1252."""
+    from chardet import detect
 
-    encodings = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252", "cp1251"]
-    best = from_bytes(content, cp_isolation=encodings, threshold=1, preemptive_behaviour=False).best()
-    if best is None or "\0" in str(best):
+    # One code page only: given two, a lone é is as often read as Cyrillic.
+    encodings = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"]
+    # All of it: the only accent may be in the last row.
+    encoding = detect(content, max_bytes=len(content) + 1, include_encodings=encodings)["encoding"]
+    if encoding is None or "\0" in (text := content.decode(encoding, "replace")):
         raise Refusal(f"{path} is not a text file. Save it as plain text (for a table, as CSV) in UTF-8.")
-    return str(best)
+    return text
 
 
 def read_text(path: Path, megabytes: int) -> str:

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from xor_tui.lab.live import Live
 
 WIDTH = 79
-HOW = {name: f"Type {name}." for name in ("next", "report", "explain", "reveal", "prove", "seed")}
+HOW = {name: f"Type {name}." for name in BY_NAME} | {"train": "type train"}
 OWN_COMMANDS = {
     "predict TEXT": "Add to your prediction and reason; alone, show it",
     "erase": "Erase the prediction that has not been run",

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from xor_tui.actions import documents, running, steps, training
+from xor_tui.actions import csv_data, documents, running, steps, training
 from xor_tui.actions.ui import Option, Ui, confirm
 from xor_tui.lab.experiments import Train
 from xor_tui.lab.lab import Lab
@@ -88,7 +88,7 @@ COMMANDS = (
     Command("network", "Formulas of the network", running.show_network),
     Command("reference", "Load the reference", running.load_reference),
     Command("undo", "Undo a change to the network", _undo, "ctrl+z", _on_bench),
-    Command("csv", "Open a CSV file", documents.open_csv, "", _has_files),
+    Command("csv", "Open a CSV file", csv_data.open_csv, "", _has_files),
     Command("load", "Load a network file", documents.load_network, "", _has_files),
     Command("save", "Save the network", documents.save_network, "", _on_bench),
     Command("export", "Export a numpy script", documents.export_script, "", _on_bench),

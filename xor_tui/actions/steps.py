@@ -20,9 +20,15 @@ def go_to(ui: Ui, step: Step) -> None:
 def next_step(ui: Ui) -> None:
     steps, number = ui.lab.lesson.steps, ui.lab.now.step_number
     if number == len(steps):
-        choose_lesson(ui, "That was the last step of this lesson.")
+        choose_lesson(
+            ui,
+            "That was this lesson's last step. Report saves what you hand in. The first lesson not "
+            "yet met is a good next one.",
+        )
     else:
         go_to(ui, steps[number])
+        if not ui.lab.now.course.is_met(steps[number - 1]):
+            ui.say(f"Step {number} is not met yet. Steps, in the menu, takes you back to it.", "changed")
 
 
 def choose_step(ui: Ui) -> None:
@@ -30,7 +36,7 @@ def choose_step(ui: Ui) -> None:
     options = []
     for number, step in enumerate(now.lesson.steps, 1):
         notes = ["here"] * (step.id == now.step.id) + ["met"] * now.course.is_met(step)
-        options.append(Option(f"{number}. {step.title}", partial(go_to, ui, step), ", ".join(notes)))
+        options.append(Option(f"Step {number}. {step.title}", partial(go_to, ui, step), ", ".join(notes)))
     ui.choose("Steps", options)
 
 
@@ -42,7 +48,11 @@ def choose_lesson(ui: Ui, text: str = "") -> None:
     def option(lesson: Lesson) -> Option:
         course = Course(ui.lab.journal.log, lesson)
         note = f"{progress(course)} met" if progress(course) else counted(len(course.runs), "run")
-        return Option(f"{lesson.id}: {lesson.title}", partial(open_it, lesson), note)
+        return Option(
+            f"{lesson.id}: {lesson.title}",
+            partial(open_it, lesson),
+            "here, " * (lesson.id == ui.lab.lesson.id) + note,
+        )
 
     ui.choose("Lessons, in teaching order", [option(lesson) for lesson in ui.lab.lessons()], text)
 

@@ -21,8 +21,11 @@ def open_lab(options: Namespace, *, is_seat: bool = False) -> int:
     ):
         ways = "ssh -t, or the command plain" if is_seat else "ssh -t, or --plain for a line-by-line dialogue"
         raise Refusal(f"The full-screen lab needs a terminal. Use {ways}.")
-    journal = open_journal(options.log, can_ask=sys.stdin.isatty() or is_seat)
-    lab, charset = Lab(journal, lesson, is_seat=is_seat), Charset.of_terminal(options.ascii)
+    charset = Charset.of_terminal(options.ascii)
+    for stream in (sys.stdin, sys.stdout):
+        stream.reconfigure(encoding=charset.encoding, errors="replace")  # type: ignore[union-attr]
+    journal = open_journal(options.log, can_ask=True)
+    lab = Lab(journal, lesson, is_seat=is_seat)
     if lesson:
         lab.open_lesson(lesson)
     finish = partial(close_journal, journal, may_write_elsewhere=not is_seat)
@@ -45,8 +48,6 @@ def _converse(lab: Lab, charset: Charset) -> None:
     for name in ("SIGHUP", "SIGTERM", "SIGXCPU"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), hang_up)
-    for stream in (sys.stdin, sys.stdout):
-        stream.reconfigure(encoding=charset.encoding, errors="replace")  # type: ignore[union-attr]
     try:
         Dialogue(lab, charset).converse()
     except BaseException:

@@ -73,9 +73,7 @@ class Desk:
                     hidden = (replace(layer, activation=template.activation) for layer in network.hidden)
                     network = replace(network, layers=(*hidden, network.layers[-1]))
                 return Apply(network, run.experiment.data)
-        raise Refusal(
-            "This step needs a network that has learned the data. Go back a few steps and train one."
-        )
+        raise Refusal("This step needs a network that has learned. Go back and train one first.")
 
     def load_reference(self) -> None:
         reference = self.lesson.reference(self.step)

@@ -68,7 +68,7 @@ class Journal:
             self.log.texts = self.log.texts | {
                 key: text if was is None else merge_text(was, text, self.text(key))
             }
-            self._changed(visibly=not (before.strip() and text.strip()))
+            self._changed(visibly=was is None or not (before.strip() and text.strip()))
 
     def check_room(self) -> None:
         if len(self.log.runs) >= MOST_RUNS:

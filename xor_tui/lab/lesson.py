@@ -10,7 +10,10 @@ from xor_tui.lab.knobs import Knob
 from xor_tui.model.network import Frozen
 
 EXPLANATION = {
-    "observations": ("Observations", "Which runs did you compare, and what did you see?"),
+    "observations": (
+        "Observations",
+        "Over the whole lesson: which runs did you compare, and what did you see?",
+    ),
     "interpretation": ("Interpretation", "What caused it?"),
     "limitations": ("Limitations", "What does your evidence leave open?"),
     "next-test": ("Next test", "Which experiment could prove you wrong?"),

@@ -118,6 +118,8 @@ def _step_mistakes(lesson: Lesson, step: Step) -> Iterator[str]:
                 f"{place}, fields", goal.fields, [*(each.id for each in step.questions), *EXPLANATION]
             )
         elif isinstance(goal, RunGoal):
+            if goal.count < 1:
+                yield f"{place}, count: ask for at least 1 run."
             yield from bad_settings(f"{place}, settings", goal.settings)
             yield from unknown(f"{place}, differs_only_in", goal.differs_only_in or (), knobs)
             for accuracy in filter(None, (goal.accuracy_at_least, goal.accuracy_below)):

@@ -12,6 +12,12 @@ ROOM = 60  # guesses and facts are stored in full up to this length
 ROUNDED_SLACK = Fraction(1, 100)
 
 
+class BadGuess(Refusal):
+    def __init__(self, fact: str, problem: Refusal) -> None:
+        super().__init__(f"Your guess for {fact}: {problem}")
+        self.fact = fact
+
+
 @dataclass(frozen=True)
 class Guessable:
     fact: str
@@ -22,11 +28,13 @@ class Guessable:
 
     def accept(self, typed: str) -> str:
         try:
-            values = parse_vector(typed, self.size)
+            values = parse_vector(
+                typed.replace(",", "") if self.fact == "solved" else typed, self.size
+            )  # 1,000 starts
             if self.fact.startswith("class ") and values[0] not in (0, 1):
                 raise Refusal("a class is 0 or 1.")
         except Refusal as refusal:
-            raise Refusal(f"Your guess for {self.fact}: {refusal}") from refusal
+            raise BadGuess(self.fact, refusal) from refusal
         return show_vector(values, ROOM)
 
 

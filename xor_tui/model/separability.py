@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain
 from math import lcm
 
 import highspy
@@ -11,6 +12,7 @@ from xor_tui.model.activations import Array
 from xor_tui.model.datasets import as_fractions
 
 FIRST_ROWS = 300
+SMALL = 50
 
 
 @dataclass(frozen=True)
@@ -45,8 +47,17 @@ def separate(points: Array, labels: Array) -> Proof:
     if margin > 0:
         direction = [Fraction(slope) * unit / int(size) for slope, size in zip(slopes, spread)]
         if line := _whole_line(whole, unit, labels, direction, scaled @ slopes):
+            if _size(line) > SMALL and len(labels) <= FIRST_ROWS:
+                lightest = list(map(Fraction, _lightest_slopes((whole / unit).astype(float), labels)))
+                return min(
+                    line, _whole_line(whole, unit, labels, lightest, scaled @ slopes) or line, key=_size
+                )
             return line
     return _exact_witness(whole, unit, labels, shares)
+
+
+def _size(line: Line) -> int:
+    return sum(map(abs, line.weights)) + abs(line.bias)
 
 
 def _whole_numbers(points: Array) -> tuple[Array, int]:
@@ -64,6 +75,34 @@ def _whole_numbers(points: Array) -> tuple[Array, int]:
     return np.array(scaled, dtype=object).reshape(points.shape), unit
 
 
+def _solver() -> highspy.Highs:
+    solver = highspy.Highs()
+    for option, value in (("output_flag", False), ("threads", 1), ("presolve", "off"), ("time_limit", 60.0)):
+        solver.setOptionValue(option, value)
+    return solver
+
+
+def _demand(solver: highspy.Highs, demands: Array, least: float) -> None:
+    """Add demands·unknowns >= least."""
+    rows, columns = np.nonzero(demands)
+    starts = np.searchsorted(rows, np.arange(len(demands)))
+    lower, upper = np.full(len(demands), least), np.full(len(demands), highspy.kHighsInf)
+    solver.addRows(len(demands), lower, upper, len(rows), starts, columns, demands[rows, columns])
+
+
+def _lightest_slopes(points: Array, labels: Array) -> list[float]:
+    """The least sum of |weights| with side·(w·x + b) >= 1. Each is a positive less a negative part."""
+    demands = np.column_stack([points, np.ones(len(points))]) * np.where(labels, 1.0, -1.0)[:, None]
+    parts = 2 * demands.shape[1]
+    solver = _solver()
+    solver.addVars(parts, np.zeros(parts), np.full(parts, highspy.kHighsInf))
+    solver.changeColsCost(parts, np.arange(parts), np.ones(parts))
+    _demand(solver, np.hstack([demands, -demands]), 1.0)
+    solver.run()
+    positive, negative = np.reshape(solver.getSolution().col_value, (2, -1))
+    return list((positive - negative)[:-1].tolist())
+
+
 def _widest_margin(points: Array, labels: Array) -> tuple[Array, float, dict[int, float]]:
     """Maximise t with side·(w·x + b) >= t and |w| <= 1. When t is 0, the duals are a witness.
 
@@ -72,27 +111,14 @@ def _widest_margin(points: Array, labels: Array) -> tuple[Array, float, dict[int
     width = points.shape[1]
     side = np.where(labels, 1.0, -1.0)
     demands = np.column_stack([points * side[:, None], side, -np.ones(len(side))])
-    solver = highspy.Highs()
-    for option, value in (("output_flag", False), ("threads", 1), ("presolve", "off"), ("time_limit", 60.0)):
-        solver.setOptionValue(option, value)
+    solver = _solver()
     bounds = np.array([1.0] * width + [highspy.kHighsInf] * 2)
     solver.addVars(width + 2, -bounds, bounds)
     solver.changeColCost(width + 1, -1.0)
     seen: list[int] = []
     fresh = np.concatenate([np.flatnonzero(labels)[:FIRST_ROWS], np.flatnonzero(~labels)[:FIRST_ROWS]])
     while len(fresh):
-        rows, columns = np.nonzero(demands[fresh])
-        starts = np.searchsorted(rows, np.arange(len(fresh)))
-        zeros = np.zeros(len(fresh))
-        solver.addRows(
-            len(fresh),
-            zeros,
-            zeros + highspy.kHighsInf,
-            len(rows),
-            starts,
-            columns,
-            demands[fresh][rows, columns],
-        )
+        _demand(solver, demands[fresh], 0.0)
         seen += fresh.tolist()
         solver.run()
         solution = solver.getSolution()
@@ -109,7 +135,7 @@ def _whole_line(
     whole: Array, unit: int, labels: Array, direction: list[Fraction], scores: Array
 ) -> Line | None:
     """Round ever larger multiples of a direction until a whole-number bias fits between the classes."""
-    largest = max(map(abs, direction))
+    largest = max(map(abs, direction), default=0)
     if not largest:
         return None
     direction = [slope / largest for slope in direction]
@@ -123,14 +149,15 @@ def _whole_line(
         least, most = -sums[ones].min() // unit + 1, -(sums[~ones].max() // unit) - 1
         return min(max(0, least), most) if least <= most else None
 
-    multiple, enough = 1, 10**20 * max(unit, int(abs(whole).max()))
-    while multiple < enough:
+    # Small multiples, the direction's own size, then ever larger ones until rounding no longer matters.
+    digits = 21 + len(str(max(unit, int(abs(whole).max()))))
+    larger = (64 * 4**power // 3**power for power in range(1, 8 * digits))
+    for multiple in chain(range(1, 65), [round(largest)], larger):
         weights = np.array(
             [(2 * top * multiple + bottom) // (2 * bottom) for top, bottom in ratios], dtype=object
         )
         if bias_for(weights, closest) is not None and (bias := bias_for(weights, slice(None))) is not None:
             return Line(tuple(weights), bias)
-        multiple += 1 if multiple < 64 else multiple // 3
     return None
 
 

@@ -39,6 +39,10 @@ def _style(names: str, has_colour: bool) -> Style:
     return style if has_colour else style.without_color
 
 
+def _shows_on_blanks(style: Style) -> bool:
+    return bool(style.reverse or style.underline)
+
+
 class Canvas(Widget):
     DEFAULT_CSS = "Canvas { width: 1fr; height: 1fr; }"
 
@@ -54,9 +58,10 @@ class Canvas(Widget):
         segments: list[Segment] = []
         for text, names in line:
             style = _style(names, has_colour)
-            last = segments[-1].style if segments else None
-            if last and not names and text.isspace() and not (last.reverse or last.underline):
-                style = last  # blanks look the same in any colour, and joining runs saves escape codes
+            if text.isspace() and not _shows_on_blanks(style):
+                # Blanks look the same in any colour, and joining the run before saves escape codes.
+                last = (segments and segments[-1].style) or Style.null()
+                style = Style.null() if _shows_on_blanks(last) else last
             if text:
                 segments.append(Segment(shown(text, USER in names), style))
         return Strip(segments)

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from xor_tui.errors import Refusal
 from xor_tui.model.numbers import counted
 from xor_tui.tui.boxes import EDGE, framed, key_rule, padded, rule
 from xor_tui.tui.buttons import Buttons
@@ -24,6 +25,7 @@ HOW = {
     "explain": "Ctrl+F opens the form.",
     "reveal": "Esc, then Reveal.",
     "prove": "Esc, then Prove.",
+    "train": "Ctrl+T",
     "seed": "Esc, then Open a seed.",
 }
 FIELDS_IN_VIEW = 5
@@ -63,7 +65,10 @@ class MainScreen:
             self.focus = order[(order.index(leaving) + (1 if key.name == "tab" else -1)) % len(order)]
             if isinstance(self.focus, Answer):
                 self._open_field = self.focus
-            leaving.settle()
+            try:
+                leaving.settle()
+            except Refusal as refusal:  # said, but the focus still moves: it is never trapped
+                self.session.say(str(refusal), "wrong")
         elif self.focus.press(key):
             pass
         elif key.name == "escape" and self.form:

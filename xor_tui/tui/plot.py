@@ -55,7 +55,6 @@ class Plot(Panel):
         title, legend, lines = built
         is_earlier = run and not lab.shown and run.experiment != now.experiment
         self.title = f"{title}, {running.title_of(lab, run)}" if run else title
-        self.note = (
-            "earlier settings" if is_earlier else ", ".join(legend.split(", ")[:2]).replace(" class 1", " 1")
-        )
+        self.title = f"Earlier settings: {running.title_of(lab, run)}" if run and is_earlier else self.title
+        self.note = ", ".join(legend.split(", ")[:2]).replace(" class 1", " 1")
         return lines

@@ -11,6 +11,7 @@ from xor_tui.actions.ui import Option, Result
 from xor_tui.errors import LabError, Refusal
 from xor_tui.lab.lab import Lab, NeedsPrediction
 from xor_tui.lab.log import Run
+from xor_tui.lab.questions import BadGuess
 from xor_tui.tui.dialogs import Dialog, Menu, Page, Prompt
 from xor_tui.tui.editor import Editor
 from xor_tui.tui.jobs import Jobs
@@ -54,6 +55,9 @@ class Session:
         except (LabError, OSError) as error:
             if isinstance(error, NeedsPrediction):
                 self.main.form, self.main.focus = [], self.main.prediction
+            elif isinstance(error, BadGuess):
+                self.main.focus = self.main.sheet
+                self.main.sheet.go_to(error.fact)
             if len(str(error)) > LONGEST_MESSAGE or self.dialogs:
                 self.page("That did not work", [Para(str(error))])
             else:
@@ -78,6 +82,9 @@ class Session:
             )
         elif top and key.name == "escape":
             self.close(top)
+        elif isinstance(top, Page | Menu) and key.name in CHORDS:
+            self.close(top)
+            self.command(CHORDS[key.name])
         elif top:
             top.press(key)
         elif self.main.press(key):

@@ -1,9 +1,12 @@
 """The knobs, with the matrix that they make."""
 
+import re
 from collections.abc import Callable
 
 from xor_tui.errors import Refusal
 from xor_tui.lab.knobs import Control
+from xor_tui.lab.lab import NeedsPrediction
+from xor_tui.lab.standing import BASELINE
 from xor_tui.model.numbers import parse
 from xor_tui.tui.boxes import position
 from xor_tui.tui.keys import HORIZONTAL, Key, moved, scrolled
@@ -11,7 +14,15 @@ from xor_tui.tui.panel import Panel
 from xor_tui.views.formulas import matrix
 from xor_tui.views.text import USER, Line, fit, line_width, masked, one_line, width_of
 
-LONGEST_ENTRY = 300
+LONGEST_ENTRY = 5000
+
+
+def _is_number(typed: str) -> bool:
+    try:
+        parse(typed)
+    except Refusal:
+        return False
+    return True
 
 
 class Settings(Panel):
@@ -35,21 +46,32 @@ class Settings(Panel):
 
     def settle(self) -> None:
         typed, self.typed = self.typed, None
-        if typed:
+        if not typed:
+            return
+        try:
             self._keeping_place(lambda name: self.lab.set(name, typed))
+        except Refusal as refusal:
+            if len(re.findall(r"[^\W\d]{2,}", typed)) < 3:
+                raise
+            key = self.lab.now.draft_key
+            self.lab.write(key, f"{self.lab.journal.text(key)} {typed}".strip())
+            raise NeedsPrediction(
+                "Those words were typed in a setting. They are now in your prediction."
+            ) from refusal
 
     def press(self, key: Key) -> bool:
         if key.text.strip() or (key.text and self.typed):
             self.typed = ((self.typed or "") + key.text.strip("\r\n"))[:LONGEST_ENTRY]
-            if self.control.knob.kind != "choice":
-                self._warn_early(self.typed)
+            self._warn_early(self.typed)
         elif key.name == "backspace":
             self.typed = (self.control.value if self.typed is None else self.typed)[:-1]
         elif key.name == "escape" and self.typed is not None:
             self.typed = None
         elif key.name == "enter" and self.typed is not None:
             self.settle()
-        elif key.name in (*HORIZONTAL, "enter", "space"):
+        elif key.name in HORIZONTAL or (
+            key.name in ("enter", "space") and self.control.knob.kind == "choice"
+        ):
             self.settle()
             self._keeping_place(lambda name: self.lab.nudge(name, HORIZONTAL.get(key.name, 1)))
         elif moved(key, 0, 1, 1) is not None:
@@ -60,15 +82,15 @@ class Settings(Panel):
         return True
 
     def _warn_early(self, typed: str) -> None:
-        """Say so as soon as no further digit could make it a number."""
-        try:
-            parse(typed)
-        except Refusal:
-            if not typed.endswith(tuple("0123456789")) or "e" in typed:
-                try:
-                    parse(typed + "1")
-                except Refusal:
-                    parse(typed)
+        """Say so as soon as no further letter could mend it."""
+        knob = self.control.knob
+        if knob.kind != "choice":
+            if not _is_number(typed) and not _is_number(typed + "1"):
+                parse(typed)
+        elif self.control.name not in ("data", BASELINE) and not any(
+            each.casefold().startswith(typed.casefold()) for each in knob.values
+        ):
+            knob.accept(typed)
 
     def _row(self, control: Control, label_width: int, is_current: bool) -> Line:
         label: Line = fit(

@@ -49,6 +49,12 @@ class Sheet(Panel):
         row = blanks[min(self.row, len(blanks) - 1)]
         return row[min(self.column, len(row) - 1)]
 
+    def go_to(self, fact: str) -> None:
+        for row, blanks in enumerate(self._blanks()):
+            for column, blank in enumerate(blanks):
+                if blank.fact == fact:
+                    self.row, self.column = row, column
+
     def settle(self) -> None:
         was_typing, self._is_fresh, blank = not self._is_fresh, True, self._blank()
         if was_typing and blank and blank.fact in self.lab.now.guesses:
@@ -125,16 +131,14 @@ class Sheet(Panel):
         if isinstance(experiment, FindOrder):
             return f"The run tries order 1, 2, ... on {experiment.data}, until it finds weights."
         if isinstance(experiment, Train):
-            widths = "-".join(map(str, experiment.recipe.widths(len(input_names(experiment.data)))))
-            return (
-                f"A {widths} network trains for {experiment.recipe.epochs:,} epochs on "
-                f"{source_name(experiment.data)}."
-            )
+            arriving, *hidden, _ = experiment.recipe.widths(len(input_names(experiment.data)))
+            shape = f"{arriving} inputs, {' then '.join(map(str, hidden)) or 'no'} hidden units and 1 output"
+            return f"{shape} train for {experiment.recipe.epochs:,} epochs on {source_name(experiment.data)}."
         if isinstance(experiment, GradientStep) and (rows := worksheet_rows(experiment.data)):
             inputs = ", ".join(f"{row.name} {row.point}" for row in rows)
-            return (
-                f"Inputs: {inputs}.\n{givens(experiment.network, experiment.data).partition(' · class')[0]}"
-            )
+            formulas = givens(experiment.network, experiment.data).partition(" · class")[0]
+            bias = experiment.network.layers[-1].bias[0]
+            return f"Inputs: {inputs}.\n{formulas} · the output's bias is now {bias}"
         return givens(experiment.network, experiment.data) if experiment else ""
 
     def _result(self, width: int) -> Content:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 class Prediction(Panel):
     topic = "Prediction"
+    keys = (("Shift+Tab", "settings"),)
 
     def press(self, key: Key) -> bool:
         return self.session.editor(self.lab.now.draft_key).press(key)
@@ -60,15 +61,11 @@ class Answer(Panel):
         self.title = self.field.label
         self.note = one_line(text)[:12] if self.field.choices else "written" if text.strip() else "empty"
         if self.field.choices:
-            return [
+            choices = [
                 [(f" ({'•' if each == text else ' '}) {one_line(each)}", "bold" if each == text else "")]
                 for each in self.field.choices
             ]
-        return (
-            [
-                [(" ", ""), *line]
-                for line in self.session.editor(self.field.key).lines(width - 1, height, is_focused)
-            ]
-            if height
-            else []
-        )
+            claim = wrap(self.field.prompt, width - 1, "", " ")
+            return claim + choices if len(claim + choices) <= height else choices
+        editor = self.session.editor(self.field.key)
+        return [[(" ", ""), *line] for line in editor.lines(width - 1, height, is_focused)] if height else []

@@ -19,7 +19,10 @@ class Charset:
     def of_terminal(cls, wants_ascii: bool) -> "Charset":
         encoding = codecs.lookup(sys.stdout.encoding).name
         # SSH passes the student's locale on, and Python assumes UTF-8 when the server lacks it.
-        locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "")
+        names = (os.environ.get(name, "") for name in ("LC_ALL", "LC_CTYPE", "LANG"))
+        locale = next(
+            (name for name in names if name and name != "C.UTF-8"), ""
+        )  # that one is Python's own guess
         with suppress(LookupError):
             encoding = (
                 codecs.lookup(locale.partition(".")[2].partition("@")[0]).name

@@ -146,8 +146,12 @@ class Chart:
 
     def lines(self) -> list[Line]:
         across_name, up_name = (to_ascii(name)[: self.across.cells // 2] for name in self.names)
-        self.write([(0, self.up.cells - 1), (0, self.up.cells - 2)], up_name, "dim")
         *canvas, axis, ticks = self._built()
+        free = [row for row, text in enumerate(canvas) if text[: self._left].isspace()]
+        if free and len(up_name) <= self._left:
+            canvas[free[0]] = up_name.rjust(self._left) + canvas[free[0]][self._left :]
+        else:
+            self.write([(0, row) for row in reversed(range(self.up.cells))], up_name, "dim")
         start, blank = self._left + 1, (" ", "")
         lines: list[Line] = []
         for row, text in zip(range(self.up.cells - 1, -1, -1), canvas):

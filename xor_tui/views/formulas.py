@@ -71,7 +71,8 @@ def score_formula(network: Network, data: Source) -> str:
 
 
 def has_bias(layer: Layer) -> bool:
-    return any(bias != "0" for bias in layer.bias)
+    """A step unit's bias is its threshold, so it is shown even while it is 0."""
+    return layer.activation == "step" or any(bias != "0" for bias in layer.bias)
 
 
 def pre_name(network: Network) -> str:

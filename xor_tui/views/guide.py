@@ -18,6 +18,12 @@ def advice(lab: Lab, how: dict[str, str]) -> Span:
     now, shown = lab.now, lab.shown
     if now.problem:
         return now.problem, "wrong"
+    if lab.live and not lab.live.finished:
+        state = "is running" if lab.live.is_running else "is paused"
+        return (
+            f"Training {state} ({how['train']}). Changing a setting or the step now abandons it.",
+            "changed",
+        )
     unmet = [state for state in now.course.goals(now.step) if not state.is_met]
     is_new = shown and now.course.runs[-1:] == [shown] and shown.step == now.step.id
     remark = guess_remark(shown) + " " if shown and is_new and guess_remark(shown) else ""

@@ -45,6 +45,4 @@ def histogram(trained: Trained, rows: int) -> Figure:
         ]
 
     told = "; ".join(f"{name}: {count}" for name, count in bars(6))
-    return Figure(
-        "Starts, by the epoch that solved it", draw, f"Starts by the epoch that first solved it: {told}."
-    )
+    return Figure("Starts by solving epoch", draw, f"Starts by the epoch that first solved it: {told}.")

@@ -69,13 +69,16 @@ def set_up(course: Course, run: Run) -> str:
 
 
 def changes_text(changes: Sequence[Change], most: int = 6) -> str:
-    told = [f"{change.label} {change.before} → {change.after}" for change in changes[:most]]
+    told = [
+        f"{change.label}{':' * change.label[-1:].isdigit()} {change.before} → {change.after}"
+        for change in changes[:most]
+    ]
     return ", ".join(told) + (f", and {len(changes) - most} more" if len(changes) > most else "")
 
 
 def data_note(data: Source) -> str:
     if isinstance(data, CsvFile):
-        return f"Data: {source_name(data)}, SHA-256 {data.sha256}. {data.summary}"
+        return f"Data: {source_name(data)}. {data.summary} SHA-256: {data.sha256}"
     return f"Data: {describe_data(data)}."
 
 
@@ -120,12 +123,15 @@ def _answers(run: Run) -> list[Block]:
 
 def guess_remark(run: Run) -> str:
     """How the guesses went that have no row of the table to be marked in."""
-    return " ".join(
-        f"Your guess of {mark.guess} was "
-        f"{'off' if not mark.is_right else 'right' if mark.guess == mark.actual else 'close'}."
-        for mark in marks(run)
-        if not mark.asked.row
-    )
+    told = []
+    for mark in marks(run):
+        verdict = (
+            "right"
+            if mark.guess == mark.actual
+            else f"{'close' if mark.is_right else 'off'}: it is {shortened(mark.actual)}"
+        )
+        told += [] if mark.asked.row else [f"Your guess of {mark.guess} was {verdict}."]
+    return " ".join(told)
 
 
 @lru_cache(maxsize=8)

@@ -149,7 +149,7 @@ def _with_numbers(network: Network, row: TableRow) -> str:
 def _guess_cell(row_marks: list[Mark]) -> Cell:
     wrong = next((mark for mark in row_marks if not mark.is_right), None)
     if not wrong:
-        return ("right", "good") if row_marks else ""
+        return ("guess right", "good") if row_marks else ""
     return f"off at {wrong.stage}" if wrong.stage else f"{wrong.asked.fact.split()[0]} is off", "wrong"
 
 

@@ -45,6 +45,12 @@ def training_sentences(recipe: Recipe, outcome: Outcome) -> list[str]:
         told.append(
             f"{who}: accuracy {accuracy(outcome)}, loss {show(trained.loss, 6)}.{solved_at}{held_out}"
         )
+    losses = [loss for _, loss in trained.curve]
+    is_flat = len(losses) > 8 and abs(losses[-1] - losses[-len(losses) // 3]) < 1e-3 * losses[-1]
+    if is_flat and starts == 1 and outcome.correct < outcome.total and not trained.diverged:
+        told.append(
+            "The loss has stopped falling. Try other starting weights, more units, or another activation."
+        )
     if trained.diverged:
         who = counted(trained.diverged, "start") if starts > 1 else "Training"
         told.append(

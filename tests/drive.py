@@ -1,0 +1,159 @@
+"""Ways to drive the product as its users do: by keys, by lines, and by commands."""
+
+import asyncio
+import json
+import subprocess
+import sys
+import time
+from contextlib import asynccontextmanager
+
+from textual import events
+
+from xor_tui.lab.journal import Journal
+from xor_tui.lab.lab import Lab
+from xor_tui.lab.lesson_file import find_lesson
+from xor_tui.lab.perform import perform
+from xor_tui.lab.store import Store
+from xor_tui.tui.app import LabApp
+
+COMMAND = [sys.executable, "-m", "xor_tui"]
+
+
+def cli(*arguments, lines="", status=0, **options):
+    done = subprocess.run(
+        [*COMMAND, *map(str, arguments)],
+        input=lines,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=120,
+        **options,
+    )
+    assert done.returncode == status, done.stderr
+    assert "Traceback" not in done.stderr
+    return done
+
+
+def cli_json(*arguments):
+    return json.loads(cli(*arguments, "--json").stdout)
+
+
+def new_lab(path=None, lesson=None):
+    return Lab(Journal(Store(path)), lesson and find_lesson(str(lesson)))
+
+
+def record(lab, prediction="I expect so", guesses=None, **settings):
+    for name, value in settings.items():
+        lab.set(name, value)
+    for fact, guess in (guesses or {}).items():
+        lab.guess(fact, guess)
+    lab.write(lab.now.draft_key, prediction)
+    prepared = lab.prepare()
+    return lab.record(prepared, perform(prepared.experiment))
+
+
+def eventually(condition, seconds=15):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+
+
+class Student:
+    def __init__(self, app, pilot):
+        self.app, self.pilot, self.lab = app, pilot, app.session.lab
+
+    async def settle(self, wait_for_jobs=True):
+        while True:
+            drawn = asyncio.Event()
+            self.app.call_later(self.app.call_later, drawn.set)
+            async with asyncio.timeout(30):
+                while not (drawn.is_set() or self.app.fault):
+                    await asyncio.sleep(0)
+            if self.app.fault:
+                raise self.app.fault
+            if not (wait_for_jobs and self.app.session.jobs.running):
+                return
+            await asyncio.sleep(0.005)
+
+    async def press(self, *names, wait=True):
+        for name in names:
+            self.app.post_message(events.Key(name, " " if name == "space" else None))
+            await self.settle(wait)
+
+    async def type(self, text):
+        for letter in text:
+            self.app.post_message(events.Key("space" if letter == " " else letter, letter))
+        await self.settle()
+
+    async def paste(self, text):
+        self.app.post_message(events.Paste(text))
+        await self.settle()
+
+    async def answer(self, *answers):
+        for answer in answers:
+            await self.type(answer)
+            await self.press("enter")
+
+    async def menu(self, *choices):
+        await self.press("escape")
+        await self.answer(*choices)
+
+    async def tab_to(self, title):
+        for _ in range(14):
+            if f"[ {title}" in self.screen:
+                return
+            await self.press("tab")
+        raise AssertionError(f"Tab never reached {title}:\n{self.screen}")
+
+    async def set(self, label, value):
+        await self.tab_to("Settings")
+        await self.press("home")
+        for _ in range(60):
+            if f"│›{label} " in self.screen:
+                return await self.answer(value)
+            await self.press("down")
+        raise AssertionError(f"no setting {label}:\n{self.screen}")
+
+    async def run(self, settings=(), guesses=()):
+        for label, value in dict(settings).items():
+            await self.set(label, value)
+        await self.tab_to("Prediction")
+        await self.type("I expect so, because of the weights")
+        if guesses:
+            await self.press("tab", "home", "left")
+            await self.answer(*guesses)
+        await self.press("ctrl+r")
+
+    async def fill(self, *texts):
+        await self.press("ctrl+f")
+        for text in texts:
+            await self.type(text)
+            await self.press("tab")
+        await self.press("escape")
+
+    @property
+    def screen(self):
+        return self.app.canvas.text
+
+    @property
+    def words(self):
+        """The screen's text without its line breaks, for sentences that wrap."""
+        return " ".join(self.screen.replace("│", " ").split())
+
+    def row(self, start):
+        """The words of the table row that starts with a name."""
+        rows = (line.strip("│› ").split() for line in self.screen.splitlines())
+        return next(row for row in rows if row[:1] == [start] and row[1].startswith("("))
+
+
+@asynccontextmanager
+async def sitting(lesson=None, size=(80, 24), charset=None, lab=None):
+    lab = lab or new_lab(lesson=lesson)
+    lab.journal.save_in_background()
+    app = LabApp(lab, charset)
+    async with app.run_test(size=size) as pilot:
+        student = Student(app, pilot)
+        app.session.jobs.load_libraries()
+        await student.settle()
+        yield student
+    lab.journal.close()

@@ -1,0 +1,29 @@
+"""Pencil and paper in plain Python. It shares no code with the product."""
+
+from fractions import Fraction
+
+CORNERS = [((-1, -1), 0), ((1, 1), 0), ((-1, 1), 1), ((1, -1), 1)]
+BY_HAND = {
+    "identity": lambda z: z,
+    "relu": lambda z: z if z > 0 else 0,
+    "step": lambda z: 1 if z > 0 else 0,
+    "abs": lambda z: -z if z < 0 else z,
+    "leaky-relu": lambda z: z if z > 0 else z / 100,
+}
+
+
+def ablation(activation, s, threshold, x1, x2):
+    before = [x1 - s * x2, x2 - s * x1]
+    after = [BY_HAND[activation](z) for z in before]
+    return before, after, after[0] + after[1] - threshold
+
+
+def score(network, point):
+    values = [Fraction(str(value)) for value in point]
+    for layer in network.layers:
+        before = [
+            sum(Fraction(w) * v for w, v in zip(row, values)) + Fraction(b)
+            for row, b in zip(layer.weights, layer.bias)
+        ]
+        values = [BY_HAND.get(layer.activation, lambda z: z)(z) for z in before]
+    return before[0]

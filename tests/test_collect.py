@@ -1,0 +1,98 @@
+import csv
+import json
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from tests.drive import cli, cli_json, new_lab, record
+from xor_tui.classroom.hand_in import hand_in
+from xor_tui.errors import Refusal
+
+
+def student(path, name="", guess="0,2", words="seen"):
+    lab = new_lab(Path(path))
+    lab.write("name", name)
+    record(lab, guesses={"h C": guess})
+    lab.write("ablation/explanation/observations", words)
+    lab.journal.close()
+    return lab
+
+
+def test_the_overview_and_the_gradebook():
+    student("class/a/log.json", "Zoë", "-2,2", "=1+1")
+    student("class/seat-7/log.json", guess="-2,2", words='one;=2\n"two"')
+    student("class/b.json", "@Bo")
+    shutil.copy("class/b.json", "class/b (copy).json")
+    Path("class/broken.json").write_text("{")
+    answer = cli_json("collect", "class")["students"]
+    assert [(each["name"], each["runs"], len(each["problems"])) for each in answer] == [
+        ("@Bo", 1, 0),
+        ("broken", 0, 1),
+        ("seat-7", 1, 0),
+        ("Zoë", 1, 0),
+    ]
+    overview = " ".join(cli("collect", "class", "--csv", "grades.csv").stdout.split())
+    assert "| h C | 2 of 3 | (0, 2) | (-2, 2), by 2 | activation |" in overview
+    assert "| Zoë | ablation | 1 | 1 of 6 | 1 |" in overview
+    assert Path("grades.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+    with Path("grades.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = {row["name"]: row["ablation: explanation/observations"] for row in csv.DictReader(file)}
+    assert rows == {"'@Bo": "seen", "broken": "", "seat-7": 'one;=2\n"two"', "Zoë": "'=1+1"}
+
+
+@pytest.mark.parametrize(
+    "forge",
+    [
+        lambda run: run["outcome"].update(correct=3),
+        lambda run: run["outcome"]["facts"].update({"h C": "(9, 9)"}),
+        lambda run: run["settings"].update(s="2"),
+    ],
+)
+def test_a_result_that_does_not_match_is_flagged(forge):
+    student("log.json")
+    log = json.loads(Path("log.json").read_text())
+    forge(log["runs"][0])
+    Path("log.json").write_text(json.dumps(log))
+    [problem] = cli_json("collect", "log.json")["students"][0]["problems"]
+    assert problem.startswith("ablation run 1:")
+    assert "not match" in problem
+
+
+def as_user(number, act):
+    """Whether `act` works for a user who is in no group but their own."""
+    if not (child := os.fork()):
+        try:
+            os.setgroups([])
+            os.setgid(number)
+            os.setuid(number)
+            os.environ["LOGNAME"] = f"user{number}"
+            act()
+            os._exit(0)
+        finally:
+            os._exit(1)
+    return os.waitpid(child, 0)[1] == 0
+
+
+@pytest.mark.skipif(
+    not hasattr(os, "geteuid") or os.geteuid() != 0, reason="needs root, to act as three users"
+)
+@pytest.mark.filterwarnings("ignore:This process")
+def test_what_is_handed_in_is_read_by_the_instructor_and_by_no_classmate():
+    instructor, author, classmate = 61001, 61002, 61003
+    log = student("mine.json", "Author").journal.log
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        os.chown(folder, instructor, instructor)
+        folder.chmod(0o777)
+        with pytest.raises(Refusal, match="chmod 3733"):
+            hand_in(log, folder)
+        folder.chmod(0o3733)
+        assert as_user(author, lambda: [hand_in(log, folder) for _ in range(2)])
+        handed = next(folder.iterdir())
+        assert as_user(instructor, handed.read_text)
+        for attempt in (handed.read_text, handed.unlink, lambda: list(folder.iterdir())):
+            assert not as_user(classmate, attempt)
+        assert [each["name"] for each in cli_json("collect", folder)["students"]] == ["Author"]

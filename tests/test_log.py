@@ -1,0 +1,152 @@
+import errno
+import json
+import shutil
+import stat
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.drive import cli, cli_json, eventually, new_lab, record
+from xor_tui.errors import Refusal
+from xor_tui.lab import journal, store
+from xor_tui.lab.log import MOST_CHARACTERS, decode, encode
+from xor_tui.lab.merge import merge_text
+
+FIXTURE = Path(__file__).parent / "fixtures" / "log-v1.json"
+
+
+def test_everything_comes_back_and_the_file_is_private(home):
+    lab = new_lab()
+    record(lab, "first")
+    lab.go_to(lab.lesson.steps[2])
+    lab.set("threshold", "1/3")
+    lab.write(lab.now.draft_key, "half a sent")
+    lab.guess("h A", "(0,")
+    assert lab.journal.close()
+    again = new_lab()
+    assert [run.prediction for run in again.now.course.runs] == ["first"]
+    assert (again.now.step.id, again.now.desk.settings["threshold"]) == ("thresholds", "1/3")
+    assert (again.journal.text(again.now.draft_key), again.now.guesses) == ("half a sent", {"h A": "(0,"})
+    assert json.loads((home / "log.json").read_text())["version"] == 1
+    assert {stat.S_IMODE(path.stat().st_mode) for path in home.iterdir()} == {0o600}
+
+
+def test_two_writers_keep_each_others_runs_and_texts():
+    old, new = new_lab(), new_lab()
+    for lab, name in ((old, "old"), (new, "new")):
+        record(lab, f"{name} run")
+        lab.write("ablation/explanation/observations", f"{name} saw this")
+        lab.write(f"ablation/explanation/{'limitations' if lab is old else 'next-test'}", name)
+    for lab in (old, new, old):
+        assert lab.journal.save()
+    log = new_lab().journal.log
+    assert [run.prediction for run in log.runs] == ["old run", "new run"]
+    assert sorted(log.texts.values()) == ["new", "old", "old saw this\nnew saw this"]
+
+
+def test_an_old_process_does_not_bring_back_cleared_runs_or_old_text():
+    old = new_lab()
+    record(old)
+    old.write("name", "before")
+    old.journal.save()
+    new = new_lab()
+    new.clear()
+    new.write("name", "after")
+    new.journal.close()
+    record(old, s="2")
+    old.journal.close()
+    lab = new_lab()
+    assert ([run.settings["s"] for run in lab.now.course.runs], lab.journal.text("name")) == (["2"], "after")
+    lab.undo_clear()
+    assert len(lab.now.course.runs) == 2
+
+
+@given(*[st.text("ab \n", max_size=12)] * 3)
+def test_when_both_edit_a_field_no_line_is_lost(base, mine, theirs):
+    merged = merge_text(base, mine, theirs)
+    for edited in {mine, theirs} - {base}:
+        assert all(line in merged for line in edited.split("\n"))
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda text: text[:-40], lambda text: "", lambda text: text.replace('"version": 1', '"version": 2')],
+)
+def test_an_unreadable_log_is_kept_and_its_last_good_copy_offered(home, damage):
+    lab = new_lab()
+    record(lab, "precious")
+    lab.journal.close()
+    path = home / "log.json"
+    path.write_text(broken := damage(path.read_text()))
+    assert "last good copy (1 run)" in cli("report", status=2).stderr
+    cli("run", "--predict", "x", status=2)
+    cli("--plain", lines="n\n", status=2)
+    cli("--plain", lines="y\npredict more\nrun\n")
+    assert path.read_text() == broken
+    assert all(word in cli("report").stdout for word in ("precious", "more"))
+
+
+def test_damage_during_a_session_is_not_overwritten_either(home):
+    lab = new_lab()
+    record(lab)
+    lab.journal.save()
+    (home / "log.json").write_text("{broken")
+    record(lab)
+    assert lab.journal.save()
+    assert "damaged" in lab.journal.notice
+    assert (home / "log.json").read_text() == "{broken"
+    assert len(new_lab().now.course.runs) == 2
+
+
+def test_a_failed_save_is_reported_and_retried(monkeypatch):
+    def full(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(journal, "RETRY_SECONDS", 0.05)
+    lab = new_lab()
+    lab.journal.save_in_background()
+    with monkeypatch.context() as disk:
+        disk.setattr(store, "replace_file", full)
+        record(lab)
+        eventually(lambda: lab.journal.problem == "No space left on device")
+    eventually(lambda: lab.journal.is_saved and not lab.journal.problem)
+    assert len(new_lab().now.course.runs) == 1
+
+
+def test_with_nowhere_to_save_the_work_still_comes_out(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    (tmp_path / "file").touch()
+    done = cli("--plain", "--log", "file/log.json", lines="predict kept words\nrun\nreport\nMe\n\n", status=1)
+    assert "Not saved" in done.stdout
+    assert "kept words" in Path("xor-tui-report.md").read_text()
+    assert "kept words" in next(tmp_path.glob("xor-tui-*/log.json")).read_text()
+
+
+def test_at_a_limit_the_lab_says_so_and_drops_nothing(monkeypatch):
+    monkeypatch.setattr(journal, "MOST_RUNS", 1)
+    lab = new_lab()
+    record(lab, "x" * MOST_CHARACTERS)
+    with pytest.raises(Refusal, match="limit of 1 runs"):
+        record(lab, "still here")
+    with pytest.raises(Refusal, match="50,000 characters"):
+        lab.write(lab.now.draft_key, "y" * (MOST_CHARACTERS + 1))
+    assert (len(lab.now.course.runs), lab.journal.text(lab.now.draft_key)) == (1, "still here")
+
+
+def test_a_version_1_log_opens_whole(tmp_path):
+    """The fixture is never regenerated: it stands for the logs that students already have."""
+    stored = json.loads(FIXTURE.read_text("utf-8"))
+    assert {run["experiment"]["kind"] for run in stored["runs"]} == {
+        "network",
+        "grid",
+        "order",
+        "gradient",
+        "training",
+    }
+    assert json.loads(encode(decode(FIXTURE.read_bytes()), {})) == stored
+    shutil.copy(FIXTURE, "copy.json")
+    report = cli("report", "--log", "copy.json").stdout
+    assert report.count("#### Run ") == len(stored["runs"])
+    assert cli_json("collect", "copy.json")["students"][0]["problems"] == []

@@ -1,0 +1,95 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.drive import cli, new_lab
+from xor_tui.lab.experiments import fill
+from xor_tui.lab.lesson_file import TEACHING_ORDER, built_in
+from xor_tui.lab.questions import guessables
+
+
+def script_for(lesson):
+    """What a student with the answer key would type."""
+    for step in lesson.steps:
+        for settings in step.solution:
+            yield "reference"
+            yield from (f"set {name} {value}" for name, value in settings.items())
+            if any(getattr(goal, "guessed", ()) for goal in step.goals):
+                experiment = fill(lesson.experiments[step.experiment], lesson.reference(step) | settings)
+                yield from ["guess", *(" ".join("1" * each.size) for each in guessables(experiment))]
+            yield from ["predict I expect so, because of the weights", "run"]
+        if any(hasattr(goal, "fields") for goal in step.goals):
+            yield from [
+                "explain",
+                *(question.answer for question in step.questions),
+                "seen",
+                "cause",
+                "open",
+                "next",
+            ]
+        deeds = {"revealed": "reveal", "opened-stuck": "seed a stuck"}
+        yield from (deeds[goal.what] for goal in step.goals if hasattr(goal, "what"))
+        yield "next"
+    yield ""
+
+
+@pytest.mark.parametrize("name", TEACHING_ORDER)
+def test_every_lesson_can_be_finished(name):
+    lesson = built_in(name)
+    said = cli(
+        "--plain",
+        "--ascii",
+        "--lesson",
+        name,
+        lines="\n".join([*script_for(lesson), "report", "Me", "", "quit"]),
+    ).stdout
+    assert re.fullmatch(r"[ -~\n]*", said)
+    assert "is not a command" not in said
+    assert f"Steps met: {len(lesson.steps)} of {len(lesson.steps)}" in Path("xor-tui-report.md").read_text(
+        "utf-8"
+    )
+
+
+def test_plots_are_told_in_words_and_mistakes_lose_nothing():
+    said = cli(
+        "--plain", lines="run\npredict all \x1b[2J four\nset s two\nfly\nguess h C = 0 2\nrun\nrow c\n"
+    ).stdout
+    said = " ".join(said.split())
+    for words in (
+        "needs your prediction",
+        "'two' is not a number",
+        "not a command",
+        "A (class 0) and B (class 0) coincide at (0, 0)",
+        "h2 = ReLU(2) = 2",
+    ):
+        assert words in said
+    assert "\x1b" not in said
+    assert new_lab().now.course.runs[0].guesses == {"h C": "(0, 2)"}
+
+
+def test_the_bench_and_a_grid_past_the_limit():
+    lines = [
+        "set data blobs",
+        "set layers 0",
+        "set epochs 50",
+        "epoch",
+        "rewind",
+        "train",
+        "predict easy",
+        "run",
+        "lessons neuron",
+        "steps 4",
+        "set range 5000",
+    ]
+    said = " ".join(cli("--plain", "--lesson", "bench", lines="\n".join(lines)).stdout.split())
+    assert all(
+        words in said
+        for words in (
+            "Epoch 1 of 50",
+            "Epoch 0 of 50",
+            "Epoch 50 of 50",
+            "1,000,300,030,001 points; the limit is 2,000,000",
+        )
+    )
+    assert new_lab().journal.log.runs[0].outcome.trained.epoch == 50

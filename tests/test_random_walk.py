@@ -1,0 +1,91 @@
+"""Seeded random keys, pastes and resizes over every screen. XOR_TUI_WALK=100000 makes it long."""
+
+import os
+import random
+from pathlib import Path
+
+import pytest
+from rich.cells import cell_len
+from textual import events
+from textual.geometry import Size
+
+from tests.drive import new_lab, sitting
+from xor_tui.actions.commands import COMMANDS
+from xor_tui.lab.lesson_file import BUILT_IN
+
+KEYS = int(os.environ.get("XOR_TUI_WALK", "3500")) // len(BUILT_IN)
+NAMED = ["tab", "shift+tab", "up", "down", "left", "right", "enter"] * 4 + [
+    "escape",
+    "backspace",
+    "space",
+    "home",
+    "end",
+    "pagedown",
+] * 2
+NAMED += [command.key for command in COMMANDS if command.key and command.name != "quit"] + [
+    "ctrl+r",
+    "delete",
+    "ctrl+w",
+    "ctrl+y",
+] * 2
+PASTES = [
+    "",
+    "0.5",
+    "(1, 2)",
+    "-1e15",
+    "1e-300",
+    "1/3",
+    "[/]\x1b[2J",
+    "漢🙂e\u0301\r\n\t",
+    "word " * 200,
+    "0110",
+    "7",
+]
+SIZES = [(80, 24), (80, 23), (80, 24), (133, 41), (250, 70), (40, 10), (1, 1)]
+
+
+@pytest.mark.parametrize("lesson", BUILT_IN)
+async def test_a_walk_never_crashes_traps_the_focus_or_loses_text(lesson, monkeypatch):
+    dice = random.Random(lesson + os.environ.get("XOR_TUI_WALK_SEED", ""))
+    monkeypatch.setattr("xor_tui.tui.session.Session.leave", lambda self: None)
+    monkeypatch.setattr(
+        "xor_tui.actions.documents.user_path", lambda typed: Path(f"file-{len(typed)}").absolute()
+    )
+    async with sitting(lesson) as student:
+        app, journal = student.app, student.lab.journal
+        for count in range(KEYS):
+            before, roll = dict(journal.log.texts), dice.random()
+            if roll < 0.62:
+                name = dice.choice(NAMED)
+                await student.press(name, wait=count % 50 == 0 and not student.lab.live)
+                if (
+                    name in ("tab", "shift+tab", "escape", "up", "down", "ctrl+n", "ctrl+f", "f1")
+                    and not student.lab.live
+                ):
+                    kept = [*journal.log.texts.values(), *(run.prediction for run in journal.log.runs[-3:])]
+                    assert all(text in kept or key.endswith("prediction") for key, text in before.items())
+            elif roll < 0.96:
+                text = dice.choice(PASTES) if roll < 0.72 else dice.choice("0112-./,aehilnorst")
+                app.post_message(events.Paste(text) if roll < 0.72 else events.Key(text, text))
+                await student.settle(wait_for_jobs=False)
+            elif roll < 0.99:  # straight to a command, so that the rare ones are reached
+                await student.press(*["escape"] * len(app.session.dialogs), "escape", wait=False)
+                app.post_message(events.Paste(dice.choice(COMMANDS).title[:12]))
+                await student.press("enter", wait=False)
+            else:
+                size = Size(*dice.choice(SIZES))
+                app.post_message(events.Resize(size, size))
+                await student.settle(wait_for_jobs=False)
+            assert {cell_len(line) for line in student.screen.split("\n")} == {app.size.width}
+        if student.lab.live:
+            student.lab.live.is_running = False
+        await student.settle()
+        await student.press(*["escape"] * len(app.session.dialogs))
+        visited = set()
+        for _ in range(12):
+            await student.press("tab")
+            visited.add(type(app.session.main.focus).__name__)
+        assert {"Sheet", "Plot", "History"} <= visited
+    saved = new_lab().journal.log
+    assert saved.runs == journal.log.runs
+    assert saved.texts == {key: text for key, text in journal.log.texts.items() if text}

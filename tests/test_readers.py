@@ -1,0 +1,135 @@
+"""Whatever a reader is fed, it gives a result or a refusal, within a cap on time and memory."""
+
+import json
+import tracemalloc
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from tests.test_commands import REFERENCE
+from tests.test_lesson_files import EXAMPLE
+from tests.test_log import FIXTURE
+from xor_tui.classroom.overview import overview
+from xor_tui.classroom.students import read_class
+from xor_tui.errors import Refusal
+from xor_tui.lab.experiments import Apply, ready
+from xor_tui.lab.journal import Journal
+from xor_tui.lab.lab import Lab
+from xor_tui.lab.lesson_file import read_lesson
+from xor_tui.lab.log import decode
+from xor_tui.lab.perform import perform
+from xor_tui.lab.solve import solve
+from xor_tui.model.datasets import open_file
+from xor_tui.model.network_file import read_network
+from xor_tui.model.source import CsvFile
+from xor_tui.views.markdown import to_markdown
+from xor_tui.views.report import report
+
+ODD = st.sampled_from(
+    [
+        None,
+        True,
+        0,
+        -1,
+        3,
+        10**30,
+        1e300,
+        "",
+        "0",
+        "-1",
+        "1e999",
+        "1e15",
+        "1/0",
+        "x1*x9",
+        "relu",
+        "xor",
+        "t",
+        "\x1b",
+        [],
+        [[]],
+        ["1"],
+        {},
+    ]
+)
+fuzz = settings(deadline=20_000, suppress_health_check=[HealthCheck.function_scoped_fixture])
+
+
+@contextmanager
+def result_or_refusal():
+    tracemalloc.start()
+    try:
+        with suppress(Refusal):
+            yield
+        assert tracemalloc.get_traced_memory()[1] < 300e6
+    finally:
+        tracemalloc.stop()
+
+
+def mutate(content, data):
+    """Replace or remove one value, at any depth."""
+    dice = data.draw(st.randoms(use_true_random=True))
+    while True:
+        key = dice.choice(list(content) if isinstance(content, dict) else range(len(content)))
+        if not (isinstance(content[key], dict | list) and content[key] and dice.random() < 0.9):
+            break
+        content = content[key]
+    if dice.random() < 0.2:
+        del content[key]
+    else:
+        content[key] = data.draw(ODD)
+
+
+@settings(fuzz, max_examples=150)
+@given(st.data())
+def test_logs(data):
+    log = json.loads(FIXTURE.read_text("utf-8"))
+    run = data.draw(st.sampled_from(log["runs"]))
+    log |= {"runs": [run], "lessons": {run["lesson"]: log["lessons"][run["lesson"]]}}
+    mutate(data.draw(st.sampled_from([log, run, run, log["state"]])), data)
+    Path("log.json").write_text(json.dumps(log))
+    [student] = read_class([Path("log.json")])
+    assert student.name in to_markdown(overview([student]))
+    with result_or_refusal():
+        opened = decode(Path("log.json").read_bytes())
+        assert Lab(Journal(log=opened)).now.controls
+        to_markdown(report(opened))
+
+
+@settings(fuzz, max_examples=150)
+@given(st.data())
+def test_networks(data):
+    network = json.loads(REFERENCE)
+    mutate(network, data)
+    Path("net.json").write_text(json.dumps(network))
+    with result_or_refusal():
+        assert perform(ready(Apply(read_network(Path("net.json"))))).total == 4
+
+
+@settings(fuzz, max_examples=150)
+@given(st.integers(0, EXAMPLE.count("\n") - 1), ODD)
+def test_lessons(place, value):
+    lines = EXAMPLE.splitlines()
+    lines[place] = f"{lines[place].partition('=')[0]}= {json.dumps(value)}" if value is not None else ""
+    Path("lesson.toml").write_text("\n".join(lines))
+    with result_or_refusal():
+        assert solve(read_lesson(Path("lesson.toml")))
+
+
+@fuzz
+@given(
+    st.binary(max_size=200)
+    | st.sampled_from([b"[" * 100_000, b"a = " + b"[" * 5000, b"1," * 100_000, b"9" * 100_000])
+)
+def test_any_bytes(content):
+    path = Path("anything")
+    path.write_bytes(content)
+    for read in (
+        read_network,
+        read_lesson,
+        lambda path: decode(path.read_bytes()),
+        lambda path: open_file(CsvFile(str(path))),
+    ):
+        with result_or_refusal():
+            assert read(path)

@@ -1,0 +1,166 @@
+"""The real program on a real pseudo-terminal."""
+
+import os
+import random
+import re
+import signal
+import sys
+import time
+
+import pytest
+
+from tests.drive import COMMAND, cli, eventually, new_lab
+
+if sys.platform == "win32":
+    pytest.skip("needs a pseudo-terminal", allow_module_level=True)
+
+from benchmarks.sshd import processes_using
+from benchmarks.terminal import Terminal
+
+KILLS = int(os.environ.get("XOR_TUI_KILLS", "8"))
+
+
+def opened(*arguments, size=(80, 24), command=COMMAND, **env):
+    terminal = Terminal([*command, *arguments], size, env)
+    terminal.wait_to_show("Prediction")
+    return terminal
+
+
+def draft():
+    lab = new_lab()
+    return lab.journal.text(lab.now.draft_key)
+
+
+@pytest.mark.parametrize("ending", ["ctrl+q", "ctrl+c", signal.SIGTERM, signal.SIGHUP])
+def test_every_ending_saves_and_restores_the_terminal(ending):
+    with opened() as terminal:
+        terminal.send(b"in mid-sent")
+        terminal.wait_to_show("mid-sent")
+        if isinstance(ending, str):
+            terminal.type(*[ending] * (2 if ending == "ctrl+c" else 1))
+        else:
+            os.kill(terminal.pid, ending)
+        assert terminal.exited(10)
+        assert terminal.echoes()
+        terminal.settle(0.05)
+        assert b"\x1b[?1049l" in terminal.output
+    assert draft() == "in mid-sent"
+
+
+@pytest.mark.parametrize("prefix", [[], ["setsid", "--wait"]], ids=["with SIGHUP", "SIGHUP never arrives"])
+def test_a_dropped_connection_saves_and_ends_the_process(prefix, home):
+    with opened(command=[*prefix, *COMMAND]) as terminal:
+        terminal.send(b"last words")
+        terminal.wait_to_show("last words")
+        terminal.hang_up()
+        eventually(lambda: not processes_using(home))
+    assert draft() == "last words"
+
+
+def test_typing_reaches_the_file_unasked_so_kill_and_report_get_it():
+    with opened() as terminal:
+        terminal.send(b"still typing")
+        eventually(lambda: "still typing" in cli("report").stdout)
+
+
+def test_keys_sent_all_at_once_land_where_they_were_meant():
+    with opened() as terminal:
+        terminal.send(b"first\x12second\x1b[Z\x1b[C\x12\x06in the form\x11")
+        assert terminal.exited(20)
+    log = new_lab().journal.log
+    assert [(run.prediction, run.settings["activation"]) for run in log.runs] == [
+        ("first", "relu"),
+        ("second", "identity"),
+    ]
+    assert log.texts == {"ablation/explanation/observations": "in the form"}
+
+
+def test_stray_bytes_and_a_long_paste():
+    with opened() as terminal:
+        terminal.send(b"caf\xe9 \xff\x00ok\x1b[200~" + b"line\r" * 400 + b"end\x1b[201~")
+        terminal.wait_to_show("end")
+        terminal.type("ctrl+q")
+        assert terminal.exited(10)
+    assert draft() == "caf\ufffd \ufffdok" + "line\n" * 400 + "end"
+
+
+def test_nothing_is_sent_while_idle():
+    with opened() as terminal:
+        terminal.type("a")
+        terminal.settle(0.5)
+        assert terminal.idle(1.2)[0] == 0
+
+
+def test_two_live_processes_share_one_log():
+    with opened() as old, opened() as new:
+        for terminal, word in ((old, "older"), (new, "newer")):
+            terminal.type(*["ctrl+n"] * (terminal is new), word, "ctrl+r")
+            terminal.wait_to_show("100%")
+        for terminal in (new, old):
+            terminal.type("ctrl+q")
+            assert terminal.exited(10)
+    assert sorted(run.prediction for run in new_lab().journal.log.runs) == ["newer", "older"]
+
+
+SCREENS = [
+    (["words", "ctrl+r"], "accuracy 100%"),
+    (["ctrl+l"], "Larger plot"),
+    (["escape", "f1"], "Help"),
+    (["escape", "ctrl+f"], "Observations"),
+    (["escape", "escape"], "Menu"),
+    (["prove", "enter", "enter"], "Separable"),
+    (["escape", "ctrl+o"], "Your name"),
+    (["escape", "escape", "lessons", "enter", "bench", "enter"], "Live"),
+    (["ctrl+t"], "Loss"),
+]
+TERMINALS = {
+    "xterm": ([], {}, (80, 23), "256"),
+    "tmux": ([], {"TERM": "tmux-256color"}, (250, 70), "256"),
+    "linux": ([], {"TERM": "linux"}, (80, 25), "16"),
+    "vt100": ([], {"TERM": "vt100"}, (80, 24), "ascii none"),
+    "no colour": ([], {"NO_COLOR": "1"}, (100, 30), "none"),
+    "latin-1": ([], {"LANG": "de_DE.ISO-8859-1"}, (80, 24), "ascii 256"),
+    "--ascii": (["--ascii"], {}, (132, 43), "ascii 256"),
+}
+
+
+@pytest.mark.parametrize("name", TERMINALS)
+def test_each_screen_on_each_terminal(name):
+    arguments, env, size, expected = TERMINALS[name]
+    with opened(*arguments, size=size, **env) as terminal:
+        for keys, words in SCREENS:
+            for key in keys:
+                terminal.press(key, quiet=0.25 if key == "escape" else 0.02)
+            terminal.wait_to_show(words)
+        output = bytes(terminal.output)
+    assert output.isascii() == ("ascii" in expected)
+    codes = b";".join(re.findall(rb"\x1b\[([\d;]*)m", output))
+    assert (b"38;5;" in codes) == ("256" in expected)
+    assert bool(re.search(rb"\b[39]\d\b", codes)) == ("none" not in expected)
+    assert not re.search(rb"\b4[0-8]\b", codes)  # no background of its own, so a light one stays light
+
+
+def test_a_latin_1_terminal_types_and_sees_accents():
+    with opened(LANG="de_DE.ISO-8859-1") as terminal:
+        terminal.send(b"caf\xe9")
+        eventually(lambda: terminal.settle(0.05) and b"caf\xe9" in terminal.output)
+        eventually(lambda: draft() == "café")
+
+
+def test_killed_while_saving_the_log_opens_with_every_run_shown_as_saved():
+    dice = random.Random(0)
+    for _ in range(KILLS):
+        with opened() as terminal:
+            terminal.send(b"x\x12")
+            terminal.wait_to_show("accuracy")
+            deadline = time.monotonic() + dice.uniform(0, 0.04)
+            while time.monotonic() < deadline:
+                terminal.send(b"x\x12")
+                terminal.settle(quiet=dice.uniform(0.001, 0.008), limit=0.01)
+            terminal.kill()
+            terminal.settle(quiet=0.01, limit=0.1)
+            shown = [
+                int(count.replace(b",", b""))
+                for count in re.findall(rb"([\d,]+) runs? \xc2\xb7 saved", terminal.output)
+            ]
+        assert len(new_lab().journal.log.runs) >= max(shown)
