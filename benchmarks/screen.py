@@ -120,6 +120,7 @@ def _actions(log: Path, size: tuple[int, int]) -> dict[str, Burst]:
             for each in before:
                 terminal.press(each)
             bursts[name] = terminal.press(key, quiet=0.2)
+        terminal.text()  # so that the emulator catching up is not timed
         since = time.perf_counter()
         terminal.resize(size[0] + 1, size[1] + 1)
         bursts["resize"] = terminal.settle(0.2, since=since)

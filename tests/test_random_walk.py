@@ -1,5 +1,6 @@
 """Seeded random keys, pastes and resizes over every screen. XOR_TUI_WALK=100000 makes it long."""
 
+import asyncio
 import os
 import random
 from pathlib import Path
@@ -12,6 +13,7 @@ from textual.geometry import Size
 from tests.drive import new_lab, sitting
 from xor_tui.actions.commands import COMMANDS
 from xor_tui.lab.lesson_file import BUILT_IN
+from xor_tui.tui.app import RESIZE_SECONDS
 
 KEYS = int(os.environ.get("XOR_TUI_WALK", "3500")) // len(BUILT_IN)
 NAMED = ["tab", "shift+tab", "up", "down", "left", "right", "enter"] * 4 + [
@@ -75,6 +77,7 @@ async def test_a_walk_never_crashes_traps_the_focus_or_loses_text(lesson, monkey
             else:
                 size = Size(*dice.choice(SIZES))
                 app.post_message(events.Resize(size, size))
+                await asyncio.sleep(2 * RESIZE_SECONDS)
                 await student.settle(wait_for_jobs=False)
             assert {cell_len(line) for line in student.screen.split("\n")} == {app.size.width}
         if student.lab.live:

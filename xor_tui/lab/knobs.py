@@ -1,6 +1,7 @@
 """A knob: one setting, what may be typed into it, and where the arrows take it."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from xor_tui.errors import Refusal, quoted
@@ -44,7 +45,12 @@ class Knob(Frozen, frozen=True):
             return value
 
     def shown(self, value: str) -> str:
-        return activation_title(value) if self.kind == "choice" else show(parse(value))
+        return activation_title(value) if self.kind == "choice" else _shown_number(value)
+
+
+@lru_cache(maxsize=4096)
+def _shown_number(value: str) -> str:
+    return show(parse(value))
 
 
 def choose(typed: str, choices: tuple[str, ...], what: str) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from xor_tui.errors import Refusal
 from xor_tui.lab.experiments import Apply, Experiment, FindOrder, GradientStep, Grid, worksheet_rows
@@ -24,7 +25,7 @@ class Guessable:
     prompt: str
     size: int = 1
     row: str = ""  # the table row it belongs to, if any
-    slack: Fraction = Fraction(0)
+    slack: int = 0
 
     def accept(self, typed: str) -> str:
         try:
@@ -38,6 +39,7 @@ class Guessable:
         return show_vector(values, ROOM)
 
 
+@lru_cache(maxsize=256)
 def guessables(experiment: Experiment) -> list[Guessable]:
     if isinstance(experiment, Grid):
         return [Guessable("found", "How many of the 16 truth tables will this grid reach?")]
@@ -52,7 +54,7 @@ def guessables(experiment: Experiment) -> list[Guessable]:
             if seeds > 1
             else "Will it solve it (1 yes, 0 no)?"
         )
-        return [Guessable("solved", prompt, slack=Fraction(seeds // 20))]
+        return [Guessable("solved", prompt, slack=seeds // 20)]
     network, found = experiment.network, []
     for name, _, _ in worksheet_rows(experiment.data):
         if network.hidden:
@@ -86,6 +88,7 @@ def marks(run: Run) -> list[Mark]:
     return list(found.values())
 
 
+@lru_cache(maxsize=4096)
 def _values(text: str) -> list[Fraction]:
     try:
         return [parse(part.strip("()~ ")) for part in text.split(",")]
@@ -93,28 +96,31 @@ def _values(text: str) -> list[Fraction]:
         return []
 
 
-def _agrees(guess: str, actual: str, slack: Fraction = Fraction(0)) -> bool:
+@lru_cache(maxsize=4096)
+def _agrees(guess: str, actual: str, slack: int) -> bool:
     if guess == actual:
         return True
     mine, true = _values(guess), _values(actual)
-    slack = max(slack, ROUNDED_SLACK) if "~" in actual else slack
-    return bool(true) and len(mine) == len(true) and all(abs(a - b) <= slack for a, b in zip(mine, true))
+    most = ROUNDED_SLACK if "~" in actual else slack
+    return bool(true) and len(mine) == len(true) and all(abs(a - b) <= most for a, b in zip(mine, true))
 
 
 def _stage(run: Run, asked: Guessable, hidden_mark: Mark | None) -> str:
     if asked.fact.startswith("class "):
         return "" if hidden_mark is None else "score" if hidden_mark.is_right else hidden_mark.stage
     assert isinstance(run.experiment, Apply)
-    facts = run.outcome.facts
-    guess, before, after = (
-        _values(text)
-        for text in (run.guesses[asked.fact], facts.get(f"Wx {asked.row}", ""), facts[asked.fact])
+    facts, activation = run.outcome.facts, run.experiment.network.hidden[-1].activation
+    return _hidden_stage(
+        run.guesses[asked.fact], facts.get(f"Wx {asked.row}", ""), facts[asked.fact], activation
     )
+
+
+@lru_cache(maxsize=4096)
+def _hidden_stage(guessed: str, true_before: str, true_after: str, activation: str) -> str:
+    guess, before, after = map(_values, (guessed, true_before, true_after))
     wrong = [(mine, z) for mine, z, h in zip(guess, before, after) if mine != h]
-    activation = run.experiment.network.hidden[-1].activation
     # The right Wx with no activation, or with another one, points at the activation.
     if wrong and all(mine in (z, max(z, 0), abs(z)) for mine, z in wrong):
-        is_swapped = guess == after[::-1]
-        return "Wx" if is_swapped else "activation"
-    could_come_out = {"identity": True, "relu": all(mine >= 0 for mine in guess)}
-    return "Wx" if wrong and could_come_out.get(activation) else ""
+        return "Wx" if guess == after[::-1] else "activation"
+    could_come_out = activation == "identity" or (activation == "relu" and min(guess, default=0) >= 0)
+    return "Wx" if wrong and could_come_out else ""

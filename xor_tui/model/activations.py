@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
+ONE = np.array(1.0)  # numpy would convert a Python number afresh at each of millions of small steps
+
 
 class Activation(NamedTuple):
     apply: Callable[[Array], Array]
@@ -28,9 +30,9 @@ def _smooth(function: Callable[[Array], Array]) -> Callable[[Array], Array]:
 
 def _sigmoid(values: Array) -> Array:
     result: Array = np.negative(values)
-    np.exp(result, out=result)
-    result += 1.0
-    return np.reciprocal(result, out=result)
+    np.exp(result, result)
+    result += ONE
+    return np.reciprocal(result, result)
 
 
 def _leak(values: Array) -> Array:
@@ -42,7 +44,7 @@ ACTIVATION = {
     "relu": Activation(lambda z: np.maximum(z, 0), lambda z, h: z > 0),
     "step": Activation(lambda z: np.where(z > 0, 1, 0).astype(z.dtype), lambda z, h: 0),
     "sigmoid": Activation(_smooth(_sigmoid), lambda z, h: h - h * h),
-    "tanh": Activation(_smooth(np.tanh), lambda z, h: 1.0 - h * h),
+    "tanh": Activation(_smooth(np.tanh), lambda z, h: ONE - h * h),
     "leaky-relu": Activation(lambda z: z * _leak(z), lambda z, h: _leak(z)),
     "abs": Activation(np.abs, lambda z, h: np.sign(z)),
 }

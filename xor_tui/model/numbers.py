@@ -82,6 +82,7 @@ def exact(value: Fraction | int) -> str:
     return f"{decimal:e}" if decimal.adjusted() < -9 else f"{decimal:f}"
 
 
+@lru_cache(maxsize=8192)
 def canonical(typed: str) -> str:
     """One spelling for each value, so that settings can be compared as text."""
     text = exact(parse(typed))

@@ -26,7 +26,7 @@ class Trainer:
         self.epoch = 0
         self.solved_at = np.full(recipe.seeds, -1)
         self._curve: list[tuple[int, float]] = []
-        self._curve_stride = 1
+        self._curve_stride = recipe.epochs // CURVE_POINTS + 1  # so memory does not grow with epochs
         self._widths = recipe.widths(data.points.shape[1])
         self._seed_axis = (recipe.seeds,) if recipe.seeds > 1 else ()
 
@@ -89,9 +89,6 @@ class Trainer:
             losses = mean_loss(self.recipe.loss_name, passes, self.targets)
             if (finite := losses[np.isfinite(losses)]).size:
                 self._curve.append((self.epoch, float(finite.mean())))
-            if self.epoch >= CURVE_POINTS * self._curve_stride:  # thin it, so memory does not grow
-                self._curve_stride *= 2
-                self._curve = [point for point in self._curve if point[0] % self._curve_stride == 0]
         return passes
 
     def advance(self, epochs: int, stop: Callable[[], bool] = bool) -> None:
@@ -99,6 +96,7 @@ class Trainer:
         loss, rate, momentum = self.recipe.loss_name, self.recipe.rate, self.recipe.momentum
         layers, values, velocity, sums = self.layers, self._values, self._velocity, self._sums
         whole = len(self._batches) == 1
+        pace = {rows: np.array(-rate / rows) for rows in {inputs.shape[1] for inputs, _ in self._batches}}
         with np.errstate(all="ignore"):  # a diverged start is reported in words
             for _ in range(min(epochs, self.recipe.epochs - self.epoch)):
                 if stop():
@@ -109,7 +107,7 @@ class Trainer:
                 for inputs, targets in self._batches:
                     passes = self.passes if whole else forward(layers, inputs)
                     backward(loss, layers, inputs, passes, targets, self._gradients)
-                    sums *= -rate / inputs.shape[1]
+                    sums *= pace[inputs.shape[1]]
                     if momentum:
                         velocity *= momentum
                         velocity += sums
@@ -137,7 +135,7 @@ class Trainer:
         return np.where(sound, losses, np.inf)
 
     def curve(self) -> list[tuple[int, float]]:
-        """(epoch, mean loss), thinned."""
+        """(epoch, mean loss), at even steps."""
         return list(self._curve)
 
     def correct(self, settle: bool = True) -> Array:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 
 from textual import events
@@ -15,6 +15,7 @@ from xor_tui.tui.keys import Key
 from xor_tui.tui.session import Session
 from xor_tui.views.charset import Charset
 
+RESIZE_SECONDS = 0.02
 FIRST_FRAME_SECONDS = 0.04  # the first screen, and the first letter, get the processor to themselves
 
 
@@ -38,6 +39,7 @@ class LabApp(App[None], inherit_bindings=False):
     def on_mount(self) -> None:
         self._keys_loop = asyncio.get_running_loop()
         self.session.lab.journal.on_save = partial(self.after_pending_keys, bool)
+        self.session.attempt(bool)  # shows what opening the log had to say
         self._paint()
         self.set_timer(FIRST_FRAME_SECONDS, self.session.jobs.load_libraries)
 
@@ -57,9 +59,21 @@ class LabApp(App[None], inherit_bindings=False):
         elif isinstance(event, events.Paste):
             self._do(partial(self.session.press, Key("paste", event.text)))
         elif not isinstance(event, events.AppFocus | events.AppBlur):
+            if isinstance(event, events.Resize) and self.canvas.is_mounted and event.size != self.size:
+                self._hold_frames()
             await super().on_event(event)
-            if isinstance(event, events.Resize) and self.canvas.is_mounted:
-                self._do(bool)
+
+    def _hold_frames(self) -> None:
+        """Textual would send the old frame at the new size, twice, before the new one."""
+        hold = ExitStack()
+        hold.enter_context(self.batch_update())
+
+        def release() -> None:
+            self._guarded(self._paint)
+            hold.close()
+            self.canvas.refresh()
+
+        self.set_timer(RESIZE_SECONDS, release)
 
     def _do(self, act: Callable[[], object]) -> None:
         self._guarded(partial(self.session.attempt, act))

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import select
 import sys
 import termios
@@ -12,6 +13,7 @@ from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
 
 RESTORE = b"\x1b[0m\x1b[?2004l\x1b[?2048l\x1b[?1004l\x1b[?7h\x1b[?1049l\x1b[?25h"
+_BLANKS = re.compile(" {12,}")
 UNFINISHED_SECONDS = 0.005
 IDLE_SECONDS = 0.2
 
@@ -21,8 +23,11 @@ class _Output:
 
     def __init__(self, encoding: str) -> None:
         self._encoding, self._pending = encoding, bytearray()
+        self._can_erase = not os.environ.get("TERM", "").startswith("vt")
 
     def write(self, text: str) -> None:
+        if self._can_erase:  # most of a large window is blank: erase and skip it, rather than send it
+            text = _BLANKS.sub(lambda blanks: "\x1b[{0}X\x1b[{0}C".format(len(blanks[0])), text)
         self._pending += text.encode(self._encoding, "replace")
 
     def flush(self) -> None:

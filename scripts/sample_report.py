@@ -1,0 +1,61 @@
+"""Make docs/sample-report.md by working through the first lesson in plain mode."""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+LINES = """\
+name Sample (the answers are model-written)
+predict All four. A and B give Wx = (0, 0), and ReLU leaves C and D one positive coordinate each.
+guess h C = (0, 2)
+guess h D = (2, -2)
+run
+next
+set activation identity
+predict C and D will fail, because their negative coordinate now cancels the positive one.
+run
+explain
+h1 of C and h2 of D went from 0 to -2, so h1 + h2 is 0 everywhere and every score is -1.
+
+
+
+
+next
+reference
+set threshold 0
+predict Still 100%: A and B score exactly 0, which is class 0.
+run
+set threshold 1.5
+predict Still 100%: C and D have a sum of 2.
+run
+next
+set threshold 2
+predict C and D will score 0 and fail.
+run
+next
+reference
+set s 0
+predict W is now the identity matrix, so B scores highest and goes wrong.
+run
+next
+explain
+No. The score would be affine, and both classes have the midpoint (0, 0).
+Runs 1 and 2 differ only in the activation, and the accuracy fell from 100% to 50%.
+ReLU removes the negative coordinate of C and D, which moves them off the line through A and B.
+The weights were set by hand, and I tried only two values of s.
+Train an Identity network from many starts. One that reached 100% would prove me wrong.
+reveal
+"""
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-m", "xor_tui", "--log", f"{folder}/log.json"]
+        subprocess.run([*command, "--plain"], input=LINES.encode(), capture_output=True, check=True)
+        report = subprocess.run([*command, "report"], capture_output=True, check=True).stdout
+    Path("docs/sample-report.md").write_bytes(report)
+
+
+if __name__ == "__main__":
+    main()
