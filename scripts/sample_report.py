@@ -42,7 +42,7 @@ next
 explain
 No. The score would be affine, and both classes have the midpoint (0, 0).
 Runs 1 and 2 differ only in the activation, and the accuracy fell from 100% to 50%.
-ReLU removes the negative coordinate of C and D, which moves them off the line through A and B.
+ReLU removes the negative coordinate of C and D, which moves them off the line h1 + h2 = 0.
 The weights were set by hand, and I tried only two values of s.
 Train an Identity network from many starts. One that reached 100% would prove me wrong.
 reveal

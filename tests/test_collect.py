@@ -96,3 +96,19 @@ def test_what_is_handed_in_is_read_by_the_instructor_and_by_no_classmate():
         for attempt in (handed.read_text, handed.unlink, lambda: list(folder.iterdir())):
             assert not as_user(classmate, attempt)
         assert [each["name"] for each in cli_json("collect", folder)["students"]] == ["Author"]
+
+
+def test_the_latest_copy_wins_whatever_its_date_and_nobody_is_dropped():
+    lab = student("class/ann/log.json", "Ann", words="first thought")
+    early = Path("class/ann/log.json").read_bytes()
+    lab.write("ablation/explanation/observations", "final answer")
+    lab.journal.close()
+    Path("class/early.json").write_bytes(early)
+    student("starter.json")
+    for name in ("one", "two"):
+        Path(name).mkdir()
+        student(shutil.copy("starter.json", f"{name}/log.json"), words=f"by {name}")
+        Path("class", name).symlink_to(Path(name).absolute())
+    Path("class/loop").symlink_to(Path("class").absolute())
+    overview = cli("collect", "class").stdout
+    assert all(words in overview for words in ("3 logs", "final answer", "by one", "by two"))

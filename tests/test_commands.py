@@ -145,3 +145,9 @@ def test_a_large_file_leaves_a_hash_and_a_summary():
     assert all(part in report for part in ("SHA-256", "3,000 rows", "is gone or has changed", "Accuracy"))
     [student] = cli_json("collect", "home")["students"]
     assert (student["problems"], len(student["not_checkable"])) == ([], 1)
+
+
+def test_a_network_that_solves_it_by_a_tie_has_an_epoch():
+    Path("and.json").write_text('{"layers": [{"weights": [[1, 1]], "bias": [-1], "activation": "sigmoid"}]}')
+    [run] = cli_json("train", "--network", "and.json", "--data", "and", "--epochs", 0)["runs"]
+    assert (run["accuracy"], run["solved_at"]) == (1, 0)

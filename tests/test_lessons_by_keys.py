@@ -118,7 +118,12 @@ async def test_hidden_layer():
 
 async def test_depth():
     async with sitting("depth") as student:
-        await student.run(guesses=["", "", "", "", "-2, 5, 0"])  # (x1 + 2·x2 + 1) + 3·(x2 - x1) - 1
+        await student.run()
+        assert "it has no guess" in student.screen
+        await student.type("Again, with a guess")
+        await student.press("tab")
+        await student.type("-2, 5, 0")  # (x1 + 2·x2 + 1) + 3·(x2 - x1) - 1
+        await student.press("ctrl+r")
         assert "was right" in student.screen
         await go_on(student)
         await student.run(neuron("1", "-1", "-1"))

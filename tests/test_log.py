@@ -150,3 +150,24 @@ def test_a_version_1_log_opens_whole(tmp_path):
     report = cli("report", "--log", "copy.json").stdout
     assert report.count("#### Run ") == len(stored["runs"])
     assert cli_json("collect", "copy.json")["students"][0]["problems"] == []
+
+
+@pytest.mark.parametrize(
+    ("base", "mine", "theirs", "merged"),
+    [
+        ("", "yes", "my eyes hurt", "my eyes hurt\nyes"),
+        ("One.\n\nTwo", "One.\n\nTwo A", "One.\n\nTwo B", "One.\n\nTwo B\nTwo A"),
+        ("a", "ab", "abc", "abc"),
+        ("a", "", "ab", "ab"),
+        ("a", "a", "", ""),
+    ],
+)
+def test_a_merge_keeps_both_texts_in_their_place(base, mine, theirs, merged):
+    assert merge_text(base, mine, theirs) == merged
+
+
+def test_deleting_the_log_does_not_cost_its_last_good_copy(home):
+    cli("run", "--predict", "before")
+    (home / "log.json").unlink()
+    cli("run", "--predict", "after")
+    assert "before" in cli("report", "--log", home / "log.json.deleted").stdout

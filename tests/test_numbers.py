@@ -15,7 +15,22 @@ def test_ways_to_type_a_half(typed):
 
 @pytest.mark.parametrize(
     "typed",
-    ["nan", "inf", "1e3000000", "1e-3000000", "two", "", "1/0", "1_0", "1,000", "1½", "9" * 5000, "1e16"],
+    [
+        "nan",
+        "inf",
+        "1e3000000",
+        "1e-3000000",
+        "two",
+        "",
+        "1/0",
+        "1_0",
+        "1,000",
+        "−1,000",
+        "1,000/3",
+        "1½",
+        "9" * 5000,
+        "1e16",
+    ],
 )
 def test_what_is_refused(typed):
     with pytest.raises(Refusal):
@@ -37,7 +52,9 @@ def test_numbers_read_as_a_student_writes_them(value, text):
     assert show(value) == text
 
 
-@pytest.mark.parametrize("typed", ["(0.5, 1)", "0.5,1", "0.5 1", "0,5; 1", "0,5 1", "[1/2, 1]", "0,5, 1"])
+@pytest.mark.parametrize(
+    "typed", ["(0.5, 1)", "0.5,1", "0.5 1", "0,5; 1", "0,5 1", "[1/2, 1]", "0,5, 1", "(0.5 ,1)"]
+)
 def test_ways_to_type_a_vector(typed):
     assert parse_vector(typed, 2) == (Fraction(1, 2), 1)
 

@@ -93,3 +93,32 @@ def test_the_bench_and_a_grid_past_the_limit():
         )
     )
     assert new_lab().journal.log.runs[0].outcome.trained.epoch == 50
+
+
+def test_a_new_prediction_after_a_rewind_makes_a_new_run():
+    cli(
+        "--plain",
+        "--lesson",
+        "training",
+        lines="steps 2\npredict a\nrun\nrewind\npredict b\nrun\nexplain\n= 0 twice\n",
+    )
+    log = new_lab().journal.log
+    assert ([run.prediction for run in log.runs], list(log.texts.values())) == (["a", "b"], ["= 0 twice"])
+
+
+def test_the_bench_records_the_seed_that_is_open_and_restores_a_recipe():
+    lines = [
+        "set start random",
+        "set seeds 20",
+        "set rate 1",
+        "train",
+        "predict all",
+        "run",
+        "seed a stuck",
+        "predict this one",
+        "run",
+    ]
+    cli("--plain", "--lesson", "bench", lines="\n".join([*lines, "set rate 2", "history 1", "restore"]))
+    lab = new_lab()
+    assert [run.outcome.correct == 4 for run in lab.now.course.runs] == [True, False]
+    assert lab.now.desk.value("rate") == "1"

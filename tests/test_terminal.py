@@ -164,3 +164,19 @@ def test_killed_while_saving_the_log_opens_with_every_run_shown_as_saved():
                 for count in re.findall(rb"([\d,]+) runs? \xc2\xb7 saved", terminal.output)
             ]
         assert len(new_lab().journal.log.runs) >= max(shown)
+
+
+def test_plain_mode_pauses_on_ctrl_c_and_leaves_quietly_on_a_signal():
+    with Terminal([*COMMAND, "--plain", "--lesson", "bench"]) as terminal:
+        terminal.send(b"predict kept\rset epochs 9000000\r")
+        eventually(
+            lambda: terminal.settle(0.05) and draft() and new_lab().now.desk.value("epochs") == "9000000"
+        )
+        terminal.send(b"train\r")
+        terminal.idle(1)
+        terminal.press("ctrl+c")
+        terminal.wait_for("Paused.")
+        os.kill(terminal.pid, signal.SIGTERM)
+        assert terminal.exited(10)
+        assert b"rror" not in terminal.output
+    assert draft() == "kept"

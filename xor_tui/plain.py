@@ -9,6 +9,7 @@ from xor_tui.actions import running, training
 from xor_tui.actions.commands import BY_NAME, offered
 from xor_tui.actions.ui import Option, Result
 from xor_tui.errors import LabError, Refusal, quoted
+from xor_tui.interrupts import noting_interrupts
 from xor_tui.lab.course import Field
 from xor_tui.lab.experiments import Apply, worksheet_rows
 from xor_tui.lab.knobs import choose
@@ -68,7 +69,6 @@ class Dialogue:
             "draw": self._draw,
             "about": lambda: self._print(help_blocks(self.lab)),
         }
-        journal.catch_up()
         try:
             if name in own:
                 own[name](rest.strip())
@@ -99,6 +99,7 @@ class Dialogue:
             raise EOFError
         if not sys.stdin.isatty():
             print()
+        self.lab.journal.catch_up()  # the wait may have been long
         return line.rstrip("\r\n")
 
     def _print(self, blocks: Sequence[Block], *, draw: bool = False) -> None:
@@ -162,10 +163,8 @@ class Dialogue:
     def _predict(self, text: str) -> None:
         key = self.lab.now.draft_key
         if text or not self.lab.journal.text(key):
-            self.lab.write(
-                key,
-                f"{self.lab.journal.text(key)}\n{text or self._read('Your prediction and reason:')}".strip(),
-            )
+            text = text or self._read("Your prediction and reason:")
+            self.lab.write(key, f"{self.lab.journal.text(key)}\n{text}".strip())
         self._print([Quote(self.lab.journal.text(key))])
 
     def _erase(self) -> None:
@@ -208,9 +207,9 @@ class Dialogue:
             if field.choices and typed.strip():
                 self.lab.write(field.key, choose(typed, field.choices, "The answer"))
             elif typed.strip():
-                self.lab.write(
-                    field.key, typed[1:].strip() if typed.startswith("=") else f"{written}\n{typed}".strip()
-                )
+                replaces = written and typed.startswith("=")
+                text = typed[1:] if replaces else f"{self.lab.journal.text(field.key)}\n{typed}"
+                self.lab.write(field.key, text.strip())
             self.lab.journal.save()
 
         written = self.lab.journal.text(field.key)
@@ -302,10 +301,9 @@ class Dialogue:
 
     def watch(self, live: "Live") -> None:
         if live.is_running:
-            try:
-                live.finish()
-            except KeyboardInterrupt:
-                live.advance(0)
+            with noting_interrupts() as is_interrupted:
+                live.advance(live.experiment.recipe.epochs, is_interrupted)
+            if not live.finished:
                 self.say("Paused. Type train to go on.")
             live.is_running = False
             will_be_shown = live.finished and live.run

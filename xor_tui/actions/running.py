@@ -27,7 +27,14 @@ def outcome_for(experiment: Experiment) -> Outcome:
 
 def run(ui: Ui) -> None:
     lab, live = ui.lab, ui.lab.live
-    if lab.now.bench and live and live.finished and live.outcome:
+    trained = live and live.finished and live.outcome and live.outcome.trained
+    if (
+        lab.now.bench
+        and live
+        and live.outcome
+        and trained
+        and trained.network in (None, lab.now.bench.state.network)
+    ):
         ui.show_run(lab.record(lab.prepare(live.experiment), live.outcome))
     elif isinstance(lab.now.experiment, Train):
         training.start(ui)

@@ -25,7 +25,10 @@ def as_run(lab: Lab, experiment: Train, outcome: Outcome) -> Run:
 
 def _with_live(ui: Ui, then: Callable[["Live"], None], *, even_finished: bool = False) -> None:
     live = ui.lab.live
-    if live and (even_finished or not live.finished):
+    # A recorded run can be replayed, until a new prediction asks for a new run.
+    is_replay = live and not (live.run or ui.lab.now.bench)
+    wants_new = is_replay and ui.lab.journal.text(ui.lab.now.draft_key).strip()
+    if live and (even_finished or not (live.finished or wants_new)):
         then(live)
     else:
         ui.work(ui.lab.begin_training, then, quick=True)

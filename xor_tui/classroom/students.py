@@ -1,6 +1,7 @@
 """Finding a class's logs, reading them, and recomputing their runs."""
 
 import os
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -11,7 +12,7 @@ from xor_tui.lab.course import NAME, Course, courses
 from xor_tui.lab.experiments import Apply, Experiment, Learned, Template, Train, fill, ready
 from xor_tui.lab.lesson_file import BUILT_IN
 from xor_tui.lab.live import Live
-from xor_tui.lab.log import MOST_MEGABYTES, Log, Run, UnreadableLog, decode
+from xor_tui.lab.log import MOST_MEGABYTES, SAVED, Log, Run, UnreadableLog, decode
 from xor_tui.lab.perform import perform
 from xor_tui.model.recipe import SHARED_SERVER
 from xor_tui.model.source import CsvFile
@@ -33,35 +34,35 @@ class Student:
 
 
 def read_class(paths: list[Path]) -> list[Student]:
-    files: dict[str, Path] = {}
     students: list[Student] = []
-    for path in paths:
-        if not path.exists():
-            raise Refusal(f"There is no file or folder {path}.")
-        for folder, _, names in (
-            os.walk(path, onerror=lambda error: students.append(_unlisted(error))) if path.is_dir() else ()
-        ):
-            files |= {
-                os.path.realpath(found): found
-                for name in sorted(names)
-                if (found := Path(folder, name)).suffix.lower() == ".json"
-            }
-        if not path.is_dir():
-            files[os.path.realpath(path)] = path
+    files = list(_log_files(paths, students.append))
     if not files and not students:
         raise Refusal("No logs were found: a log's name ends in .json.")
-    students += _without_copies([_read(path) for path in files.values()])
+    students += _without_copies([_read(path) for path in files])
     for student in students:
         _check(student)
     return sorted(students, key=lambda student: (student.name.casefold(), student.path))
 
 
-def _unlisted(error: OSError) -> Student:
-    return Student(
-        Path(error.filename).name,
-        Path(error.filename),
-        problems=[f"The folder cannot be read: {error.strerror}."],
-    )
+def _log_files(paths: list[Path], on_unlisted: Callable[[Student], None]) -> Iterator[Path]:
+    """Each file once, however many links lead to it."""
+    for path in paths:
+        if not path.exists():
+            raise Refusal(f"There is no file or folder {path}.")
+    waiting, seen = paths[::-1], set()
+    while waiting:
+        path = waiting.pop()
+        if (real := os.path.realpath(path)) in seen:
+            continue
+        seen.add(real)
+        try:
+            if not path.is_dir():
+                yield path
+                continue
+            inside = (each for each in path.iterdir() if each.suffix.lower() == ".json" or each.is_dir())
+            waiting += sorted(inside, reverse=True)
+        except OSError as error:
+            on_unlisted(Student(path.name, path, problems=[f"It cannot be read: {error.strerror}."]))
 
 
 def _read(path: Path) -> Student:
@@ -81,22 +82,30 @@ def _read(path: Path) -> Student:
     return Student(one_line(log.texts.get(NAME, "")) or fallback, path, log, courses(log))
 
 
-def _without_copies(students: list[Student]) -> list[Student]:
-    """A log is a copy when a newer one with its id holds all its runs, under the same name or none."""
+def _is_superseded(log: Log, newer: Log) -> bool:
+    """Under one name the newer wins. Without a name, only if nothing written would be lost."""
+    if not {run.id for run in log.runs} <= {run.id for run in newer.runs}:
+        return False
+    if log.texts.get(NAME):
+        return log.texts[NAME] == newer.texts.get(NAME)
+    predictions = [run.prediction for run in newer.runs]
+    return all(
+        any(text in later for later in [newer.texts.get(key, ""), *predictions])
+        for key, text in log.texts.items()
+    )
 
-    def newest_first(student: Student) -> tuple[int, float]:
-        return (-len(student.log.runs), -student.path.stat().st_mtime) if student.log else (0, 0)
+
+def _without_copies(students: list[Student]) -> list[Student]:
+    def age(student: Student) -> tuple[int, str]:
+        """By the log's own clock: copying a file changes its date."""
+        return (len(student.log.runs), student.log.state.get(SAVED, "")) if student.log else (0, "")
 
     kept: list[Student] = []
     by_id: dict[str, list[Log]] = {}
-    for student in sorted(students, key=newest_first):
+    for student in sorted(students, key=age, reverse=True):
         if log := student.log:
             others = by_id.setdefault(log.id, [])
-            if any(
-                log.texts.get(NAME, "") in ("", other.texts.get(NAME))
-                and {run.id for run in log.runs} <= {run.id for run in other.runs}
-                for other in others
-            ):
+            if any(_is_superseded(log, other) for other in others):
                 continue
             others.append(log)
         kept.append(student)

@@ -41,8 +41,12 @@ def open_lab(options: Namespace, *, is_seat: bool = False) -> int:
 def _converse(lab: Lab, charset: Charset) -> None:
     from xor_tui.plain import Dialogue
 
-    def hang_up(*_: object) -> None:
-        raise EOFError
+    signals: list[int] = []
+
+    def hang_up(number: int, _: object) -> None:
+        signals.append(number)
+        if len(signals) == 1:  # a second one must not cut the last save short
+            raise EOFError
 
     gc.enable()
     for name in ("SIGHUP", "SIGTERM", "SIGXCPU"):
@@ -51,5 +55,7 @@ def _converse(lab: Lab, charset: Charset) -> None:
     try:
         Dialogue(lab, charset).converse()
     except BaseException:
-        lab.journal.close()
-        raise
+        if not signals:  # numpy can wrap the exception that a signal raised in another
+            lab.journal.close()
+            raise
+    signals.append(0)

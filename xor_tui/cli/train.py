@@ -1,15 +1,16 @@
 """`xor-tui train`."""
 
 import os
-import signal
 import sys
 import time
 from argparse import Namespace
+from functools import partial
 
 from xor_tui.cli.data import refuse_flags, source_of
 from xor_tui.cli.output import print_blocks, print_json, tell
 from xor_tui.errors import LabError, Refusal
 from xor_tui.files import write_new
+from xor_tui.interrupts import noting_interrupts
 from xor_tui.lab.live import outcome_of
 from xor_tui.model.datasets import load
 from xor_tui.model.network import MOST_UNITS, activation_name
@@ -102,20 +103,22 @@ def _recipe(options: Namespace, source: Source) -> Recipe:
     )
 
 
+def _is_past(due: float) -> bool:
+    return time.monotonic() > due
+
+
 def _advance(trainer: Trainer) -> None:
     """Ctrl+C ends training between two epochs, and keeps what it has."""
-    interruptions: list[object] = []
-    usual = signal.signal(signal.SIGINT, lambda number, _: interruptions.append(number))
     shown = ""
-    while not (trainer.finished or interruptions):
-        due = time.monotonic() + PROGRESS_SECONDS
-        trainer.advance(trainer.recipe.epochs, lambda due=due: time.monotonic() > due)  # type: ignore[misc]
-        if sys.stderr.isatty() and not trainer.finished:
-            shown = (
-                f"Epoch {trainer.epoch:,} of {trainer.recipe.epochs:,}. Ctrl+C stops, and keeps the result."
-            )
-            print(f"\r{shown}", end="", file=sys.stderr, flush=True)
-    signal.signal(signal.SIGINT, usual)
+    with noting_interrupts() as is_interrupted:
+        while not (trainer.finished or is_interrupted()):
+            trainer.advance(trainer.recipe.epochs, partial(_is_past, time.monotonic() + PROGRESS_SECONDS))
+            if sys.stderr.isatty() and not trainer.finished:
+                shown = (
+                    f"Epoch {trainer.epoch:,} of {trainer.recipe.epochs:,}. Ctrl+C stops, and keeps "
+                    "the result."
+                )
+                print(f"\r{shown}", end="", file=sys.stderr, flush=True)
     if shown:
         print("\r" + " " * (len(shown) + 2) + "\r", end="", file=sys.stderr)
     if not trainer.finished:

@@ -195,3 +195,6 @@ class Bench(Desk):
         if not network or not isinstance(experiment, Apply | Train):
             raise Refusal("That run left no network to restore.")
         self.use(Apply(network, experiment.data))
+        if isinstance(experiment, Train):
+            recipe = {name: getattr(experiment, name) for name in TRAINING}
+            self._put(recipe | {"start": "these weights" if experiment.network else experiment.start})

@@ -35,8 +35,8 @@ def why_not(goal: RunGoal, run: Run, lesson: Lesson, reference: dict[str, str]) 
         if outcome.facts.get(fact, "").replace(" ", "") != wanted.replace(" ", ""):
             return goal.otherwise or f"its {fact} is {outcome.facts.get(fact, 'missing')}."
     for asked in guessables(run.experiment) if goal.guessed else ():
-        if asked.fact not in run.guesses and {asked.fact, asked.fact.split()[0]} & set(goal.guessed):
-            return f"it has no guess for {asked.fact}. Type one in the worksheet, and run again."
+        if asked.fact not in run.guesses and asked.is_among(goal.guessed):
+            return f"it has no guess for {asked.fact}. Type one into the table, and run again."
     return ""
 
 

@@ -3,10 +3,11 @@
 import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
+from datetime import UTC, datetime
 
 from xor_tui.errors import LabError, Refusal
 from xor_tui.lab.lesson import Lesson
-from xor_tui.lab.log import MOST_CHARACTERS, MOST_RUNS, Log, Run, UnreadableLog
+from xor_tui.lab.log import MOST_CHARACTERS, MOST_RUNS, SAVED, Log, Run, UnreadableLog
 from xor_tui.lab.merge import merge, merge_text
 from xor_tui.lab.store import Store
 
@@ -162,6 +163,7 @@ class Journal:
             if store.path == locked_path:
                 with self._memory:
                     snapshot, edits = self.log.copy(), self._edits
+                snapshot.state[SAVED] = datetime.now(UTC).isoformat(timespec="microseconds")
                 content = store.write(snapshot)
                 with_copy |= not self._saved_edits or len(snapshot.runs) > self.saved_runs
                 self._base, self._saved_edits, self.saved_runs = snapshot, edits, len(snapshot.runs)

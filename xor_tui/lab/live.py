@@ -60,10 +60,13 @@ def outcome_of(trainer: Trainer, seed: int | None = None, *, is_final: bool = Fa
     correct = trainer.correct(settle=is_final or trainer.finished or recipe.seeds == 1)
     index = int(losses.argmin()) if seed is None else seed - recipe.seed
     is_sound = bool(np.isfinite(losses[index]))
+    solved_at = np.where(
+        (trainer.solved_at < 0) & (correct == rows), trainer.epoch, trainer.solved_at
+    )  # by a tie
     trained = Trained(
         epoch=trainer.epoch,
         correct=tuple(correct.tolist()),
-        solved_at=tuple(None if epoch < 0 else epoch for epoch in trainer.solved_at.tolist()),
+        solved_at=tuple(None if epoch < 0 else epoch for epoch in solved_at.tolist()),
         curve=tuple((epoch, float(f"{min(loss, 1e299):.4g}")) for epoch, loss in trainer.curve()),
         seed=recipe.seed + index,
         network=trainer.network(index) if is_sound else None,

@@ -15,6 +15,7 @@ from xor_tui.model.network import Frozen, Network, checked
 
 FORMAT = "xor-tui log"
 VERSION = 1
+SAVED = "saved"  # the key, in `state`, of the time of the last save
 MOST_RUNS = 10_000
 MOST_CHARACTERS = 50_000
 MOST_MEGABYTES = 500

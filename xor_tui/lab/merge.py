@@ -1,18 +1,30 @@
 """Joining what two processes did to one log."""
 
+from difflib import SequenceMatcher
+
 from xor_tui.lab.log import Log
 
 
 def merge_text(base: str, mine: str, theirs: str) -> str:
-    """When both edited one field, both texts are kept, unless one holds the other."""
-    if theirs in (base, mine):
+    """When both edited one field, both versions of the lines that differ are kept, in their place."""
+    if theirs in (base, mine) or not (theirs or mine == base):
         return mine
-    if mine == base or mine in theirs:
+    if mine in (base, ""):
         return theirs
-    # A line that one side only lengthened is kept once, or the text would double at every save.
-    kept = [line for line in theirs.split("\n") if line not in mine]
-    added = [line for line in mine.split("\n") if not any(line in other for other in kept) or not line]
-    return "\n".join(kept + added)
+    my_lines, their_lines = mine.split("\n"), theirs.split("\n")
+    merged = []
+    for _, start, end, their_start, their_end in SequenceMatcher(None, my_lines, their_lines).get_opcodes():
+        own = my_lines[start:end]
+        # A line that one side only lengthened is kept once, or the text would grow at every save.
+        other = [
+            line
+            for line in their_lines[their_start:their_end]
+            if not any(each.startswith(line) for each in own)
+        ]
+        merged += other + [
+            line for line in own if not (line and any(each.startswith(line) for each in other))
+        ]
+    return "\n".join(merged)
 
 
 def merge(base: Log, mine: Log, theirs: Log) -> Log:

@@ -1,5 +1,6 @@
 """What a student may guess before a run, and how those guesses are marked."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -26,6 +27,10 @@ class Guessable:
     size: int = 1
     row: str = ""  # the table row it belongs to, if any
     slack: int = 0
+
+    def is_among(self, names: Collection[str]) -> bool:
+        """`h` names the guess for h in every row."""
+        return self.fact in names or (bool(self.row) and self.fact.split()[0] in names)
 
     def accept(self, typed: str) -> str:
         try:

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from xor_tui.errors import Refusal
-from xor_tui.files import MEGABYTE, read_bytes, replace_file
+from xor_tui.files import MEGABYTE, free_name, read_bytes, replace_file
 from xor_tui.lab.log import MOST_MEGABYTES, Log, decode, encode
 
 LOCK_SECONDS = 2
@@ -74,6 +74,8 @@ class Store:
         content = encode(log, self._run_lines)
         if len(content) > MOST_MEGABYTES * MEGABYTE:
             raise Refusal(f"the log has reached its limit of {MOST_MEGABYTES} MB")
+        if not self.path.exists() and self._beside(".bak").exists():  # all that is left of a deleted log
+            self._beside(".bak").rename(free_name(self._beside(".deleted")))
         replace_file(self.path, content)
         self._seen = _stamp(self.path.stat())
         return content

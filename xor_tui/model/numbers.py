@@ -17,7 +17,7 @@ MOST_EXPONENT = 330  # reaches every float, so a trained weight can always be re
 
 _DECIMAL = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e([+-]?\d+))?"
 _NUMBER = re.compile(rf"({_DECIMAL})(?: */ *({_DECIMAL}))?")
-_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2},\d{3}(?!\d)")
 _SPELLINGS = str.maketrans({"−": "-", "–": "-", "‐": "-", "⁄": "/", ",": "."})
 
 
@@ -27,7 +27,7 @@ def parse(typed: str) -> Fraction:
     text = typed.strip().lower()
     if len(text) > LONGEST:
         raise Refusal(f"{quoted(typed)} is too long: a number has at most {LONGEST} characters.")
-    if _THOUSANDS.fullmatch(text):
+    if _THOUSANDS.search(text):
         raise Refusal(
             f"{quoted(typed)} could be {text.replace(',', '.')} or {text.replace(',', '')}: type one."
         )
@@ -60,7 +60,7 @@ def parse_vector(typed: str, size: int) -> tuple[Fraction, ...]:
     text = typed.strip().strip("()[]").strip()
     if size == 1:
         return (parse(text),)
-    for separator in (";", r",\s+", r"\s+", ","):
+    for separator in (";", r"\s*,\s+|\s+,", r"\s+", ","):
         parts = re.split(separator, text)
         if len(parts) == size:
             try:

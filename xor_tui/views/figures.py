@@ -18,7 +18,9 @@ INPUTS = View("inputs")
 
 
 def _panel(title: str, *blocks: Block) -> Figure:
-    return Figure(title, lambda width, height: to_lines(blocks, width)[:height])
+    return Figure(
+        title, lambda width, height: [[(" ", ""), *line] for line in to_lines(blocks, width - 1)[:height]]
+    )
 
 
 def plane_of(run: Run, view: View, beside: Run | None = None) -> Figure:

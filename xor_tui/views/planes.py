@@ -1,8 +1,6 @@
 """A network as a plane: its regions, a layer's points with the decision line, or a unit's response."""
 
-from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -13,130 +11,23 @@ from xor_tui.model.datasets import load
 from xor_tui.model.evaluate import classify, trace
 from xor_tui.model.forward import apply
 from xor_tui.model.network import Network
-from xor_tui.model.numbers import Number, counted, parse, percent, show, show_vector
+from xor_tui.model.numbers import parse, percent, show, show_vector
 from xor_tui.model.source import Source
 from xor_tui.views.blocks import Figure
-from xor_tui.views.chart import Chart, Limits
+from xor_tui.views.chart import Chart
 from xor_tui.views.formulas import score_formula, unit_names
-from xor_tui.views.text import Line, listed, one_line
+from xor_tui.views.scatter import (
+    MOST_DRAWN,
+    Scatter,
+    draw_line,
+    name_sides,
+    places_of,
+    two_columns,
+)
+from xor_tui.views.text import Line
 
 NAMED_POINTS = 16
-MOST_DRAWN = 3000
 RESPONSE = " .:=░"
-
-Decoration = Callable[[Chart], None]
-
-
-@dataclass(frozen=True, eq=False)
-class Scatter:
-    points: Array  # floats, two columns
-    labels: Array
-    is_wrong: Array
-    axes: tuple[str, str]
-    names: tuple[str, ...] = ()
-    places: tuple[str, ...] = ()  # each named point in all its coordinates, to tell coinciding from close
-
-    def limits(self, *others: "Scatter") -> tuple[Limits, Limits]:
-        points = np.vstack([each.points for each in (self, *others)])
-        (left, bottom), (right, top) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
-        return (left, right), (bottom, top)
-
-    @property
-    def legend(self) -> str:
-        return "O class 0, X class 1, # both, ! wrong" if self.names else "o class 0, x class 1, ! wrong"
-
-    def groups(self, rows: list[int] | range) -> list[list[int]]:
-        by_place = defaultdict(list)
-        for row in rows:
-            by_place[self.places[row]].append(row)
-        return list(by_place.values())
-
-    def draw(
-        self,
-        size: tuple[int, int],
-        limits: tuple[Limits, Limits],
-        behind: Decoration,
-        after: Decoration | None = None,
-    ) -> list[Line]:
-        chart = Chart(*size, *limits, self.axes, margin=bool(self.names))
-        behind(chart)
-        cells = chart.cells(*self.points.T)
-        if self.names:
-            self._mark_named(chart, cells)
-        else:
-            # Wrong points last, so that none hides behind a right one.
-            for is_wrong, label, cell in sorted(
-                zip(self.is_wrong.tolist(), self.labels.tolist(), cells), key=lambda each: each[0]
-            ):
-                chart.mark(cell, ("!" if is_wrong else "ox"[label], f"class{label:d}"))
-        if after:
-            after(chart)
-        return chart.lines()
-
-    def _mark_named(self, chart: Chart, cells: list[tuple[int, int]]) -> None:
-        by_cell = defaultdict(list)
-        for row, cell in enumerate(cells):
-            by_cell[cell].append(row)
-        for cell, rows in by_cell.items():
-            ones = int(self.labels[rows].sum())
-            chart.mark(
-                cell,
-                ("O", "class0 bold")
-                if not ones
-                else ("X", "class1 bold")
-                if ones == len(rows)
-                else ("#", "bold"),
-            )
-        for (column, line), rows in by_cell.items():
-            name = ",".join(
-                "=".join(self.names[row] + "!" * int(self.is_wrong[row]) for row in group)
-                for group in self.groups(rows)
-            )
-            for text in (name, f"{len(rows)} points" + "!" * bool(self.is_wrong[rows].any())):
-                style = "wrong" if "!" in text else ""
-                centred = min(max(0, column - len(text) // 2), chart.across.cells - len(text))
-                beside = [
-                    ([(column + 1, line)], f" {text} "),
-                    ([(column - len(text) - 2, line)], f" {text} "),
-                ]
-                over = [([(centred, line + 1), (centred, line - 1)], text)]
-                # In a narrow plot a name beside its point would touch the next point's name.
-                if any(
-                    chart.write(*place, style)
-                    for place in (over + beside if chart.across.cells < 20 else beside + over)
-                ):
-                    break
-
-    def words(self) -> str:
-        if not self.names:
-            (left, right), (bottom, top) = self.limits()
-            return (
-                f"{counted(len(self.points), 'point')} drawn, {int(self.is_wrong.sum()):,} of them "
-                f"wrong. {self.axes[0]} runs from "
-                f"{show(left, 6)} to {show(right, 6)}, and {self.axes[1]} from {show(bottom, 6)} to "
-                f"{show(top, 6)}."
-            )
-        sentences = []
-        for group in self.groups(range(len(self.names))):
-            names = [
-                f"{self.names[row]} (class {self.labels[row]:d}{', wrong' * int(self.is_wrong[row])})"
-                for row in group
-            ]
-            place = self.places[group[0]].partition("=")[0]
-            sentences.append(f"{listed(names)} {'coincide' if len(group) > 1 else 'is'} at {place}.")
-        return " ".join(sentences)
-
-
-def two_columns(values: Array, names: list[str], view: View) -> tuple[Array, tuple[str, str]]:
-    across, up = min(view.across, len(names) - 1), min(view.up, len(names) - 1)
-    if len(names) == 1:
-        return np.column_stack([values[:, 0], np.zeros(len(values))]).astype(float), (names[0], "")
-    return values[:, [across, up]].astype(float), (one_line(names[across]), one_line(names[up]))
-
-
-def places_of(rows: list[list[Number]]) -> tuple[str, ...]:
-    # After the "=", the exact values: points that only round alike do not coincide.
-    return tuple(f"{show_vector(row)}={row}" for row in rows)
 
 
 @lru_cache(maxsize=16)
@@ -168,35 +59,6 @@ def scatter_of(network: Network, source: Source, view: View) -> Scatter:
         values, unit_names(network, view.layer) if view.kind == "layer" else list(data.columns), view
     )
     return Scatter(points, data.labels[rows], predicted != data.labels[rows], axes, names, places)
-
-
-def draw_line(chart: Chart, weights: tuple[float, float], bias: float) -> None:
-    """One dot a column, or one a row where the line is steep."""
-    across, up = weights
-    with np.errstate(all="ignore"):
-        if up and abs(across) / chart.across.scale <= abs(up) / chart.up.scale:
-            chart.trace(chart.across.centres, -(bias + across * chart.across.centres) / up, ("·", "line"))
-        elif across:
-            chart.trace(-(bias + up * chart.up.centres) / across, chart.up.centres, ("·", "line"))
-
-
-def _name_sides(chart: Chart, weights: tuple[float, float], bias: float) -> None:
-    xs, ys = chart.across.centres, chart.up.centres
-    starts = [
-        (column, row) for row in range(len(ys)) for column in (3, len(xs) - 8) if 0 <= column < len(xs) - 7
-    ]
-    scores = {
-        start: [weights[0] * xs[start[0] + end] + weights[1] * ys[start[1]] + bias for end in (0, 6)]
-        for start in starts
-    }
-    for label, sign in ((0, -1), (1, 1)):
-        inside = [start for start in starts if all((score > 0) == label for score in scores[start])]
-        chart.write(
-            sorted(inside, key=lambda start: -sign * scores[start][0]),
-            f"class {label}",
-            f"class{label}",
-            over=False,
-        )
 
 
 def _on_grid(network: Network, source: Source, view: View, xs: Array, ys: Array) -> list[tuple[Array, Array]]:
@@ -252,6 +114,32 @@ def settled(view: View, network: Network) -> View:
     return replace(view, layer=layer, unit=min(view.unit, len(network.layers[layer].weights) - 1))
 
 
+def _title(network: Network, view: View) -> str:
+    if view.kind == "unit":
+        return f"Response of {unit_names(network, view.layer)[view.unit]}"
+    if view.kind == "inputs":
+        return "Input plane" + f", 2 of {network.inputs} inputs" * (network.inputs > 2)
+    units = len(network.layers[view.layer].weights)
+    name = "Hidden space" if view.layer == len(network.hidden) - 1 else f"Layer {view.layer + 1}"
+    return name + f", 2 of {units} units" * (units > 2)
+
+
+def _decision_line(network: Network, view: View) -> tuple[tuple[float, float], float] | None:
+    """Its weights across and up, and its bias, if the plane shows all that the output unit sees."""
+    last = network.layers[-1]
+    weights, bias = [float(parse(weight)) for weight in last.weights[0]], float(parse(last.bias[0]))
+    if view.kind == "layer":
+        feeds_output = view.layer == len(network.hidden) - 1
+    else:
+        feeds_output = view.kind == "inputs" and not (network.hidden or network.features)
+    if not feeds_output or len(weights) > 2 or (len(weights) == 2 and view.across == view.up):
+        return None
+    return (weights[min(view.across, 1)], weights[min(view.up, 1)]) if len(weights) == 2 else (
+        weights[0],
+        0.0,
+    ), bias
+
+
 @lru_cache(maxsize=64)
 def plane(
     network: Network, source: Source, view: View, beside: tuple[Network, Source] | None = None
@@ -259,44 +147,26 @@ def plane(
     """`beside` is another run, to share limits with."""
     others = [scatter_of(*beside, settled(view, beside[0]))] if beside else []
     view = settled(view, network)
-    scatter = scatter_of(network, source, view)
-    limits = scatter.limits(*others)
-    last = network.layers[-1]
-    feeds_output = (
-        view.layer == len(network.hidden) - 1
-        if view.kind == "layer"
-        else view.kind == "inputs" and not (network.hidden or network.features)
-    )
-    is_whole = len(last.weights[0]) == 1 or (len(last.weights[0]) == 2 and view.across != view.up)
+    scatter, line = scatter_of(network, source, view), _decision_line(network, view)
     words, legend = scatter.words(), scatter.legend
-    if view.kind == "layer":
-        title = "Hidden space" if view.layer == len(network.hidden) - 1 else f"Layer {view.layer + 1}"
-        units = len(network.layers[view.layer].weights)
-        title += f", 2 of {units} units" * (units > 2)
-    else:
-        title = (
-            f"Response of {unit_names(network, view.layer)[view.unit]}"
-            if view.kind == "unit"
-            else "Input plane"
-        )
-    behind: Decoration = lambda chart: None  # noqa: E731
-    after: Decoration | None = None
-    if feeds_output and is_whole:
-        both = [float(parse(weight)) for weight in last.weights[0]]
-        weights = (both[min(view.across, 1)], both[min(view.up, 1)]) if len(both) == 2 else (both[0], 0.0)
-        bias = float(parse(last.bias[0]))
-        behind, after = (
-            (lambda chart: draw_line(chart, weights, bias)),
-            (lambda chart: _name_sides(chart, weights, bias)),
-        )
-        if any(weights):
-            words += f" The decision line is {score_formula(network, source)} = 0."
-            legend += ", ··· the line"
-        else:
-            words += f" There is no decision line: every score is {show(parse(last.bias[0]))}."
+    if line and any(line[0]):
+        words += f" The decision line is {score_formula(network, source)} = 0."
+        legend += ", ··· the line"
+    elif line:
+        words += f" There is no decision line: every score is {show(line[1])}."
     elif view.kind != "layer":
-        behind = lambda chart: _shade(chart, network, source, view)  # noqa: E731
         words += " " + _shading_words(network, source, view, scatter)
         legend += f", low {RESPONSE[1:]} high" if view.kind == "unit" else ", ░ class 1"
-    draw = lru_cache(maxsize=2)(lambda width, height: scatter.draw((width, height), limits, behind, after))
-    return Figure(title, draw, words, legend)
+
+    def behind(chart: Chart) -> None:
+        if line:
+            draw_line(chart, *line)
+        elif view.kind != "layer":
+            _shade(chart, network, source, view)
+
+    @lru_cache(maxsize=2)
+    def draw(width: int, height: int) -> list[Line]:
+        after = (lambda chart: name_sides(chart, *line)) if line else None
+        return scatter.draw((width, height), scatter.limits(*others), behind, after)
+
+    return Figure(_title(network, view), draw, words, legend)

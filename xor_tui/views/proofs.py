@@ -104,7 +104,7 @@ def _witness_blocks(witness: Witness, about: Callable[[int], tuple[str, int, lis
 
 def _figure(verdict: Verdict, name: Callable[[int], str]) -> Figure:
     from xor_tui.views.chart import Chart
-    from xor_tui.views.planes import MOST_DRAWN, Scatter, draw_line, places_of, two_columns
+    from xor_tui.views.scatter import MOST_DRAWN, Scatter, draw_line, places_of, two_columns
 
     proof, labels = verdict.proof, verdict.labels
     rows = sorted({*range(min(len(labels), MOST_DRAWN)), *getattr(proof, "shares", ())})

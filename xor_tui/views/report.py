@@ -92,7 +92,7 @@ def _steps(course: Course) -> Table:
         left = " ".join(state.goal.text for state in states if not state.is_met)
         evidence = f"run{'s' * (len(runs) > 1)} {', '.join(map(str, runs))}" if runs else "in writing"
         rows.append(
-            [f"{number}. {step.title}", "met" if course.is_met(step) else "not yet", left or evidence]
+            [f"{number}: {step.title}", "met" if course.is_met(step) else "not yet", left or evidence]
         )
     return Table(["step", "state", "evidence, or what is left"], rows)
 
