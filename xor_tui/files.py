@@ -50,12 +50,16 @@ def read_text(path: Path, megabytes: int) -> str:
     return decode(read_bytes(path, megabytes), path)
 
 
+def _privately(name: str, flags: int) -> int:
+    return os.open(name, flags, 0o600)
+
+
 def replace_file(path: Path, content: bytes, *, durable: bool = True) -> None:
     """Swap in a private file in one step. The caller holds a lock, so one spare name is enough."""
     spare = path.with_name(path.name + ".tmp")
     try:
         spare.unlink(missing_ok=True)
-        with open(spare, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        with open(spare, "xb", opener=_privately) as file:
             file.write(content)
             if durable:
                 file.flush()
@@ -74,7 +78,7 @@ def free_name(path: Path) -> Path:
     return candidate
 
 
-def write_new(path: Path, text: str, *, replace: bool = False, mode: int = 0o600) -> None:
+def write_new(path: Path, text: str, *, replace: bool = False) -> None:
     """Write a file that the user asked for. An existing one goes only with `replace`."""
     content = text.encode("utf-8", "replace")
     try:
@@ -82,7 +86,7 @@ def write_new(path: Path, text: str, *, replace: bool = False, mode: int = 0o600
             replace_file(path.resolve(), content)
             return
         flag = "wb" if replace else "xb"
-        with open(path, flag, opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        with open(path, flag, opener=_privately) as file:
             try:
                 file.write(content)
                 file.flush()

@@ -14,7 +14,7 @@ from xor_tui.lab.course import Field
 from xor_tui.lab.experiments import Apply, worksheet_rows
 from xor_tui.lab.knobs import choose
 from xor_tui.lab.lab import Lab, NeedsPrediction
-from xor_tui.lab.log import MOST_CHARACTERS, Run
+from xor_tui.lab.log import MOST_CHARACTERS, Run, unrecorded
 from xor_tui.lab.questions import Guessable
 from xor_tui.views.blocks import Block, Bullets, Figure, Heading, Para, Quote, Table, paragraphs, to_text
 from xor_tui.views.charset import Charset
@@ -52,8 +52,8 @@ class Dialogue:
             "xor-tui, plain mode. Type help for the commands, and quit to leave. Your work is saved "
             "as you go."
         )
-        self.show_step()
         try:
+            self._turn("look")
             while self._is_open:
                 self._turn(self._read(">"))
         except (EOFError, KeyboardInterrupt):
@@ -311,7 +311,7 @@ class Dialogue:
             if will_be_shown:
                 return
         if live.outcome:
-            self._result(training.as_run(self.lab, live.experiment, live.outcome))
+            self._result(unrecorded(self.lab.lesson.id, live.experiment, live.outcome))
 
     def leave(self) -> None:
         self._is_open = False

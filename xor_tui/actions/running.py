@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 
-from msgspec.structs import replace
-
 from xor_tui.actions import training
 from xor_tui.actions.ui import Option, Ui, confirm
 from xor_tui.errors import Refusal
 from xor_tui.lab.experiments import Apply, Experiment, Train, is_quick
 from xor_tui.lab.lab import Lab
-from xor_tui.lab.log import Outcome, Run
+from xor_tui.lab.log import Outcome, Run, unrecorded
 from xor_tui.model.network import Network
 from xor_tui.model.numbers import counted, parse_whole
 from xor_tui.model.source import MOST_ROWS, Source, table_rows
@@ -57,8 +55,8 @@ def in_view(lab: Lab) -> Callable[[], Run]:
         return lambda: found
     if not now.bench:
         raise Refusal("There is no result yet. Predict and run first.")
-    state = Run("", "", lab.lesson.id, now.step.id, 1, "", now.bench.state)
-    return lambda: replace(state, outcome=outcome_for(state.experiment))
+    state = now.bench.state
+    return lambda: unrecorded(now.lesson.id, state, outcome_for(state))
 
 
 def network_in(run: Run) -> tuple[Network, Source]:

@@ -8,7 +8,7 @@ from xor_tui.errors import Refusal
 from xor_tui.lab.desk import View
 from xor_tui.lab.experiments import Train
 from xor_tui.lab.lab import Lab
-from xor_tui.lab.log import Outcome, Run
+from xor_tui.lab.log import Outcome, unrecorded
 from xor_tui.model.numbers import parse_whole
 from xor_tui.views.blocks import Block, Para
 from xor_tui.views.formulas import network_blocks
@@ -16,11 +16,6 @@ from xor_tui.views.training import training_sentences
 
 if TYPE_CHECKING:
     from xor_tui.lab.live import Live
-
-
-def as_run(lab: Lab, experiment: Train, outcome: Outcome) -> Run:
-    """Training that is not recorded, in the form that the views draw."""
-    return Run("", "", lab.lesson.id, lab.now.step.id, 1, "", experiment, outcome=outcome)
 
 
 def _with_live(ui: Ui, then: Callable[["Live"], None], *, even_finished: bool = False) -> None:
@@ -106,7 +101,7 @@ def open_seed(ui: Ui) -> None:
             live.advance(batch.epoch)
         outcome = live.look(seed)
         assert outcome.trained
-        network, run = outcome.trained.network, as_run(lab, experiment, outcome)
+        network, run = outcome.trained.network, unrecorded(lab.lesson.id, experiment, outcome)
         if not network:
             return outcome, [
                 Para("This start diverged: its steps overshot until the weights were huge. Lower the rate.")
@@ -123,7 +118,7 @@ def open_seed(ui: Ui) -> None:
         assert outcome.trained
         if lab.now.bench and outcome.trained.network:
             with lab.changing(keep_training=True):
-                lab.now.bench.restore(as_run(lab, experiment, outcome))
+                lab.now.bench.restore(unrecorded(lab.lesson.id, experiment, outcome))
         elif outcome.correct < rows:
             lab.note("opened-stuck")
         ui.page(f"Seed {outcome.trained.seed}", blocks)

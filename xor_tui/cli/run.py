@@ -7,7 +7,7 @@ from xor_tui.cli.output import print_blocks, print_json, tell
 from xor_tui.errors import LabError, Refusal
 from xor_tui.lab.experiments import Apply, fill, ready
 from xor_tui.lab.lesson_file import BENCH, FIRST, built_in
-from xor_tui.lab.log import MOST_CHARACTERS, Run
+from xor_tui.lab.log import MOST_CHARACTERS, Run, unrecorded
 from xor_tui.lab.perform import perform
 from xor_tui.model.datasets import load
 from xor_tui.model.evaluate import trace
@@ -18,10 +18,10 @@ MOST_JSON_VALUES = 10_000_000
 
 def run(options: Namespace) -> None:
     lesson_id, settings, experiment = _set_up(options)
-    result = Run("", "", lesson_id, "", 1, "", experiment, settings, outcome=perform(experiment))
+    result = unrecorded(lesson_id, experiment, perform(experiment))
     content = _json(result, experiment) if options.json else None
     if options.predict is not None:
-        _record(result, options)
+        _record(result, settings, options)
     if content:
         print_json(content)
         return
@@ -84,7 +84,7 @@ def _json(result: Run, experiment: Apply) -> dict[str, object]:
     return {"accuracy": result.outcome.correct / result.outcome.total, "points": points}
 
 
-def _record(result: Run, options: Namespace) -> None:
+def _record(result: Run, settings: dict[str, str], options: Namespace) -> None:
     from xor_tui.cli.logs import open_journal
     from xor_tui.lab.lab import Lab
 
@@ -93,7 +93,7 @@ def _record(result: Run, options: Namespace) -> None:
     journal = open_journal(options.log)
     lab, place = Lab(journal, built_in(result.lesson)), journal.get("lesson")
     prediction = options.predict.encode("utf-8", "replace").decode()
-    recorded = lab.add(lab.new_run(prediction, result.experiment, result.settings, {}), result.outcome)
+    recorded = lab.add(lab.new_run(prediction, result.experiment, settings, {}), result.outcome)
     journal.put({"lesson": place})  # the lab still opens where the student left it
     if not journal.close():
         raise LabError(f"The run was not recorded: {journal.problem}.")

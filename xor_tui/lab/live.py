@@ -20,6 +20,7 @@ class Live:
         data = load(experiment.data)
         experiment.recipe.check_size(data.used, data.points.shape[1], allowance)
         self.experiment, self.run = experiment, run
+        self._epochs = experiment.recipe.epochs
         self.is_running = False
         self.outcome: Outcome | None = None  # as of the last look
         self._busy = threading.RLock()
@@ -30,9 +31,8 @@ class Live:
 
     @property
     def finished(self) -> bool:
-        return bool(
-            self.outcome and self.outcome.trained and self.outcome.trained.epoch >= self.trainer.recipe.epochs
-        )
+        trained = self.outcome and self.outcome.trained
+        return bool(trained and trained.epoch >= self._epochs)
 
     def advance(self, epochs: int, stop: Callable[[], bool] = bool) -> Outcome:
         with self._busy:
@@ -41,7 +41,7 @@ class Live:
             return self.outcome
 
     def finish(self) -> Outcome:
-        return self.advance(self.trainer.recipe.epochs)
+        return self.advance(self._epochs)
 
     def rewind(self) -> Outcome:
         with self._busy:

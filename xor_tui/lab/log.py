@@ -55,6 +55,11 @@ class Run(Frozen, frozen=True):
     outcome: Outcome = field(default_factory=Outcome)
 
 
+def unrecorded(lesson: str, experiment: Experiment, outcome: Outcome) -> Run:
+    """A result that is not in the log, in the form that the views draw."""
+    return Run("", "", lesson, "", 1, "", experiment, outcome=outcome)
+
+
 def new_id() -> str:
     return os.urandom(8).hex()
 

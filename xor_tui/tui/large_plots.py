@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from xor_tui.actions import running, training
+from xor_tui.actions import running
 from xor_tui.lab.experiments import is_quick
+from xor_tui.lab.log import unrecorded
 from xor_tui.tui.boxes import box
 from xor_tui.tui.dialogs import Dialog
 from xor_tui.tui.keys import HORIZONTAL, Key
@@ -91,7 +92,7 @@ class TrainingView(Dialog):
             from xor_tui.views.figures import training_figures
 
             assert outcome
-            *planes, loss = training_figures(training.as_run(lab, live.experiment, outcome), view)
+            *planes, loss = training_figures(unrecorded(lab.lesson.id, live.experiment, outcome), view)
             told = wrap(" ".join(training_sentences(live.experiment.recipe, outcome)), width - 4)
             told = (told + [[]] * 2)[: max(2, min(len(told), 4))]
             room = height - 3 - len(told)
