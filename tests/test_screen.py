@@ -8,6 +8,7 @@ from xor_tui.lab.journal import Journal
 from xor_tui.lab.lab import Lab
 from xor_tui.lab.lesson_file import TEACHING_ORDER, built_in
 from xor_tui.lab.store import Store
+from xor_tui.views.charset import Charset
 
 
 async def test_a_run_needs_a_prediction_and_then_takes_it():
@@ -225,3 +226,13 @@ async def test_words_typed_in_a_setting_are_not_lost_and_a_bad_guess_gets_the_fo
         await student.type("2,0")
         await student.press("ctrl+r")
         assert student.lab.shown.guesses == {"h D": "(2, 0)"}
+
+
+def test_ascii_keeps_the_meaning_and_the_width():
+    shown = Charset(is_ascii=True).shown
+    assert [shown(text) for text in ("-1 → 1", "2·(-1)", "a · b", "···")] == [
+        "-1-> 1",
+        "2*(-1)",
+        "a | b",
+        "...",
+    ]

@@ -104,6 +104,8 @@ class MainScreen:
             text, style = f"Not saved: {journal.problem}. Retrying. Ctrl+O still gives your report.", "wrong"
         elif self.form and not self.session.message and style == "goal":
             text = text.removesuffix(HOW["explain"])
+        elif self.form and not self.session.message and text.startswith("Step met."):
+            text = "Step met. When you have finished writing, Esc closes the form."
         remark = wrap(one_line(text), width - 1, style, " ")
         lines = wrap(one_line(task), width - 1, "", " ")
         # A long remark takes the task's line, except that a question stays while it is answered.

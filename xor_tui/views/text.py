@@ -12,7 +12,8 @@ USER = "user"  # the style of what a student typed
 
 # Controls, and the marks that reorder or break a line.
 _UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_ASCII = str.maketrans("─│┌┐└┘├┤┬┴┼·→←↑↓‹›░•…×−–—‘’“”≤≥τ", "-|+++++++++*><^v<>:*.x---''\"\"<>t")
+_TIMES = re.compile(r"(?<=[\w)])·")
+_ASCII = str.maketrans("─│┌┐└┘├┤┬┴┼·→←↑↓‹›░•…×−–—‘’“”≤≥τ", "-|+++++++++.><^v<>:*.x---''\"\"<>t")
 
 
 def visible(text: str) -> str:
@@ -42,9 +43,9 @@ def to_ascii(text: str) -> str:
     """The nearest ASCII, in the same number of cells."""
     if text.isascii():
         return text
-    letters = (
-        unicodedata.normalize("NFKD", each)[0] for each in text.replace(" · ", " | ").translate(_ASCII)
-    )
+    # A dot is a times sign, a separator or part of a line; and "1 > 0" would not read as a change.
+    text = _TIMES.sub("*", text).replace(" · ", " | ").replace(" → ", "-> ")
+    letters = (unicodedata.normalize("NFKD", each)[0] for each in text.translate(_ASCII))
     return "".join(each if each.isascii() else "?" * width_of(each) for each in letters)
 
 

@@ -108,7 +108,7 @@ def gradient_blocks(experiment: GradientStep) -> list[Block]:
             "that it feeds, times the weight between them, times its own slope (for ReLU: 1 above 0, "
             "else 0). A weight's "
             "gradient is the mean, over the rows, of its unit's delta times what it weighs. new = old "
-            f"- {experiment.rate} · gradient."
+            f"- {experiment.rate}·gradient."
         ),
         Table(["unit", "weight", "old", "gradient", "new"], weights),
         Para(
