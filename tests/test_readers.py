@@ -90,7 +90,7 @@ def test_logs(data):
     mutate(data.draw(st.sampled_from([log, run, run, log["state"]])), data)
     Path("log.json").write_text(json.dumps(log))
     [student] = read_class([Path("log.json")])
-    assert student.name in to_markdown(overview([student]))
+    assert "1 log;" in to_markdown(overview([student]))
     with result_or_refusal():
         opened = decode(Path("log.json").read_bytes())
         assert Lab(Journal(log=opened)).now.controls
