@@ -171,3 +171,10 @@ def test_deleting_the_log_does_not_cost_its_last_good_copy(home):
     (home / "log.json").unlink()
     cli("run", "--predict", "after")
     assert "before" in cli("report", "--log", home / "log.json.deleted").stdout
+
+
+def test_a_run_that_lost_its_outcome_is_damage_and_no_crash():
+    log = json.loads(FIXTURE.read_text("utf-8"))
+    del log["runs"][0]["outcome"]
+    with pytest.raises(Refusal, match="does not hold together"):
+        decode(json.dumps(log).encode())

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct, field
 
 from xor_tui.errors import Refusal
-from xor_tui.lab.experiments import Experiment, Train, ready
+from xor_tui.lab.experiments import Apply, Experiment, Train, ready
 from xor_tui.lab.lesson import Lesson
 from xor_tui.lab.lesson_rules import mistakes
 from xor_tui.model.network import Frozen, Network, checked
@@ -132,6 +132,8 @@ def _check_run(run: Run, lessons: dict[str, Lesson]) -> None:
         and 0 <= outcome.correct <= outcome.total
         and ready(run.experiment) == run.experiment
     )
+    is_sound &= bool(outcome.total) == isinstance(run.experiment, Apply | Train)
+    is_sound &= bool(trained) == isinstance(run.experiment, Train)
     if isinstance(run.experiment, Train):
         recipe = run.experiment.recipe
         is_sound &= (
