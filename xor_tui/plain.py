@@ -86,8 +86,7 @@ class Dialogue:
         self._ahead = ""
         if not journal.save():
             self.say(f"Not saved: {journal.problem}. The lab will try again; report and read still work.")
-        if notice := journal.notice:
-            journal.notice = ""
+        if notice := journal.take_notice():
             self.say(notice)
 
     def _read(self, prompt: str) -> str:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from xor_tui.actions.documents import bench_of, regular_file
 from xor_tui.actions.ui import Ui
 from xor_tui.errors import Refusal
-from xor_tui.model.source import CsvFile
+from xor_tui.model.source import CsvFile, UnclearClasses, column_list
 from xor_tui.views.blocks import Para
 from xor_tui.views.results import data_note
 
@@ -33,8 +33,7 @@ def _columns(path: Path) -> str:
 def _ask_columns(ui: Ui, wanted: CsvFile, known: str) -> None:
     def ask_inputs(label: str) -> None:
         def go(typed: str) -> None:
-            columns = tuple(filter(None, map(str.strip, typed.split(","))))
-            _try(ui, replace(wanted, label=label.strip(), columns=columns))
+            _try(ui, replace(wanted, label=label.strip(), columns=column_list(typed)))
 
         ui.ask(
             f"{known} Which are the inputs, with commas between? Leave it empty for all the numeric ones.", go
@@ -58,18 +57,16 @@ def _ask_classes(ui: Ui, wanted: CsvFile, known: str) -> None:
 
 
 def _try(ui: Ui, wanted: CsvFile) -> None:
-    def opened() -> CsvFile | Refusal:
+    def opened() -> CsvFile | UnclearClasses:
         from xor_tui.model.datasets import open_file
 
         try:
             return open_file(wanted)
-        except Refusal as refusal:
-            return refusal
+        except UnclearClasses as unclear:
+            return unclear
 
-    def use(found: CsvFile | Refusal) -> None:
-        if isinstance(found, Refusal):
-            if "--positive" not in str(found) and "has the label" not in str(found):
-                raise found
+    def use(found: CsvFile | UnclearClasses) -> None:
+        if isinstance(found, UnclearClasses):
             _ask_classes(ui, wanted, str(found) + " Which label is class 1?" * bool(wanted.positive))
             return
         with ui.lab.changing():

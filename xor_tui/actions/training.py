@@ -12,7 +12,7 @@ from xor_tui.lab.log import Outcome, unrecorded
 from xor_tui.model.numbers import parse_whole
 from xor_tui.views.blocks import Block, Para
 from xor_tui.views.formulas import network_blocks
-from xor_tui.views.training import training_sentences
+from xor_tui.views.training import start_sentence
 
 if TYPE_CHECKING:
     from xor_tui.lab.live import Live
@@ -106,7 +106,7 @@ def open_seed(ui: Ui) -> None:
             return outcome, [
                 Para("This start diverged: its steps overshot until the weights were huge. Lower the rate.")
             ]
-        told = next(each for each in training_sentences(recipe, outcome) if each.startswith("Seed"))
+        told = start_sentence(recipe, outcome)
         planes = [
             plane_of(run, view)
             for view in dict.fromkeys([View() if network.hidden else View("inputs"), View("inputs")])

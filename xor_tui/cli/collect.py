@@ -1,12 +1,10 @@
 """`xor-tui collect` and `xor-tui hand-in`."""
 
 import gc
-import os
 from argparse import Namespace
 
 from xor_tui.cli.logs import open_journal
-from xor_tui.cli.output import print_json, print_utf8, tell
-from xor_tui.errors import Refusal
+from xor_tui.cli.output import print_json, print_utf8, refuse_to_replace, tell
 from xor_tui.files import write_new
 
 
@@ -16,8 +14,7 @@ def collect(options: Namespace) -> None:
     from xor_tui.classroom.students import read_class
     from xor_tui.views.markdown import to_markdown
 
-    if options.csv and os.path.lexists(options.csv) and not options.force:
-        raise Refusal(f"{options.csv} already exists. Choose another name, or add --force.")
+    refuse_to_replace(options.csv, options.force)
     students = read_class(options.paths)
     gc.freeze()  # the logs live to the end, so the collector need not walk them
     gc.enable()

@@ -7,7 +7,7 @@ from xor_tui.cli.output import tell
 from xor_tui.errors import Refusal, quoted
 from xor_tui.model.datasets import open_file
 from xor_tui.model.numbers import parse, parse_whole
-from xor_tui.model.source import MOST_ROWS, NAMES, Cloud, CsvFile, Source, built_in
+from xor_tui.model.source import MOST_ROWS, NAMES, Cloud, CsvFile, Source, built_in, column_list
 
 CLOUD_FLAGS = ("points", "noise", "data_seed", "hold_out")
 FILE_FLAGS = ("label", "columns", "positive", "negative")
@@ -38,7 +38,7 @@ def source_of(options: Namespace) -> Source:
         return found
     if not name or not Path(name).exists():
         raise Refusal(f"{quoted(name, 200)} is neither a file nor built-in data. Use {NAMES}, or a CSV file.")
-    columns = tuple(filter(None, map(str.strip, (options.columns or "").split(","))))
+    columns = column_list(options.columns or "")
     file = open_file(
         CsvFile(name, options.label or "", columns, options.positive or "", options.negative or "")
     )

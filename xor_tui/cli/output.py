@@ -1,13 +1,22 @@
 """Results to stdout, messages to stderr."""
 
+import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 import msgspec
 
+from xor_tui.errors import Refusal
 from xor_tui.views.blocks import Block, to_text
 from xor_tui.views.charset import Charset
 from xor_tui.views.text import visible
+
+
+def refuse_to_replace(path: Path | None, force: bool) -> None:
+    """Before slow work, whose result would otherwise be refused at the end."""
+    if path and os.path.lexists(path) and not force:
+        raise Refusal(f"{path} already exists. Choose another name, or add --force.")
 
 
 def tell(message: str) -> None:

@@ -1,13 +1,12 @@
 """`xor-tui train`."""
 
-import os
 import sys
 import time
 from argparse import Namespace
 from functools import partial
 
 from xor_tui.cli.data import refuse_flags, source_of
-from xor_tui.cli.output import print_blocks, print_json, tell
+from xor_tui.cli.output import print_blocks, print_json, refuse_to_replace, tell
 from xor_tui.errors import LabError, Refusal
 from xor_tui.files import write_new
 from xor_tui.interrupts import noting_interrupts
@@ -19,8 +18,7 @@ from xor_tui.model.numbers import parse, parse_whole
 from xor_tui.model.recipe import MOST_EPOCHS, MOST_SEEDS, OWN_MACHINE, Recipe
 from xor_tui.model.source import CsvFile, Source
 from xor_tui.model.training import Trainer
-from xor_tui.views.blocks import Block, Para
-from xor_tui.views.training import training_sentences
+from xor_tui.views.training import training_blocks, warnings
 
 PROGRESS_SECONDS = 0.2
 
@@ -31,14 +29,12 @@ def train(options: Namespace) -> None:
     recipe.check_size(data.used, data.points.shape[1], OWN_MACHINE)
     if options.save and not options.save.absolute().parent.is_dir():
         raise Refusal(f"There is no folder {options.save.parent} to save in.")
-    if options.save and os.path.lexists(options.save) and not options.force:
-        raise Refusal(f"{options.save} already exists. Choose another name, or add --force.")
+    refuse_to_replace(options.save, options.force)
     trainer = Trainer(recipe, data)
     _advance(trainer)
     outcome = outcome_of(trainer, is_final=True)
     trained = outcome.trained
     assert trained
-    sentences = training_sentences(recipe, outcome)
     if options.json:
         results = zip(trainer.losses().tolist(), trained.correct, trained.solved_at)
         runs = [
@@ -61,11 +57,10 @@ def train(options: Namespace) -> None:
             }
             | held_out
         )
-        for sentence in sentences:
-            if "diverged" in sentence or "gradient" in sentence:
-                tell(sentence)
+        for warning in warnings(recipe, trained):
+            tell(warning)
     else:
-        blocks: list[Block] = [Para(sentence) for sentence in sentences]
+        blocks = training_blocks(recipe, outcome)
         if recipe.seeds > 1:
             from xor_tui.views.histogram import histogram
 

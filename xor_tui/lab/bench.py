@@ -48,7 +48,7 @@ class Bench(Desk):
     def settings(self) -> dict[str, str]:
         return {}
 
-    def experiment(self, settings: dict[str, str] | None = None) -> Experiment:
+    def experiment(self) -> Experiment:
         return self.state
 
     def _selected(self, name: str, count: int) -> int:

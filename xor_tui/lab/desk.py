@@ -61,8 +61,8 @@ class Desk:
             ready(template)
         self._put({control.name: value})
 
-    def experiment(self, settings: dict[str, str] | None = None) -> Experiment:
-        template = fill(self.lesson.experiments[self.step.experiment], settings or self.settings)
+    def experiment(self) -> Experiment:
+        template = fill(self.lesson.experiments[self.step.experiment], self.settings)
         return ready(self._with_learned_weights(template) if isinstance(template, Learned) else template)
 
     def _with_learned_weights(self, template: Learned) -> Apply:

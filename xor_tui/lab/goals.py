@@ -8,9 +8,8 @@ from xor_tui.model.numbers import parse, percent
 
 def why_not(goal: RunGoal, run: Run, lesson: Lesson, reference: dict[str, str]) -> str:
     """Empty if the run counts. Otherwise the first reason, which never gives the answer away."""
-    if (goal.differs_only_in is not None and run.settings != reference) or goal.differs_only_in:
+    if (allowed := goal.differs_only_in) is not None:
         changed = [name for name, value in reference.items() if run.settings.get(name) != value]
-        allowed = goal.differs_only_in or ()
         if extra := [lesson.knobs[name].label for name in changed if name not in allowed]:
             return (
                 f"it {'also ' if allowed else ''}differs from the reference in {' and '.join(extra)}. Load "

@@ -29,7 +29,6 @@ class Journal:
         self._edits = self._saved_edits = 0
         self._memory, self._file = threading.RLock(), threading.Lock()
         self._pending, self._urgent = threading.Event(), threading.Event()
-        self._saver: threading.Thread | None = None
         self._closed = False
 
     @classmethod
@@ -47,6 +46,11 @@ class Journal:
 
     def text(self, key: str) -> str:
         return self.log.texts.get(key, "")
+
+    def take_notice(self) -> str:
+        """What the student has yet to be told about the log, once."""
+        notice, self.notice = self.notice, ""
+        return notice
 
     def together(self) -> AbstractContextManager[object]:
         """Changes made inside reach the file in one save."""
@@ -97,8 +101,7 @@ class Journal:
         self._pending.set()
 
     def save_in_background(self) -> None:
-        self._saver = threading.Thread(target=self._keep_saving, name="saver", daemon=True)
-        self._saver.start()
+        threading.Thread(target=self._keep_saving, name="saver", daemon=True).start()
 
     def _keep_saving(self) -> None:
         while self._pending.wait() and not self._closed:

@@ -58,8 +58,10 @@ class Standing:
 
     @cached_property
     def baseline(self) -> Run | None:
-        if self._wants_none or (chosen := self.chosen_baseline):
-            return None if self._wants_none else chosen
+        if self._wants_none:
+            return None
+        if chosen := self.chosen_baseline:
+            return chosen
         reference, runs = self.lesson.reference(self.step), reversed(self.course.runs)
         if self.bench:
             return next(runs, None)

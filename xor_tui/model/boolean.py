@@ -104,6 +104,7 @@ def census(inputs: int) -> list[int]:
     return counts
 
 
+@lru_cache(maxsize=8)  # a run searches, and its gallery asks again
 def grid_search(steps: int, spacing: Fraction) -> dict[str, tuple[Fraction, ...]]:
     """The smallest (w1, w2, b) that gives each truth table, among multiples of `spacing` up to ±steps."""
     ticks = np.arange(-steps, steps + 1, dtype=np.int16)  # a common factor changes no sign

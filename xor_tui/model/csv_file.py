@@ -14,7 +14,7 @@ from xor_tui.model.activations import Array
 from xor_tui.model.csv_table import GROUPED, MISSING, NUMBER_LIKE, PLAIN, Column, CsvTable, read_table
 from xor_tui.model.network import MOST_UNITS
 from xor_tui.model.numbers import LARGEST, counted
-from xor_tui.model.source import CsvFile
+from xor_tui.model.source import CsvFile, UnclearClasses
 
 MOST_MEGABYTES = 50
 SELF_EVIDENT = [
@@ -43,7 +43,7 @@ def read_csv(wanted: CsvFile) -> tuple[CsvFile, Array, Array]:
         points = np.column_stack([_numbers(table, column) for column in inputs])
         classes, meaning = _classes(label, wanted)
     except Refusal as refusal:
-        raise Refusal(f"{path.name}: {refusal}") from refusal
+        raise type(refusal)(f"{path.name}: {refusal}") from refusal
     complete = ~np.isnan(points).any(axis=1) & (classes != _NO_LABEL)
     used = complete & (classes != _OTHER_LABEL)
     if not used.any():
@@ -203,7 +203,7 @@ def _positive(label: Column, values: list[str], positive: str, negative: str) ->
         raise Refusal(f"No row has a label. {holds}")
     for asked in (positive, negative):
         if asked and asked not in values:
-            raise Refusal(f"No row has the label {quoted(asked)}. {holds}")
+            raise UnclearClasses(f"No row has the label {quoted(asked)}. {holds}")
     if positive and positive == negative:
         raise Refusal("The positive and the negative label must differ.")
     if positive:
@@ -211,7 +211,7 @@ def _positive(label: Column, values: list[str], positive: str, negative: str) ->
     evident = [pair[1] for pair in SELF_EVIDENT if set(values) <= set(pair)]
     candidates = [value for value in values if value != negative] if negative else evident[:1]
     if len(candidates) != 1:
-        raise Refusal(f"Which label is class 1? Name it (--positive). {holds}")
+        raise UnclearClasses(f"Which label is class 1? Name it (--positive). {holds}")
     return candidates[0]
 
 

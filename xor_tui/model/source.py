@@ -53,6 +53,10 @@ class CsvFile(Frozen, frozen=True, tag="file", tag_field="kind"):
                 raise Refusal("A stored row must hold one number per column and then a class, 0 or 1.")
 
 
+class UnclearClasses(Refusal):
+    """A file is readable, but which label is which class has to be said, or said again."""
+
+
 Source = str | Cloud | CsvFile
 
 
@@ -105,6 +109,10 @@ def checked_source(source: Source) -> Source:
     if found is None:
         raise Refusal(f"Unknown data {quoted(source)}. Use {NAMES}.")
     return found
+
+
+def column_list(typed: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, typed.split(","))))
 
 
 def input_names(source: Source) -> tuple[str, ...]:

@@ -5,14 +5,14 @@ import time
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
+from xor_tui.actions.ui import Result
 from xor_tui.errors import LabError
 
 if TYPE_CHECKING:
     from xor_tui.lab.live import Live
 
-Result = TypeVar("Result")
 
 LOADED_LATER = ("filelock", "xor_tui.lab.perform", "xor_tui.views.figures")
 FRAME_SECONDS = 0.25

@@ -62,8 +62,7 @@ class Session:
                 self.page("That did not work", [Para(str(error))])
             else:
                 self.say(str(error), "wrong")
-        if notice := self.lab.journal.notice:
-            self.lab.journal.notice = ""
+        if notice := self.lab.journal.take_notice():
             self.say(notice, "wrong")
 
     def press(self, key: Key) -> None:

@@ -78,10 +78,13 @@ def training_figures(run: Run, view: View) -> list[Figure]:
     """The regions and the hidden points, or the histogram; then the loss."""
     trained = run.outcome.trained
     assert trained and isinstance(run.experiment, Train)
-    hidden = other_plane(run, INPUTS) if view.kind == "inputs" else plane_of(run, view)
-    second = histogram(trained, run.outcome.total) if len(trained.correct) > 1 else hidden
     first = plane_of(run, view if view.kind == "inputs" else INPUTS)
-    first = replace(first, title=f"{first.title}, seed {trained.seed}") if len(trained.correct) > 1 else first
+    second: Figure | None
+    if len(trained.correct) > 1:
+        first = replace(first, title=f"{first.title}, seed {trained.seed}")
+        second = histogram(trained, run.outcome.total)
+    else:
+        second = other_plane(run, INPUTS) if view.kind == "inputs" else plane_of(run, view)
     return [first, *filter(None, [second]), loss_curve(trained, run.experiment.recipe.epochs)]
 
 

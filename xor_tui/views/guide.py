@@ -26,7 +26,8 @@ def advice(lab: Lab, how: dict[str, str]) -> Span:
         )
     unmet = [state for state in now.course.goals(now.step) if not state.is_met]
     is_new = shown and now.course.runs[-1:] == [shown] and shown.step == now.step.id
-    remark = guess_remark(shown) + " " if shown and is_new and guess_remark(shown) else ""
+    remark = guess_remark(shown) if shown and is_new else ""
+    remark += " " if remark else ""
     if (
         now.step.goals
         and not unmet

@@ -47,17 +47,15 @@ def headline(run: Run) -> str:
     return (
         "diverged"
         if outcome.trained and outcome.trained.diverged
-        else percent(outcome.correct, outcome.total or 1)
+        else percent(outcome.correct, outcome.total)
     )
 
 
 def set_up(course: Course, run: Run) -> str:
     """The settings in a line."""
     if run.settings:
-        named = (
-            (name, labelled(course.lesson, name, value)[1], value) for name, value in run.settings.items()
-        )
-        return ", ".join(shown if shown[:1].isalpha() else f"{name}={shown}" for name, shown, _ in named)
+        named = ((name, labelled(course.lesson, name, value)[1]) for name, value in run.settings.items())
+        return ", ".join(shown if shown[:1].isalpha() else f"{name}={shown}" for name, shown in named)
     experiment, found = run.experiment, network_of(run)
     parts = [source_name(experiment.data)] if not isinstance(experiment, Grid) else []
     if found:
@@ -135,7 +133,7 @@ def guess_remark(run: Run) -> str:
 
 
 @lru_cache(maxsize=8)
-def row_listing(network: Network, source: Source, width: int, most: int = LISTED_ROWS) -> list[Block]:
+def row_listing(network: Network, source: Source, width: int) -> list[Block]:
     from xor_tui.model.datasets import DataGone, load
     from xor_tui.model.evaluate import trace
 
@@ -143,7 +141,7 @@ def row_listing(network: Network, source: Source, width: int, most: int = LISTED
         data = load(source)
     except DataGone as gone:
         return [Para(f"{gone} The counts were recorded with the run.")]
-    traces = trace(network, data, range(min(most, len(data))))
+    traces = trace(network, data, range(min(LISTED_ROWS, len(data))))
     rows: list[list[Cell]] = [
         [
             data.name(row),
@@ -162,7 +160,10 @@ def row_listing(network: Network, source: Source, width: int, most: int = LISTED
         table = Table([header[place] for place in kept], [[row[place] for place in kept] for row in rows])
         if table.width <= width:
             break
-    return [table, *[Para(f"The first {most} of {len(data):,} rows.", "dim")] * (len(data) > most)]
+    return [
+        table,
+        *[Para(f"The first {LISTED_ROWS} of {len(data):,} rows.", "dim")] * (len(data) > LISTED_ROWS),
+    ]
 
 
 @lru_cache(maxsize=8)

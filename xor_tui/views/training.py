@@ -3,7 +3,7 @@
 from statistics import median
 
 from xor_tui.lab.experiments import GradientStep
-from xor_tui.lab.log import Outcome
+from xor_tui.lab.log import Outcome, Trained
 from xor_tui.model.numbers import counted, parse, percent, show, show_vector
 from xor_tui.model.recipe import Recipe, wilson_interval
 from xor_tui.views.blocks import Block, Para, Table
@@ -19,12 +19,12 @@ def training_sentences(recipe: Recipe, outcome: Outcome) -> list[str]:
     trained = outcome.trained
     assert trained
     starts, told = len(trained.correct), []
-    when = f"Epoch {trained.epoch:,} of {recipe.epochs:,}"
     if starts > 1:
         solved = trained.correct.count(outcome.total)
         low, high = (f"{100 * end:.1f}%" for end in wilson_interval(solved, starts))
         told.append(
-            f"{when}: {solved:,} of {starts:,} starts solve it, {percent(solved, starts)} (95% "
+            f"{_when(recipe, trained)}: {solved:,} of {starts:,} starts solve it, "
+            f"{percent(solved, starts)} (95% "
             f"interval {low} to {high})."
         )
         epochs = [
@@ -34,23 +34,37 @@ def training_sentences(recipe: Recipe, outcome: Outcome) -> list[str]:
         ]
         told += [f"Half of those had solved it by epoch {median(epochs):,.0f}."] if epochs else []
     if trained.loss is not None:
-        first = (
-            trained.solved_at[trained.seed - recipe.seed]
-            if 0 <= trained.seed - recipe.seed < starts
-            else None
-        )
-        solved_at = "" if first is None else f" Every row was first right at epoch {first:,}."
-        who = f"Seed {trained.seed}" if starts > 1 else when
-        held_out = f" Held out: {outcome.facts['held out']} right." if "held out" in outcome.facts else ""
-        told.append(
-            f"{who}: accuracy {accuracy(outcome)}, loss {show(trained.loss, 6)}.{solved_at}{held_out}"
-        )
+        told.append(start_sentence(recipe, outcome))
     losses = [loss for _, loss in trained.curve]
     is_flat = len(losses) > 8 and abs(losses[-1] - losses[-len(losses) // 3]) < 1e-3 * losses[-1]
     if is_flat and starts == 1 and outcome.correct < outcome.total and not trained.diverged:
         told.append(
             "The loss has stopped falling. Try other starting weights, more units, or another activation."
         )
+    return told + warnings(recipe, trained)
+
+
+def _when(recipe: Recipe, trained: Trained) -> str:
+    return f"Epoch {trained.epoch:,} of {recipe.epochs:,}"
+
+
+def start_sentence(recipe: Recipe, outcome: Outcome) -> str:
+    """About the one start whose network the outcome holds."""
+    trained = outcome.trained
+    assert trained and trained.loss is not None
+    starts = len(trained.correct)
+    first = (
+        trained.solved_at[trained.seed - recipe.seed] if 0 <= trained.seed - recipe.seed < starts else None
+    )
+    solved_at = "" if first is None else f" Every row was first right at epoch {first:,}."
+    who = f"Seed {trained.seed}" if starts > 1 else _when(recipe, trained)
+    held_out = f" Held out: {outcome.facts['held out']} right." if "held out" in outcome.facts else ""
+    return f"{who}: accuracy {accuracy(outcome)}, loss {show(trained.loss, 6)}.{solved_at}{held_out}"
+
+
+def warnings(recipe: Recipe, trained: Trained) -> list[str]:
+    """Divergence and zero gradients, which numbers alone do not explain."""
+    starts, told = len(trained.correct), []
     if trained.diverged:
         who = counted(trained.diverged, "start") if starts > 1 else "Training"
         told.append(
