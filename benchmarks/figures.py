@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from xor_tui.lab.journal import Journal
+from xor_tui.experiments.perform import perform
 from xor_tui.lab.lab import Lab
-from xor_tui.lab.log import encode
-from xor_tui.lab.perform import perform
+from xor_tui.log.autosave import Journal
+from xor_tui.log.format import encode
 
 XOR_TUI = [str(Path(sys.executable).with_name("xor-tui"))]
 PRESETS = ["0", "0.5", "1", "1.5", "2"]
@@ -57,9 +57,9 @@ def make_log(path: Path, runs: int, seed: int = 0, typed_share: float = 0.1) -> 
         for name in ("s", "threshold"):
             lab.set(name, f"{dice.uniform(0, 2):.3f}" if is_typed else dice.choice(PRESETS))
         lab.set("activation", dice.choice(["relu", "identity"]))
-        experiment, guesses = lab.now.desk.experiment(), {"h C": dice.choice(["(0, 2)", "(-2, 2)"])}
+        experiment, guesses = lab.now.workspace.experiment(), {"h C": dice.choice(["(0, 2)", "(-2, 2)"])}
         words = "I expect the class-1 corners to stay above the line, because their sums do not change. " * 2
-        lab.add(lab.new_run(words, experiment, lab.now.desk.settings, guesses), perform(experiment))
+        lab.add(lab.new_run(words, experiment, lab.now.workspace.settings, guesses), perform(experiment))
     if runs:
         lab.load_reference()
     path.write_bytes(encode(lab.journal.log, {}))

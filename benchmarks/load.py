@@ -15,7 +15,7 @@ from benchmarks.figures import XOR_TUI, Row
 from benchmarks.sshd import SSHD, Server, make_key, processes_using
 from benchmarks.terminal import Terminal, private_mib
 from benchmarks.yardstick import HERE
-from xor_tui.lab.log import decode
+from xor_tui.log.format import decode
 
 SEATS, KEYS_A_SECOND, KEYS_A_RUN = 60, 5, 100
 LETTERS = [chr(code) for code in range(0x400, 0x4D8) if chr(code).isalpha()][:200]  # each is typed once

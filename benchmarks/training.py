@@ -9,9 +9,10 @@ from pathlib import Path
 from timeit import repeat
 
 from benchmarks.figures import XOR_TUI, Row, timed
-from xor_tui.model.datasets import Dataset, load
+from xor_tui.data.loading import load
+from xor_tui.data.source import Cloud
+from xor_tui.model.dataset import Dataset
 from xor_tui.model.recipe import Recipe
-from xor_tui.model.source import Cloud
 from xor_tui.model.training import Trainer
 
 JAX = [sys.executable, str(Path(__file__).with_name("jax_peer.py"))]

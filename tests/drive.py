@@ -9,11 +9,11 @@ from contextlib import asynccontextmanager
 
 from textual import events
 
-from xor_tui.lab.journal import Journal
+from xor_tui.experiments.perform import perform
 from xor_tui.lab.lab import Lab
-from xor_tui.lab.lesson_file import find_lesson
-from xor_tui.lab.perform import perform
-from xor_tui.lab.store import Store
+from xor_tui.lessons.loader import find_lesson
+from xor_tui.log.autosave import Journal
+from xor_tui.log.store import Store
 from xor_tui.tui.app import LabApp
 
 COMMAND = [sys.executable, "-m", "xor_tui"]

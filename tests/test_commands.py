@@ -34,7 +34,10 @@ def test_run_records_with_a_prediction_and_leaves_the_form_alone():
         ("ablation", 4),
         ("bench", 150),
     ]
-    assert (lab.journal.text(lab.now.draft_key), lab.now.desk.settings["activation"]) == ("a draft", "relu")
+    assert (lab.journal.text(lab.now.draft_key), lab.now.workspace.settings["activation"]) == (
+        "a draft",
+        "relu",
+    )
 
 
 def test_separable_and_census_json():

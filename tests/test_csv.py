@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from xor_tui.data.csv_file import column_names, read_csv
+from xor_tui.data.source import MOST_ROWS, CsvFile
 from xor_tui.errors import Refusal
 from xor_tui.files import decode
-from xor_tui.model.csv_file import column_names, read_csv
-from xor_tui.model.source import MOST_ROWS, CsvFile
 
 XOR = "0,0,0\n0,1,1\n1,0,1\n1,1,0\n"
 CORNERS = [[0, 0], [0, 1], [1, 0], [1, 1]]

@@ -21,7 +21,7 @@ def test_the_guides_dialogue_and_the_network_file_work():
     lines = re.findall(r"(?m)^> (.*)", PAGES[ROOT / "docs" / "students.md"])
     assert "Accuracy: 50%" in cli("--plain", lines="\n".join(lines)).stdout
     Path("net.json").write_text(
-        re.search(r"```json\n(.*?)```", PAGES[ROOT / "docs" / "reference.md"], re.DOTALL)[1]
+        re.search(r"```json\n(.*?)```", PAGES[ROOT / "docs" / "networks.md"], re.DOTALL)[1]
     )
     assert "5/3" in cli("run", "--network", "net.json").stdout  # 2 - 1/3
 

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from tests.drive import cli, new_lab, record, sitting
-from xor_tui.lab.lesson_file import TEACHING_ORDER
-from xor_tui.views.charset import Charset
+from xor_tui.charset import Charset
+from xor_tui.lessons.loader import TEACHING_ORDER
 
 GUIDE = (Path(__file__).parent.parent / "docs" / "lessons.md").read_text("utf-8")
 EXAMPLE = re.search(r"```toml\n(.*?)```", GUIDE, re.DOTALL)[1]

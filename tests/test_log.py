@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from tests.drive import cli, cli_json, eventually, new_lab, record
 from xor_tui.errors import Refusal
-from xor_tui.lab import journal, store
-from xor_tui.lab.log import MOST_CHARACTERS, decode, encode
-from xor_tui.lab.merge import merge_text
+from xor_tui.log import autosave, store
+from xor_tui.log.format import MOST_CHARACTERS, decode, encode
+from xor_tui.log.merge import merge_text
 
 FIXTURE = Path(__file__).parent / "fixtures" / "log-v1.json"
 
@@ -27,7 +27,7 @@ def test_everything_comes_back_and_the_file_is_private(home):
     assert lab.journal.close()
     again = new_lab()
     assert [run.prediction for run in again.now.course.runs] == ["first"]
-    assert (again.now.step.id, again.now.desk.settings["threshold"]) == ("thresholds", "1/3")
+    assert (again.now.step.id, again.now.workspace.settings["threshold"]) == ("thresholds", "1/3")
     assert (again.journal.text(again.now.draft_key), again.now.guesses) == ("half a sent", {"h A": "(0,"})
     assert json.loads((home / "log.json").read_text())["version"] == 1
     assert {stat.S_IMODE(path.stat().st_mode) for path in home.iterdir()} == {0o600}
@@ -104,7 +104,7 @@ def test_a_failed_save_is_reported_and_retried(monkeypatch):
     def full(*_, **__):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(journal, "RETRY_SECONDS", 0.05)
+    monkeypatch.setattr(autosave, "RETRY_SECONDS", 0.05)
     lab = new_lab()
     lab.journal.save_in_background()
     with monkeypatch.context() as disk:
@@ -125,7 +125,7 @@ def test_with_nowhere_to_save_the_work_still_comes_out(tmp_path, monkeypatch):
 
 
 def test_at_a_limit_the_lab_says_so_and_drops_nothing(monkeypatch):
-    monkeypatch.setattr(journal, "MOST_RUNS", 1)
+    monkeypatch.setattr(autosave, "MOST_RUNS", 1)
     lab = new_lab()
     record(lab, "x" * MOST_CHARACTERS)
     with pytest.raises(Refusal, match="limit of 1 runs"):

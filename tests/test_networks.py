@@ -9,12 +9,13 @@ from hypothesis import strategies as st
 
 from tests import oracle
 from tests.drive import new_lab, record
+from xor_tui.data.loading import load
+from xor_tui.data.network_file import network_text, numpy_script, read_network
+from xor_tui.data.source import Cloud
 from xor_tui.model import editing
-from xor_tui.model.datasets import Dataset, load
+from xor_tui.model.dataset import Dataset
 from xor_tui.model.evaluate import classify, collapsed, trace
 from xor_tui.model.network import ACTIVATIONS, Layer, Network, checked
-from xor_tui.model.network_file import network_text, numpy_script, read_network
-from xor_tui.model.source import Cloud
 
 PRESETS = ["0", "0.5", "1", "1.5", "2"]
 TENTHS = st.sampled_from(["0", "0.1", "-0.1", "0.2", "-0.3", "0.3", "1", "-1", "1/3"])

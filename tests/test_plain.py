@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from tests.drive import cli, new_lab
-from xor_tui.lab.experiments import fill
-from xor_tui.lab.lesson_file import TEACHING_ORDER, built_in
-from xor_tui.lab.questions import guessables
+from xor_tui.experiments.guesses import guessables
+from xor_tui.experiments.kinds import fill
+from xor_tui.lessons.loader import TEACHING_ORDER, built_in
 
 
 def script_for(lesson):
@@ -121,7 +121,7 @@ def test_the_bench_records_the_seed_that_is_open_and_restores_a_recipe():
     cli("--plain", "--lesson", "bench", lines="\n".join([*lines, "set rate 2", "history 1", "restore"]))
     lab = new_lab()
     assert [run.outcome.correct == 4 for run in lab.now.course.runs] == [True, False]
-    assert lab.now.desk.value("rate") == "1"
+    assert lab.now.workspace.value("rate") == "1"
 
 
 def test_the_bench_still_opens_when_its_data_file_is_gone():

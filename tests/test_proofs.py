@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from xor_tui.data.loading import load
+from xor_tui.data.source import Cloud, truth_table
 from xor_tui.model.boolean import census, grid_search, order_of
-from xor_tui.model.datasets import load
 from xor_tui.model.separability import Line, Witness, separate
-from xor_tui.model.source import Cloud, truth_table
 
 
 def check_by_hand(proof, points, labels):

@@ -12,7 +12,7 @@ from textual.geometry import Size
 
 from tests.drive import new_lab, sitting
 from xor_tui.actions.commands import COMMANDS
-from xor_tui.lab.lesson_file import BUILT_IN
+from xor_tui.lessons.loader import BUILT_IN
 from xor_tui.tui.app import RESIZE_SECONDS
 
 KEYS = int(os.environ.get("XOR_TUI_WALK", "3500")) // len(BUILT_IN)

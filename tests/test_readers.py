@@ -13,17 +13,17 @@ from tests.test_lesson_files import EXAMPLE
 from tests.test_log import FIXTURE
 from xor_tui.classroom.overview import overview
 from xor_tui.classroom.students import read_class
+from xor_tui.data.loading import open_file
+from xor_tui.data.network_file import read_network
+from xor_tui.data.source import CsvFile
 from xor_tui.errors import Refusal
-from xor_tui.lab.experiments import Apply, ready
-from xor_tui.lab.journal import Journal
+from xor_tui.experiments.kinds import Apply, ready
+from xor_tui.experiments.perform import perform
 from xor_tui.lab.lab import Lab
-from xor_tui.lab.lesson_file import read_lesson
-from xor_tui.lab.log import decode
-from xor_tui.lab.perform import perform
-from xor_tui.lab.solve import solve
-from xor_tui.model.datasets import open_file
-from xor_tui.model.network_file import read_network
-from xor_tui.model.source import CsvFile
+from xor_tui.lab.playthrough import solve
+from xor_tui.lessons.loader import read_lesson
+from xor_tui.log.autosave import Journal
+from xor_tui.log.format import decode
 from xor_tui.views.markdown import to_markdown
 from xor_tui.views.report import report
 

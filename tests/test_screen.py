@@ -4,11 +4,11 @@ import pytest
 from rich.cells import cell_len
 
 from tests.drive import new_lab, sitting
-from xor_tui.lab.journal import Journal
+from xor_tui.charset import Charset
 from xor_tui.lab.lab import Lab
-from xor_tui.lab.lesson_file import TEACHING_ORDER, built_in
-from xor_tui.lab.store import Store
-from xor_tui.views.charset import Charset
+from xor_tui.lessons.loader import TEACHING_ORDER, built_in
+from xor_tui.log.autosave import Journal
+from xor_tui.log.store import Store
 
 
 async def test_a_run_needs_a_prediction_and_then_takes_it():
@@ -31,7 +31,7 @@ async def test_a_bad_number_is_refused_in_place_and_at_once(typed, words):
         assert words in student.screen
         await student.press("ctrl+r")
         assert words in student.screen
-        assert (student.lab.now.desk.settings["s"], student.lab.now.course.runs) == ("1", [])
+        assert (student.lab.now.workspace.settings["s"], student.lab.now.course.runs) == ("1", [])
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ async def test_history_shows_restores_sets_the_baseline_and_clears_undoably():
         await student.answer("", "make it")
         assert student.lab.now.baseline.settings["s"] == "2"
         await student.answer("", "restore")
-        assert student.lab.now.desk.settings["s"] == "2"
+        assert student.lab.now.workspace.settings["s"] == "2"
         await student.menu("clear", "")
         assert "2 runs" in student.screen
         await student.menu("clear", "yes")

@@ -170,7 +170,7 @@ def test_plain_mode_pauses_on_ctrl_c_and_leaves_quietly_on_a_signal():
     with Terminal([*COMMAND, "--plain", "--lesson", "bench"]) as terminal:
         terminal.send(b"predict kept\rset epochs 9000000\r")
         eventually(
-            lambda: terminal.settle(0.05) and draft() and new_lab().now.desk.value("epochs") == "9000000"
+            lambda: terminal.settle(0.05) and draft() and new_lab().now.workspace.value("epochs") == "9000000"
         )
         terminal.send(b"train\r")
         terminal.idle(1)

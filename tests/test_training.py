@@ -7,13 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests import oracle
+from xor_tui.data.loading import load
+from xor_tui.data.source import Cloud
 from xor_tui.errors import Refusal
-from xor_tui.model.datasets import Dataset, load
+from xor_tui.model.dataset import Dataset
 from xor_tui.model.evaluate import classify
 from xor_tui.model.gradient_step import gradient_step
 from xor_tui.model.network import Layer, Network, checked
 from xor_tui.model.recipe import SHARED_SERVER, Recipe, wilson_interval
-from xor_tui.model.source import Cloud
 from xor_tui.model.training import Trainer
 
 FUNCTIONS = oracle.BY_HAND | {"tanh": math.tanh, "sigmoid": lambda z: 1 / (1 + math.exp(-z))}

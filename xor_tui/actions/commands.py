@@ -6,7 +6,7 @@ from functools import partial
 
 from xor_tui.actions import csv_data, documents, running, steps, training
 from xor_tui.actions.ui import Option, Ui, confirm
-from xor_tui.lab.experiments import Train
+from xor_tui.experiments.kinds import Train
 from xor_tui.lab.lab import Lab
 from xor_tui.views.results import headline, set_up
 

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from xor_tui.actions.documents import bench_of, regular_file
 from xor_tui.actions.ui import Ui
+from xor_tui.data.source import CsvFile, UnclearClasses, column_list
 from xor_tui.errors import Refusal
-from xor_tui.model.source import CsvFile, UnclearClasses, column_list
 from xor_tui.views.blocks import Para
 from xor_tui.views.results import data_note
 
@@ -25,7 +25,7 @@ def open_csv(ui: Ui) -> None:
 
 
 def _columns(path: Path) -> str:
-    from xor_tui.model.csv_file import column_names
+    from xor_tui.data.csv_file import column_names
 
     return ", ".join(column_names(path))
 
@@ -58,7 +58,7 @@ def _ask_classes(ui: Ui, wanted: CsvFile, known: str) -> None:
 
 def _try(ui: Ui, wanted: CsvFile) -> None:
     def opened() -> CsvFile | UnclearClasses:
-        from xor_tui.model.datasets import open_file
+        from xor_tui.data.loading import open_file
 
         try:
             return open_file(wanted)

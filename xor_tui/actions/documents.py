@@ -7,7 +7,7 @@ from xor_tui.actions.ui import Option, Ui
 from xor_tui.errors import Refusal
 from xor_tui.files import free_name, user_path, write_new
 from xor_tui.lab.bench import Bench
-from xor_tui.lab.course import NAME, courses
+from xor_tui.lab.progress import NAME, courses
 from xor_tui.views.blocks import Block, Para, Pre
 from xor_tui.views.markdown import to_markdown
 from xor_tui.views.report import report
@@ -85,20 +85,20 @@ def _hand_over(ui: Ui, what: str, name: str, text: str) -> None:
 
 
 def save_network(ui: Ui) -> None:
-    from xor_tui.model.network_file import network_text
+    from xor_tui.data.network_file import network_text
 
     _hand_over(ui, "the network", "network.json", network_text(bench_of(ui).state.network))
 
 
 def export_script(ui: Ui) -> None:
-    from xor_tui.model.network_file import numpy_script
+    from xor_tui.data.network_file import numpy_script
 
     _hand_over(ui, "the script", "network.py", numpy_script(bench_of(ui).state.network))
 
 
 def load_network(ui: Ui) -> None:
     def load(typed: str) -> None:
-        from xor_tui.model.network_file import read_network
+        from xor_tui.data.network_file import read_network
 
         path = regular_file(typed)
         with ui.lab.changing():

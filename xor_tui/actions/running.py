@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from xor_tui.actions import training
 from xor_tui.actions.ui import Option, Ui, confirm
+from xor_tui.data.source import MOST_ROWS, Source, table_rows
 from xor_tui.errors import Refusal
-from xor_tui.lab.experiments import Apply, Experiment, Train, is_quick
+from xor_tui.experiments.kinds import Apply, Experiment, Train, is_quick
+from xor_tui.experiments.run import Outcome, Run, unrecorded
 from xor_tui.lab.lab import Lab
-from xor_tui.lab.log import Outcome, Run, unrecorded
 from xor_tui.model.network import Network
 from xor_tui.model.numbers import counted, parse_whole
-from xor_tui.model.source import MOST_ROWS, Source, table_rows
 from xor_tui.views.blocks import Block, Heading
 from xor_tui.views.formulas import arithmetic, definitions, network_blocks
 from xor_tui.views.results import network_of
@@ -18,7 +18,7 @@ from xor_tui.views.runs import run_blocks
 
 
 def outcome_for(experiment: Experiment) -> Outcome:
-    from xor_tui.lab.perform import perform
+    from xor_tui.experiments.perform import perform
 
     return perform(experiment)
 
@@ -82,7 +82,7 @@ def show_arithmetic(ui: Ui, row: int) -> None:
     shown = in_view(ui.lab)
 
     def worked() -> tuple[str, list[Block]]:
-        from xor_tui.model.datasets import load
+        from xor_tui.data.loading import load
         from xor_tui.model.evaluate import trace
 
         run = shown()
@@ -134,7 +134,7 @@ def prove(ui: Ui) -> None:
             )
 
         def proved() -> tuple[str, list[Block]]:
-            from xor_tui.lab import proofs
+            from xor_tui.experiments import proofs
             from xor_tui.views.proofs import verdict_blocks
 
             run = shown()

@@ -4,8 +4,8 @@ from functools import partial
 
 from xor_tui.actions.ui import Option, Ui, confirm
 from xor_tui.errors import Refusal
-from xor_tui.lab.course import Course
-from xor_tui.lab.lesson import Lesson, Step, WrittenGoal
+from xor_tui.lab.progress import Course
+from xor_tui.lessons.schema import Lesson, Step, WrittenGoal
 from xor_tui.model.numbers import counted
 from xor_tui.views.blocks import Para, paragraphs
 from xor_tui.views.guide import step_blocks

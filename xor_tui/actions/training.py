@@ -5,20 +5,20 @@ from typing import TYPE_CHECKING
 
 from xor_tui.actions.ui import Option, Ui
 from xor_tui.errors import Refusal
-from xor_tui.lab.desk import View
-from xor_tui.lab.experiments import Train
+from xor_tui.experiments.kinds import Train
+from xor_tui.experiments.run import Outcome, unrecorded
 from xor_tui.lab.lab import Lab
-from xor_tui.lab.log import Outcome, unrecorded
 from xor_tui.model.numbers import parse_whole
+from xor_tui.model.view import View
 from xor_tui.views.blocks import Block, Para
 from xor_tui.views.formulas import network_blocks
 from xor_tui.views.training import start_sentence
 
 if TYPE_CHECKING:
-    from xor_tui.lab.live import Live
+    from xor_tui.experiments.training_session import TrainingSession
 
 
-def _with_live(ui: Ui, then: Callable[["Live"], None], *, even_finished: bool = False) -> None:
+def _with_live(ui: Ui, then: Callable[["TrainingSession"], None], *, even_finished: bool = False) -> None:
     live = ui.lab.live
     # A recorded run can be replayed, until a new prediction asks for a new run.
     is_replay = live and not (live.run or ui.lab.now.bench)
@@ -30,7 +30,7 @@ def _with_live(ui: Ui, then: Callable[["Live"], None], *, even_finished: bool = 
 
 
 def start(ui: Ui) -> None:
-    def go(live: "Live") -> None:
+    def go(live: "TrainingSession") -> None:
         live.is_running = True
         ui.watch(live)
 
@@ -44,13 +44,13 @@ def start_or_pause(ui: Ui) -> None:
         start(ui)
 
 
-def rested(ui: Ui, live: "Live") -> None:
+def rested(ui: Ui, live: "TrainingSession") -> None:
     if run := ui.lab.training_rested(live):
         ui.show_run(run)
 
 
-def _by_hand(ui: Ui, move: Callable[["Live"], object], *, even_finished: bool) -> None:
-    def go(live: "Live") -> None:
+def _by_hand(ui: Ui, move: Callable[["TrainingSession"], object], *, even_finished: bool) -> None:
+    def go(live: "TrainingSession") -> None:
         def moved(_: object) -> None:
             ui.watch(live)
             rested(ui, live)
@@ -90,12 +90,12 @@ def open_seed(ui: Ui) -> None:
     experiment, batch, rows, recipe = found[0], found[1].trained, found[1].total, found[0].recipe
 
     def look(seed: int) -> tuple[Outcome, list[Block]]:
-        from xor_tui.lab.live import Live
+        from xor_tui.experiments.training_session import TrainingSession
         from xor_tui.views.figures import plane_of
 
         live = lab.live
         if not (live and live.experiment == experiment and live.trainer.epoch == batch.epoch):
-            live = Live(
+            live = TrainingSession(
                 experiment, allowance=lab.allowance
             )  # the whole batch again, for the very same weights
             live.advance(batch.epoch)

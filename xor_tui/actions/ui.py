@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
+from xor_tui.experiments.run import Run
 from xor_tui.lab.lab import Lab
-from xor_tui.lab.log import Run
 from xor_tui.views.blocks import Block
 
 if TYPE_CHECKING:
-    from xor_tui.lab.live import Live
+    from xor_tui.experiments.training_session import TrainingSession
 
 Result = TypeVar("Result")
 
@@ -48,7 +48,7 @@ class Ui(Protocol):
 
     def explain(self) -> None: ...
 
-    def watch(self, live: "Live") -> None:
+    def watch(self, live: "TrainingSession") -> None:
         """Show training, and keep it going while `live.is_running`."""
 
     def leave(self) -> None: ...

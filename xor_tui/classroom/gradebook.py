@@ -5,7 +5,7 @@ import io
 
 from xor_tui.classroom.overview import reached
 from xor_tui.classroom.students import Student
-from xor_tui.views.text import visible
+from xor_tui.text import visible
 
 EXCEL_CELL = 32_000
 

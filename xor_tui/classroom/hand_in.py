@@ -7,7 +7,7 @@ from pathlib import Path
 
 from xor_tui.errors import Refusal
 from xor_tui.files import write_new
-from xor_tui.lab.log import Log, encode, new_id
+from xor_tui.log.format import Log, encode, new_id
 
 
 def hand_in(log: Log, folder: Path) -> Path:

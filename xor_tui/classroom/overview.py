@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 
 from xor_tui.classroom.students import Student
-from xor_tui.lab.course import Course
-from xor_tui.lab.questions import Mark, marks
+from xor_tui.experiments.guesses import Mark, marks
+from xor_tui.lab.progress import Course
 from xor_tui.model.numbers import counted
 from xor_tui.views.blocks import Block, Bullets, Heading, Para, Quote, Table
 from xor_tui.views.report import progress, writing

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from xor_tui.errors import LabError, Refusal
 from xor_tui.files import MEGABYTE
-from xor_tui.lab.lesson_file import BUILT_IN
-from xor_tui.lab.store import home
+from xor_tui.lessons.loader import BUILT_IN
+from xor_tui.log.store import home
 
 SESSIONS = 3
 NICENESS = 5

@@ -6,17 +6,18 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
+from xor_tui.data.source import CsvFile
 from xor_tui.errors import LabError, Refusal
+from xor_tui.experiments.kinds import Apply, Experiment, Learned, Template, Train, fill, ready
+from xor_tui.experiments.perform import perform
+from xor_tui.experiments.run import Run
+from xor_tui.experiments.training_session import TrainingSession
 from xor_tui.files import read_bytes
-from xor_tui.lab.course import NAME, Course, courses
-from xor_tui.lab.experiments import Apply, Experiment, Learned, Template, Train, fill, ready
-from xor_tui.lab.lesson_file import BUILT_IN
-from xor_tui.lab.live import Live
-from xor_tui.lab.log import MOST_MEGABYTES, SAVED, Log, Run, UnreadableLog, decode
-from xor_tui.lab.perform import perform
+from xor_tui.lab.progress import NAME, Course, courses
+from xor_tui.lessons.loader import BUILT_IN
+from xor_tui.log.format import MOST_MEGABYTES, SAVED, Log, UnreadableLog, decode
 from xor_tui.model.recipe import SHARED_SERVER
-from xor_tui.model.source import CsvFile
-from xor_tui.views.text import one_line
+from xor_tui.text import one_line
 
 
 @dataclass
@@ -162,7 +163,7 @@ def _made_by(template: Template, settings: tuple[tuple[str, str], ...]) -> Exper
 @lru_cache(maxsize=256)
 def _solved_again(experiment: Train) -> int:
     try:
-        return int(Live(experiment, allowance=SHARED_SERVER).finish().facts["solved"])
+        return int(TrainingSession(experiment, allowance=SHARED_SERVER).finish().facts["solved"])
     except Refusal as refusal:
         raise LabError("its training is too large to repeat here.") from refusal
 

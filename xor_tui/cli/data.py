@@ -4,10 +4,10 @@ from argparse import Namespace
 from pathlib import Path
 
 from xor_tui.cli.output import tell
+from xor_tui.data.loading import open_file
+from xor_tui.data.source import MOST_ROWS, NAMES, Cloud, CsvFile, Source, built_in, column_list
 from xor_tui.errors import Refusal, quoted
-from xor_tui.model.datasets import open_file
 from xor_tui.model.numbers import parse, parse_whole
-from xor_tui.model.source import MOST_ROWS, NAMES, Cloud, CsvFile, Source, built_in, column_list
 
 CLOUD_FLAGS = ("points", "noise", "data_seed", "hold_out")
 FILE_FLAGS = ("label", "columns", "positive", "negative")

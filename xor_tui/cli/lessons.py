@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING
 from xor_tui.cli.logs import open_journal
 from xor_tui.cli.output import print_blocks, print_utf8
 from xor_tui.errors import Refusal
-from xor_tui.lab.course import Course
 from xor_tui.lab.lab import Lab
-from xor_tui.lab.lesson import Lesson
-from xor_tui.lab.lesson_file import find_lesson
-from xor_tui.lab.lesson_rules import mistakes
+from xor_tui.lab.progress import Course
+from xor_tui.lessons.loader import find_lesson
+from xor_tui.lessons.rules import mistakes
+from xor_tui.lessons.schema import Lesson
 from xor_tui.model.numbers import counted
 from xor_tui.views.blocks import Para, Table
 from xor_tui.views.markdown import to_markdown
 from xor_tui.views.report import progress
 
 if TYPE_CHECKING:
-    from xor_tui.lab.solve import Solved
+    from xor_tui.lab.playthrough import Solved
 
 
 def lessons(options: Namespace) -> None:
@@ -35,7 +35,7 @@ def lessons(options: Namespace) -> None:
 
 
 def _checked(name: str) -> tuple[Lesson, list["Solved"]]:
-    from xor_tui.lab.solve import solve
+    from xor_tui.lab.playthrough import solve
 
     lesson = find_lesson(name)
     problems = list(mistakes(lesson))

@@ -6,9 +6,9 @@ from pathlib import Path
 from xor_tui.cli.output import print_utf8, tell
 from xor_tui.errors import LabError
 from xor_tui.files import write_new
-from xor_tui.lab.journal import Journal
-from xor_tui.lab.log import UnreadableLog, encode
-from xor_tui.lab.store import Store
+from xor_tui.log.autosave import Journal
+from xor_tui.log.format import UnreadableLog, encode
+from xor_tui.log.store import Store
 from xor_tui.model.numbers import counted
 
 

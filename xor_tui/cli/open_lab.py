@@ -7,11 +7,11 @@ import sys
 from argparse import Namespace
 from functools import partial
 
+from xor_tui.charset import Charset
 from xor_tui.cli.logs import close_journal, open_journal
 from xor_tui.errors import Refusal
 from xor_tui.lab.lab import Lab
-from xor_tui.lab.lesson_file import find_lesson
-from xor_tui.views.charset import Charset
+from xor_tui.lessons.loader import find_lesson
 
 
 def open_lab(options: Namespace, *, is_seat: bool = False) -> int:
@@ -39,7 +39,7 @@ def open_lab(options: Namespace, *, is_seat: bool = False) -> int:
 
 
 def _converse(lab: Lab, charset: Charset) -> None:
-    from xor_tui.plain import Dialogue
+    from xor_tui.plain.dialogue import Dialogue
 
     signals: list[int] = []
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import msgspec
 
+from xor_tui.charset import Charset
 from xor_tui.errors import Refusal
+from xor_tui.text import visible
 from xor_tui.views.blocks import Block, to_text
-from xor_tui.views.charset import Charset
-from xor_tui.views.text import visible
 
 
 def refuse_to_replace(path: Path | None, force: bool) -> None:

@@ -5,12 +5,12 @@ from fractions import Fraction
 
 from xor_tui.cli.data import source_of
 from xor_tui.cli.output import print_blocks, print_json
-from xor_tui.lab.proofs import Verdict, of_inputs
+from xor_tui.data.source import truth_table
+from xor_tui.experiments.proofs import Verdict, of_inputs
 from xor_tui.model import boolean
-from xor_tui.model.datasets import as_fractions
+from xor_tui.model.dataset import as_fractions
 from xor_tui.model.numbers import exact, parse_whole
 from xor_tui.model.separability import Line
-from xor_tui.model.source import truth_table
 from xor_tui.views.blocks import Para, Table
 
 

@@ -6,8 +6,8 @@ from xor_tui.cli.logs import open_journal
 from xor_tui.cli.output import print_utf8, tell
 from xor_tui.errors import Refusal
 from xor_tui.files import write_new
-from xor_tui.lab.course import NAME
-from xor_tui.lab.lesson_file import find_lesson
+from xor_tui.lab.progress import NAME
+from xor_tui.lessons.loader import find_lesson
 from xor_tui.views import report as views
 from xor_tui.views.markdown import to_markdown
 

@@ -4,12 +4,13 @@ from argparse import Namespace
 
 from xor_tui.cli.data import refuse_flags, source_of
 from xor_tui.cli.output import print_blocks, print_json, tell
+from xor_tui.data.loading import load
 from xor_tui.errors import LabError, Refusal
-from xor_tui.lab.experiments import Apply, fill, ready
-from xor_tui.lab.lesson_file import BENCH, FIRST, built_in
-from xor_tui.lab.log import MOST_CHARACTERS, Run, unrecorded
-from xor_tui.lab.perform import perform
-from xor_tui.model.datasets import load
+from xor_tui.experiments.kinds import Apply, fill, ready
+from xor_tui.experiments.perform import perform
+from xor_tui.experiments.run import Run, unrecorded
+from xor_tui.lessons.loader import BENCH, FIRST, built_in
+from xor_tui.log.format import MOST_CHARACTERS
 from xor_tui.model.evaluate import trace
 
 KNOB_FLAGS = {"activation": "activation", "s": "strength", "threshold": "threshold"}
@@ -25,7 +26,7 @@ def run(options: Namespace) -> None:
     if content:
         print_json(content)
         return
-    from xor_tui.lab.desk import View
+    from xor_tui.model.view import View
     from xor_tui.views.formulas import network_blocks
     from xor_tui.views.runs import outcome_blocks, plot_blocks
 
@@ -39,7 +40,7 @@ def run(options: Namespace) -> None:
 def _set_up(options: Namespace) -> tuple[str, dict[str, str], Apply]:
     settings: dict[str, str] = {}
     if options.network:
-        from xor_tui.model.network_file import read_network
+        from xor_tui.data.network_file import read_network
 
         refuse_flags(
             options, tuple(KNOB_FLAGS.values()), "sets the ablation network, so it cannot go with --network"

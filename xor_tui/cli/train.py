@@ -7,16 +7,16 @@ from functools import partial
 
 from xor_tui.cli.data import refuse_flags, source_of
 from xor_tui.cli.output import print_blocks, print_json, refuse_to_replace, tell
+from xor_tui.data.loading import load
+from xor_tui.data.network_file import network_json, network_text, read_network
+from xor_tui.data.source import CsvFile, Source
 from xor_tui.errors import LabError, Refusal
+from xor_tui.experiments.training_session import outcome_of
 from xor_tui.files import write_new
 from xor_tui.interrupts import noting_interrupts
-from xor_tui.lab.live import outcome_of
-from xor_tui.model.datasets import load
 from xor_tui.model.network import MOST_UNITS, activation_name
-from xor_tui.model.network_file import network_json, network_text, read_network
 from xor_tui.model.numbers import parse, parse_whole
 from xor_tui.model.recipe import MOST_EPOCHS, MOST_SEEDS, OWN_MACHINE, Recipe
-from xor_tui.model.source import CsvFile, Source
 from xor_tui.model.training import Trainer
 from xor_tui.views.training import training_blocks, warnings
 

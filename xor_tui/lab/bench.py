@@ -1,20 +1,21 @@
-"""The bench: a desk whose knobs reach every part of the network, the data and the training."""
+"""The bench: a workspace whose knobs reach every part of the network, the data and the training."""
 
 from functools import cached_property, lru_cache
 
 import msgspec
 from msgspec.structs import replace
 
+from xor_tui.data.source import Cloud, Source, built_in, checked_source, input_names, source_name
 from xor_tui.errors import Refusal
+from xor_tui.experiments.kinds import Apply, Experiment, Train, ready
+from xor_tui.experiments.run import Run
 from xor_tui.lab.compare import weight_name
-from xor_tui.lab.desk import Desk, View
-from xor_tui.lab.experiments import Apply, Experiment, Train, ready
-from xor_tui.lab.knobs import Control, Knob
-from xor_tui.lab.log import Run
+from xor_tui.lab.workspace import Workspace
+from xor_tui.lessons.knobs import Control, Knob
 from xor_tui.model import editing
 from xor_tui.model.network import Network, feature_parts
 from xor_tui.model.numbers import exact, from_float, parse
-from xor_tui.model.source import Cloud, Source, built_in, checked_source, input_names, source_name
+from xor_tui.model.view import View
 
 FEATURES = {
     "none": (),
@@ -37,7 +38,7 @@ def _stored(text: str) -> Apply | None:
     return experiment
 
 
-class Bench(Desk):
+class Bench(Workspace):
     @cached_property
     def state(self) -> Apply:
         start = ready(self.lesson.experiments["main"])

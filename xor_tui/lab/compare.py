@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+from xor_tui.data.source import Cloud, CsvFile, Source, source_name
 from xor_tui.errors import Refusal
-from xor_tui.lab.experiments import Apply, Experiment, Train
-from xor_tui.lab.lesson import Lesson
+from xor_tui.experiments.kinds import Apply, Experiment, Train
+from xor_tui.lessons.schema import Lesson
 from xor_tui.model.network import Network, activation_title
 from xor_tui.model.numbers import parse, show
-from xor_tui.model.source import Cloud, CsvFile, Source, source_name
 
 
 @dataclass(frozen=True)

@@ -8,20 +8,21 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from xor_tui.errors import Refusal
+from xor_tui.experiments.guesses import guessables
+from xor_tui.experiments.kinds import Apply, Experiment, Train, ready
+from xor_tui.experiments.run import Outcome, Run
 from xor_tui.lab.bench import SELECTORS
-from xor_tui.lab.course import Course
-from xor_tui.lab.experiments import Apply, Experiment, Train, ready
-from xor_tui.lab.journal import Journal
-from xor_tui.lab.knobs import Control
-from xor_tui.lab.lesson import Deed, Lesson, Step
-from xor_tui.lab.lesson_file import BENCH, BUILT_IN, FIRST, TEACHING_ORDER, built_in
-from xor_tui.lab.log import Outcome, Run, new_id, now
-from xor_tui.lab.questions import guessables
-from xor_tui.lab.standing import BASELINE, Standing
+from xor_tui.lab.current_step import BASELINE, CurrentStep
+from xor_tui.lab.progress import Course
+from xor_tui.lessons.knobs import Control
+from xor_tui.lessons.loader import BENCH, BUILT_IN, FIRST, TEACHING_ORDER, built_in
+from xor_tui.lessons.schema import Deed, Lesson, Step
+from xor_tui.log.autosave import Journal
+from xor_tui.log.format import new_id, now
 from xor_tui.model.recipe import OWN_MACHINE, SHARED_SERVER
 
 if TYPE_CHECKING:
-    from xor_tui.lab.live import Live
+    from xor_tui.experiments.training_session import TrainingSession
 
 
 class NeedsPrediction(Refusal):
@@ -33,9 +34,9 @@ class Lab:
         """A seat on a shared account reads and writes no file but its log, and gets smaller jobs."""
         self.journal, self.is_seat = journal, is_seat
         self.allowance = SHARED_SERVER if is_seat else OWN_MACHINE
-        self.live: Live | None = None
+        self.live: TrainingSession | None = None
         self._undo: deque[Apply] = deque(maxlen=200)
-        self._standing: Standing | None = None
+        self._standing: CurrentStep | None = None
         self.lesson = lesson or self.lesson_named(journal.get("lesson")) or built_in(FIRST)
         # This process stays on its own step, whatever another does to the log.
         self._step = Course(journal.log, self.lesson).step
@@ -50,11 +51,11 @@ class Lab:
         return [*map(built_in, TEACHING_ORDER), *own, built_in(BENCH)]
 
     @property
-    def now(self) -> Standing:
+    def now(self) -> CurrentStep:
         """Everything that follows from the log, worked out once per change."""
         standing = self._standing
         if not standing or standing.revision != self.journal.revision or standing.step is not self._step:
-            standing = self._standing = Standing(self.journal, self.lesson, self._step)
+            standing = self._standing = CurrentStep(self.journal, self.lesson, self._step)
         return standing
 
     @property
@@ -143,10 +144,10 @@ class Lab:
             self._put({self.now.course.key(BASELINE): self.now.baseline_named(typed)})
         elif self.now.bench and control.name in SELECTORS:
             self._touch()
-            self.now.desk.set(control, typed)
+            self.now.workspace.set(control, typed)
         else:
             with self.changing():
-                self.now.desk.set(control, typed)
+                self.now.workspace.set(control, typed)
 
     def nudge(self, name: str, direction: int) -> None:
         control = self.control(name)
@@ -155,11 +156,11 @@ class Lab:
 
     def load_reference(self) -> None:
         with self.changing():
-            self.now.desk.load_reference()
+            self.now.workspace.load_reference()
 
     def restore(self, run: Run) -> None:
         with self.changing():
-            self.now.desk.restore(run)
+            self.now.workspace.restore(run)
 
     def undo(self) -> None:
         if not (self._undo and self.now.bench):
@@ -182,13 +183,13 @@ class Lab:
     def prepare(self, experiment: Experiment | None = None) -> Run:
         """The run about to be made, with the prediction as it stands now and no outcome yet."""
         standing = self.now
-        experiment = experiment or standing.desk.experiment()
+        experiment = experiment or standing.workspace.experiment()
         typed = standing.guesses
         guesses = {
             each.fact: each.accept(typed[each.fact]) for each in guessables(experiment) if each.fact in typed
         }
         return self.new_run(
-            self.journal.text(standing.draft_key), experiment, standing.desk.settings, guesses
+            self.journal.text(standing.draft_key), experiment, standing.workspace.settings, guesses
         )
 
     def new_run(
@@ -248,15 +249,15 @@ class Lab:
 
     # Training
 
-    def begin_training(self) -> "Live":
+    def begin_training(self) -> "TrainingSession":
         """In a lesson the prediction comes first; the bench can record afterwards."""
-        from xor_tui.lab.live import Live
+        from xor_tui.experiments.training_session import TrainingSession
 
         bench = self.now.bench
         run = None if bench else self.prepare()
         experiment = ready(bench.training()) if bench else self.now.experiment
         assert isinstance(experiment, Train)
-        live = Live(experiment, run, self.allowance)
+        live = TrainingSession(experiment, run, self.allowance)
         self._stop_training()
         self.show(None)
         if bench:
@@ -264,7 +265,7 @@ class Lab:
         self.live = live
         return live
 
-    def training_rested(self, live: "Live") -> Run | None:
+    def training_rested(self, live: "TrainingSession") -> Run | None:
         """On a pause or the end: the bench takes the weights, and a lesson records a finished run."""
         if live is not self.live or not (live.outcome and live.outcome.trained):
             return None

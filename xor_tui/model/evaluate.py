@@ -9,7 +9,7 @@ import numpy as np
 
 from xor_tui.errors import Refusal
 from xor_tui.model.activations import Array
-from xor_tui.model.datasets import Dataset, as_fractions
+from xor_tui.model.dataset import Dataset, as_fractions
 from xor_tui.model.forward import apply, dense_layers, with_features
 from xor_tui.model.network import SMOOTH, Network
 from xor_tui.model.numbers import Number, counted

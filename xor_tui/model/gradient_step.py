@@ -7,7 +7,7 @@ import numpy as np
 
 from xor_tui.model.activations import Array
 from xor_tui.model.backprop import Passes, backward
-from xor_tui.model.datasets import Dataset, as_fractions
+from xor_tui.model.dataset import Dataset, as_fractions
 from xor_tui.model.forward import dense_layers, forward, with_features
 from xor_tui.model.network import SMOOTH, Network
 from xor_tui.model.numbers import Number

@@ -9,7 +9,7 @@ import highspy
 import numpy as np
 
 from xor_tui.model.activations import Array
-from xor_tui.model.datasets import as_fractions
+from xor_tui.model.dataset import as_fractions
 
 FIRST_ROWS = 300
 SMALL = 50

@@ -7,7 +7,7 @@ import numpy as np
 
 from xor_tui.model.activations import ACTIVATION, Array
 from xor_tui.model.backprop import Passes, backward, mean_loss
-from xor_tui.model.datasets import Dataset
+from xor_tui.model.dataset import Dataset
 from xor_tui.model.evaluate import check_fit, classify
 from xor_tui.model.forward import Dense, dense_layers, forward, with_features
 from xor_tui.model.network import Layer, Network

@@ -9,11 +9,11 @@ from textual import events
 from textual.app import App, ComposeResult
 from textual.driver import Driver
 
+from xor_tui.charset import Charset
 from xor_tui.lab.lab import Lab
 from xor_tui.tui.canvas import Canvas
 from xor_tui.tui.keys import Key
 from xor_tui.tui.session import Session
-from xor_tui.views.charset import Charset
 
 RESIZE_SECONDS = 0.02
 FIRST_FRAME_SECONDS = 0.04  # the first screen, and the first letter, get the processor to themselves

@@ -1,6 +1,6 @@
 """Borders with titles in them."""
 
-from xor_tui.views.text import Line, fit, line_width, one_line
+from xor_tui.text import Line, fit, line_width, one_line
 
 EDGE = ("│", "border")
 

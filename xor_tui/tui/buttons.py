@@ -1,8 +1,8 @@
 """The commonest commands, for those who use no chords."""
 
+from xor_tui.text import Line
 from xor_tui.tui.keys import HORIZONTAL, Key
 from xor_tui.tui.panel import Panel
-from xor_tui.views.text import Line
 
 
 class Buttons(Panel):

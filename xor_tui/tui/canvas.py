@@ -8,8 +8,8 @@ from textual.geometry import Offset, Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from xor_tui.views.charset import Charset
-from xor_tui.views.text import USER, Line, line_width
+from xor_tui.charset import Charset
+from xor_tui.text import USER, Line, line_width
 
 # A mid blue and a mid orange: apart for colour-blind readers, and legible on dark and light.
 BLUE, ORANGE = "color(32)", "color(166)"

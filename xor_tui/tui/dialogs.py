@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from xor_tui.actions.ui import Option
 from xor_tui.errors import LabError, Refusal
+from xor_tui.text import Line, fit, masked, one_line, width_of, wrap
 from xor_tui.tui.boxes import box, position
 from xor_tui.tui.editor import Editor
 from xor_tui.tui.keys import Key, moved, scrolled
 from xor_tui.views.blocks import Block, Heading, block_lines
-from xor_tui.views.text import Line, fit, masked, one_line, width_of, wrap
 
 if TYPE_CHECKING:
     from xor_tui.tui.session import Session

@@ -6,8 +6,8 @@ from collections import deque
 from collections.abc import Callable
 from itertools import accumulate
 
+from xor_tui.text import USER, Line, masked, width_of, wrap_paragraph
 from xor_tui.tui.keys import VERTICAL, Key, scrolled
-from xor_tui.views.text import USER, Line, masked, width_of, wrap_paragraph
 
 
 class Editor:

@@ -1,14 +1,14 @@
 """Every run of the lesson. Moving the cursor shows a run again."""
 
 from xor_tui.actions import running
-from xor_tui.lab.log import Run
+from xor_tui.experiments.run import Run
 from xor_tui.model.numbers import counted
+from xor_tui.text import Line, styled
 from xor_tui.tui.boxes import position
 from xor_tui.tui.keys import Key, moved, scrolled
 from xor_tui.tui.panel import Panel
 from xor_tui.views.blocks import Cell, Table
 from xor_tui.views.results import headline, set_up
-from xor_tui.views.text import Line, styled
 
 
 class History(Panel):

@@ -11,10 +11,10 @@ from xor_tui.actions.ui import Result
 from xor_tui.errors import LabError
 
 if TYPE_CHECKING:
-    from xor_tui.lab.live import Live
+    from xor_tui.experiments.training_session import TrainingSession
 
 
-LOADED_LATER = ("filelock", "xor_tui.lab.perform", "xor_tui.views.figures")
+LOADED_LATER = ("filelock", "xor_tui.experiments.perform", "xor_tui.views.figures")
 FRAME_SECONDS = 0.25
 FRAMES = 32  # one start is slowed to this many, so that it can be watched
 SLOW_LINK_CELLS = 10_000  # a second: at about 3 bytes a cell, what 256 kbit/s carries
@@ -31,7 +31,7 @@ class Jobs:
         self.last_key = 0.0
         self._values: dict[str, tuple[object, object, Any]] = {}  # by slot: key, owner, value
         self._busy_slots: set[str] = set()
-        self._training: set[Live] = set()
+        self._training: set[TrainingSession] = set()
 
     def load_libraries(self) -> None:
         """numpy and plotext take as long as Textual itself, so they follow the first screen."""
@@ -113,7 +113,7 @@ class Jobs:
         value: Result | str = self._values[slot][2]
         return value
 
-    def keep_training(self, live: "Live", cells: int, rested: Callable[[], object]) -> None:
+    def keep_training(self, live: "TrainingSession", cells: int, rested: Callable[[], object]) -> None:
         """Advance it until it is paused or done, with a frame no more often than a slow link can carry."""
         if live in self._training or not live.is_running:
             return

@@ -3,17 +3,17 @@
 from typing import TYPE_CHECKING
 
 from xor_tui.actions import running
-from xor_tui.lab.experiments import is_quick
-from xor_tui.lab.log import unrecorded
+from xor_tui.experiments.kinds import is_quick
+from xor_tui.experiments.run import unrecorded
+from xor_tui.text import Line, one_line, side_by_side, wrap
 from xor_tui.tui.boxes import box
 from xor_tui.tui.dialogs import Dialog
 from xor_tui.tui.keys import HORIZONTAL, Key
 from xor_tui.views.blocks import Figure
-from xor_tui.views.text import Line, one_line, side_by_side, wrap
 from xor_tui.views.training import training_sentences
 
 if TYPE_CHECKING:
-    from xor_tui.lab.live import Live
+    from xor_tui.experiments.training_session import TrainingSession
     from xor_tui.tui.session import Session
 
 
@@ -43,7 +43,7 @@ class LargePlots(Dialog):
     def lines(self, width: int, height: int) -> list[Line]:
         lab, pair = self.session.lab, self.pair
         run = None if lab.now.bench and not lab.shown else self.in_view()
-        baseline, view = lab.baseline_of(run), lab.now.desk.view
+        baseline, view = lab.baseline_of(run), lab.now.workspace.view
 
         def build() -> list[Line]:
             from xor_tui.views.figures import pairs
@@ -63,14 +63,14 @@ class LargePlots(Dialog):
                 *words,
             ]
 
-        quick = is_quick(run.experiment if run else lab.now.desk.experiment())
+        quick = is_quick(run.experiment if run else lab.now.workspace.experiment())
         built = self.session.jobs.value("large", (self, pair, width, height), build, quick=quick)
         lines = built if isinstance(built, list) else wrap(built or "Drawing...", width - 4, "dim")
         return box("Larger plot", lines, [("Esc", "back"), ("←→", "what it stands beside")], width, height)
 
 
 class TrainingView(Dialog):
-    def __init__(self, session: "Session", live: "Live") -> None:
+    def __init__(self, session: "Session", live: "TrainingSession") -> None:
         super().__init__(session)
         self.live = live
 
@@ -86,7 +86,7 @@ class TrainingView(Dialog):
 
     def lines(self, width: int, height: int) -> list[Line]:
         live, lab, outcome = self.live, self.session.lab, self.live.outcome
-        view = lab.now.desk.view
+        view = lab.now.workspace.view
 
         def build() -> list[Line]:
             from xor_tui.views.figures import training_figures

@@ -7,8 +7,8 @@ import sys
 import threading
 from collections.abc import Callable
 
+from xor_tui.charset import Charset
 from xor_tui.lab.lab import Lab
-from xor_tui.views.charset import Charset
 
 LAST_KEYS_SECONDS = 0.5
 SETTINGS = {

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from xor_tui.errors import Refusal
 from xor_tui.model.numbers import counted
+from xor_tui.text import Line, Span, fit, one_line, wrap
 from xor_tui.tui.boxes import EDGE, framed, key_rule, padded, rule
 from xor_tui.tui.buttons import Buttons
 from xor_tui.tui.history import History
@@ -14,7 +15,6 @@ from xor_tui.tui.settings import Settings
 from xor_tui.tui.sheet import Sheet
 from xor_tui.tui.writing import Answer, Prediction
 from xor_tui.views.guide import advice
-from xor_tui.views.text import Line, Span, fit, one_line, wrap
 
 if TYPE_CHECKING:
     from xor_tui.tui.session import Session

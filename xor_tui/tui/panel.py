@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from xor_tui.text import Line
 from xor_tui.tui.keys import Key
-from xor_tui.views.text import Line
 
 if TYPE_CHECKING:
     from xor_tui.tui.session import Session

@@ -1,11 +1,11 @@
 """The plot. Until a step has a result, its place holds the step's text."""
 
 from xor_tui.actions import running
-from xor_tui.lab.experiments import is_quick
+from xor_tui.experiments.kinds import is_quick
+from xor_tui.text import Line, side_by_side, wrap
 from xor_tui.tui.keys import Key
 from xor_tui.tui.panel import Panel
 from xor_tui.views.blocks import paragraphs, to_lines
-from xor_tui.views.text import Line, side_by_side, wrap
 
 
 class Plot(Panel):
@@ -34,8 +34,8 @@ class Plot(Panel):
     def _figure(self, width: int, height: int) -> list[Line]:
         lab, now, in_view = self.lab, self.lab.now, running.in_view(self.lab)
         run = None if now.bench and not lab.shown else in_view()
-        experiment = run.experiment if run else now.desk.experiment()
-        baseline, view = lab.baseline_of(run), now.desk.view
+        experiment = run.experiment if run else now.workspace.experiment()
+        baseline, view = lab.baseline_of(run), now.workspace.view
         wants_both = now.lesson.both_planes or width >= 110
 
         def build() -> tuple[str, str, list[Line]]:

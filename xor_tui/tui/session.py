@@ -9,9 +9,10 @@ from xor_tui.actions import training
 from xor_tui.actions.commands import BY_NAME, COMMANDS, offered
 from xor_tui.actions.ui import Option, Result
 from xor_tui.errors import LabError, Refusal
+from xor_tui.experiments.guesses import BadGuess
+from xor_tui.experiments.run import Run
 from xor_tui.lab.lab import Lab, NeedsPrediction
-from xor_tui.lab.log import Run
-from xor_tui.lab.questions import BadGuess
+from xor_tui.text import Line, Span, wrap
 from xor_tui.tui.dialogs import Dialog, Menu, Page, Prompt
 from xor_tui.tui.editor import Editor
 from xor_tui.tui.jobs import Jobs
@@ -20,10 +21,9 @@ from xor_tui.tui.large_plots import LargePlots, TrainingView
 from xor_tui.tui.main_screen import MainScreen
 from xor_tui.views.blocks import Block, Heading, Para, Table
 from xor_tui.views.help import help_blocks
-from xor_tui.views.text import Line, Span, wrap
 
 if TYPE_CHECKING:
-    from xor_tui.lab.live import Live
+    from xor_tui.experiments.training_session import TrainingSession
 
 SMALLEST = (80, 23)
 AWAY_SECONDS = 2
@@ -179,7 +179,7 @@ class Session:
     def explain(self) -> None:
         self.main.toggle_form()
 
-    def watch(self, live: "Live") -> None:
+    def watch(self, live: "TrainingSession") -> None:
         if not any(isinstance(each, TrainingView) and each.live is live for each in self.dialogs):
             self._open(TrainingView(self, live))
         self.jobs.keep_training(live, self._size[0] * self._size[1], lambda: training.rested(self, live))

@@ -4,15 +4,15 @@ import re
 from collections.abc import Callable
 
 from xor_tui.errors import Refusal
-from xor_tui.lab.knobs import Control
+from xor_tui.lab.current_step import BASELINE
 from xor_tui.lab.lab import NeedsPrediction
-from xor_tui.lab.standing import BASELINE
+from xor_tui.lessons.knobs import Control
 from xor_tui.model.numbers import parse
+from xor_tui.text import USER, Line, fit, line_width, masked, one_line, width_of
 from xor_tui.tui.boxes import position
 from xor_tui.tui.keys import HORIZONTAL, Key, moved, scrolled
 from xor_tui.tui.panel import Panel
 from xor_tui.views.formulas import matrix
-from xor_tui.views.text import USER, Line, fit, line_width, masked, one_line, width_of
 
 LONGEST_ENTRY = 5000
 

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from xor_tui.actions import running
-from xor_tui.lab.experiments import Apply, FindOrder, GradientStep, Grid, Train, is_quick, worksheet_rows
-from xor_tui.lab.log import Run
-from xor_tui.lab.questions import Guessable
-from xor_tui.model.source import input_names, source_name
+from xor_tui.data.source import input_names, source_name
+from xor_tui.experiments.guesses import Guessable
+from xor_tui.experiments.kinds import Apply, FindOrder, GradientStep, Grid, Train, is_quick, worksheet_rows
+from xor_tui.experiments.run import Run
+from xor_tui.text import USER, Line, masked, wrap
 from xor_tui.tui.boxes import position
 from xor_tui.tui.keys import HORIZONTAL, Key, moved, scrolled
 from xor_tui.tui.panel import Panel
@@ -14,7 +15,6 @@ from xor_tui.views.blocks import Cell, Table, to_lines
 from xor_tui.views.formulas import givens
 from xor_tui.views.results import headline, result_blocks, set_up
 from xor_tui.views.tables import accuracy, confusion, weight_names, worksheet
-from xor_tui.views.text import USER, Line, masked, wrap
 
 LONGEST_GUESS = 200
 
@@ -144,7 +144,7 @@ class Sheet(Panel):
     def _result(self, width: int) -> Content:
         lab, now, in_view = self.lab, self.lab.now, running.in_view(self.lab)
         shown = lab.shown
-        experiment = shown.experiment if shown else now.desk.experiment()
+        experiment = shown.experiment if shown else now.workspace.experiment()
         baseline = lab.baseline_of(shown)
 
         def build() -> Content:

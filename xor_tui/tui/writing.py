@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from xor_tui.lab.course import Field
-from xor_tui.lab.knobs import Knob
+from xor_tui.lab.progress import Field
+from xor_tui.lessons.knobs import Knob
+from xor_tui.text import USER, Line, one_line, wrap
 from xor_tui.tui.keys import HORIZONTAL, Key
 from xor_tui.tui.panel import Panel
-from xor_tui.views.text import USER, Line, one_line, wrap
 
 if TYPE_CHECKING:
     from xor_tui.tui.session import Session

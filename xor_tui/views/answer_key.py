@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from xor_tui.lab.course import Course
-from xor_tui.lab.lesson import Lesson
-from xor_tui.lab.log import Log
-from xor_tui.lab.solve import Solved
+from xor_tui.lab.playthrough import Solved
+from xor_tui.lab.progress import Course
+from xor_tui.lessons.schema import Lesson
+from xor_tui.log.format import Log
 from xor_tui.views.blocks import Block, Heading, Para, paragraphs
 from xor_tui.views.results import set_up
 from xor_tui.views.runs import outcome_blocks

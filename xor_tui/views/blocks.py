@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from xor_tui.views.text import USER, Line, Span, fit, line_width, one_line, plain, width_of, wrap
+from xor_tui.text import USER, Line, Span, fit, line_width, one_line, plain, width_of, wrap
 
 Cell = Span | str
 

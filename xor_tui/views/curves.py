@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from xor_tui.lab.log import Trained
+from xor_tui.experiments.run import Trained
 from xor_tui.model.numbers import show
+from xor_tui.plots.chart import Chart
+from xor_tui.text import Line
 from xor_tui.views.blocks import Figure
-from xor_tui.views.chart import Chart
-from xor_tui.views.text import Line
 
 
 def loss_curve(trained: Trained, epochs: int) -> Figure:

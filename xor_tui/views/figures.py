@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
-from xor_tui.lab.desk import View
-from xor_tui.lab.experiments import FindOrder, Grid, Train
-from xor_tui.lab.log import Run
-from xor_tui.model.datasets import DataGone
+from xor_tui.data.loading import DataGone
+from xor_tui.experiments.kinds import FindOrder, Grid, Train
+from xor_tui.experiments.run import Run
 from xor_tui.model.numbers import counted
+from xor_tui.model.view import View
+from xor_tui.text import Line, Span, side_by_side
 from xor_tui.views.blocks import Block, Cell, Figure, Para, Table, to_lines
 from xor_tui.views.curves import loss_curve
 from xor_tui.views.histogram import histogram
 from xor_tui.views.planes import plane
 from xor_tui.views.results import gallery, network_of
-from xor_tui.views.text import Line, Span, side_by_side
 
 INPUTS = View("inputs")
 

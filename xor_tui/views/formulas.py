@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from xor_tui.data.source import Source, input_names
 from xor_tui.errors import Refusal
 from xor_tui.model.network import ACTIVATIONS, Layer, Network, activation_title
 from xor_tui.model.numbers import Number, parse, show
-from xor_tui.model.source import Source, input_names
+from xor_tui.text import one_line
 from xor_tui.views.blocks import Block, Heading, Para, Pre
-from xor_tui.views.text import one_line
 
 if TYPE_CHECKING:
     from xor_tui.model.evaluate import Trace

@@ -1,14 +1,14 @@
 """What the lab says to keep a student moving: the next thing to do, and a step's text and goals."""
 
-from xor_tui.lab.course import Course, GoalState
-from xor_tui.lab.goals import why_not
+from xor_tui.experiments.run import Run
+from xor_tui.lab.current_step import CurrentStep
 from xor_tui.lab.lab import Lab
-from xor_tui.lab.lesson import DeedGoal, RunGoal, Step, WrittenGoal
-from xor_tui.lab.log import Run
-from xor_tui.lab.standing import Standing
+from xor_tui.lab.progress import Course, GoalState
+from xor_tui.lessons.goals import why_not
+from xor_tui.lessons.schema import DeedGoal, RunGoal, Step, WrittenGoal
+from xor_tui.text import Span, listed
 from xor_tui.views.blocks import Block, Cell, Heading, Para, Table, paragraphs
 from xor_tui.views.results import changes_text, guess_remark
-from xor_tui.views.text import Span, listed
 
 _COMMAND_FOR = {"revealed": "reveal", "proved-hidden": "prove", "opened-stuck": "seed"}
 
@@ -63,11 +63,11 @@ def advice(lab: Lab, how: dict[str, str]) -> Span:
     ), "goal"
 
 
-def _is_as_last_run(now: Standing) -> bool:
+def _is_as_last_run(now: CurrentStep) -> bool:
     return now.course.runs[-1].experiment == now.experiment
 
 
-def _miss(now: Standing, run: Run, unmet: list[GoalState]) -> str:
+def _miss(now: CurrentStep, run: Run, unmet: list[GoalState]) -> str:
     wanted = [state.goal for state in unmet if isinstance(state.goal, RunGoal)]
     if not wanted or any(run in state.runs for state in now.course.goals(now.step)):
         return ""
@@ -78,7 +78,7 @@ def _miss(now: Standing, run: Run, unmet: list[GoalState]) -> str:
     return why_not((aimed or wanted)[0], run, now.lesson, reference) or "it repeats an earlier run."
 
 
-def _differences(now: Standing) -> str:
+def _differences(now: CurrentStep) -> str:
     against = f"run {now.course.number(now.baseline)}" if now.baseline else "the reference"
     if len(now.changes) == 1 or now.bench or (now.lesson.baseline != "reference" and not now.chosen_baseline):
         return f"Changed from {against}: {changes_text(now.changes, 1 if now.bench else 3)}."

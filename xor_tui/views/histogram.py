@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from xor_tui.lab.log import Trained
+from xor_tui.experiments.run import Trained
+from xor_tui.text import Line
 from xor_tui.views.blocks import Figure
-from xor_tui.views.text import Line
 
 
 def histogram(trained: Trained, rows: int) -> Figure:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from xor_tui.text import one_line, plain, visible, width_of
 from xor_tui.views.blocks import FIGURE_SIZE, Block, Bullets, Figure, Heading, Para, Pre, Quote, Table
-from xor_tui.views.text import one_line, plain, visible, width_of
 
 _INLINE = re.compile(
     r"""[\\`*|$]

@@ -5,16 +5,17 @@ from functools import lru_cache
 
 import numpy as np
 
-from xor_tui.lab.desk import View
+from xor_tui.data.loading import load
+from xor_tui.data.source import Source
 from xor_tui.model.activations import Array
-from xor_tui.model.datasets import load
 from xor_tui.model.evaluate import classify, trace
 from xor_tui.model.forward import apply
 from xor_tui.model.network import Network
 from xor_tui.model.numbers import parse, percent, show, show_vector
-from xor_tui.model.source import Source
+from xor_tui.model.view import View
+from xor_tui.plots.chart import Chart
+from xor_tui.text import Line
 from xor_tui.views.blocks import Figure
-from xor_tui.views.chart import Chart
 from xor_tui.views.formulas import score_formula, unit_names
 from xor_tui.views.scatter import (
     MOST_DRAWN,
@@ -24,7 +25,6 @@ from xor_tui.views.scatter import (
     places_of,
     two_columns,
 )
-from xor_tui.views.text import Line
 
 NAMED_POINTS = 16
 RESPONSE = " .:=░"

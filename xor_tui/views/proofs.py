@@ -5,16 +5,15 @@ from fractions import Fraction
 
 import numpy as np
 
-from xor_tui.lab.desk import View
-from xor_tui.lab.proofs import Verdict
+from xor_tui.data.source import table_rows
+from xor_tui.experiments.proofs import Verdict
 from xor_tui.model.boolean import Order
-from xor_tui.model.datasets import as_fractions
+from xor_tui.model.dataset import as_fractions
 from xor_tui.model.numbers import counted, exact, show, show_vector
 from xor_tui.model.separability import Line, Witness
-from xor_tui.model.source import table_rows
-from xor_tui.views.blocks import Block, Figure, Heading, Para, Pre, Table
+from xor_tui.text import one_line
+from xor_tui.views.blocks import Block, Heading, Para, Pre, Table
 from xor_tui.views.formulas import linear
-from xor_tui.views.text import one_line
 
 IN_FULL = 400
 SHOWN_ROWS = 16
@@ -53,7 +52,9 @@ def verdict_blocks(verdict: Verdict, *, with_plot: bool = True) -> list[Block]:
             )
         )
     if with_plot and len(verdict.axes) == 2:
-        blocks.append(_figure(verdict, name))
+        from xor_tui.views.proof_plot import proof_figure
+
+        blocks.append(proof_figure(verdict, name))
     return blocks
 
 
@@ -100,39 +101,6 @@ def _witness_blocks(witness: Witness, about: Callable[[int], tuple[str, int, lis
             "Class 0 would make it at most 0 there, and class 1 above 0. It cannot be both."
         ),
     ]
-
-
-def _figure(verdict: Verdict, name: Callable[[int], str]) -> Figure:
-    from xor_tui.views.chart import Chart
-    from xor_tui.views.scatter import MOST_DRAWN, Scatter, draw_line, places_of, two_columns
-
-    proof, labels = verdict.proof, verdict.labels
-    rows = sorted({*range(min(len(labels), MOST_DRAWN)), *getattr(proof, "shares", ())})
-    points, axes = two_columns(verdict.points[rows], list(verdict.axes), View())
-    names = tuple(map(name, rows)) if len(rows) <= SHOWN_ROWS else ()
-    places = places_of(as_fractions(verdict.points).tolist()) if names else ()
-    scatter = Scatter(points, labels[rows], np.zeros(len(rows), dtype=bool), axes, names, places)
-
-    def behind(chart: Chart) -> None:
-        if isinstance(proof, Line):
-            draw_line(chart, (float(proof.weights[0]), float(proof.weights[1])), float(proof.bias))
-        elif proof:
-            meeting = np.array(proof.point, dtype=float)
-            for row in proof.shares:
-                xs, ys = np.linspace(verdict.points[row].astype(float), meeting, 100).T
-                chart.trace(xs, ys, ("·", f"class{labels[row]:d}"))
-            chart.mark(chart.cells(meeting[:1], meeting[1:])[0], ("*", "bold"))
-
-    meets = (
-        f" Lines from both classes meet at {show_vector(proof.point)}." if isinstance(proof, Witness) else ""
-    )
-    legend = "O class 0, X class 1, " + ("* the shared mean" if meets else "··· the line")
-    return Figure(
-        "The proof, drawn",
-        lambda *size: scatter.draw(size, scatter.limits(), behind),
-        scatter.words() + meets,
-        legend,
-    )
 
 
 def order_blocks(order: Order, table: str) -> list[Block]:

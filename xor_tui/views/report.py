@@ -3,14 +3,14 @@
 from datetime import date
 
 from xor_tui.errors import Refusal, quoted
-from xor_tui.lab.course import NAME, Course, Field, courses
-from xor_tui.lab.lesson_file import BENCH
-from xor_tui.lab.log import Log
+from xor_tui.lab.progress import NAME, Course, Field, courses
+from xor_tui.lessons.loader import BENCH
+from xor_tui.log.format import Log
 from xor_tui.model.numbers import counted
+from xor_tui.text import one_line
 from xor_tui.views.blocks import Block, Bullets, Heading, Para, Quote, Table, paragraphs
 from xor_tui.views.results import headline, set_up
 from xor_tui.views.runs import run_blocks
-from xor_tui.views.text import one_line
 
 TABLE_WIDTH = 130
 

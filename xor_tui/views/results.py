@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from xor_tui.data.source import GATES, CsvFile, Source, source_name, truth_table
+from xor_tui.experiments.guesses import marks
+from xor_tui.experiments.kinds import Apply, FindOrder, GradientStep, Grid, Train, worksheet_rows
+from xor_tui.experiments.run import Run
 from xor_tui.lab.compare import Change, describe_data, labelled
-from xor_tui.lab.course import Course
-from xor_tui.lab.experiments import Apply, FindOrder, GradientStep, Grid, Train, worksheet_rows
-from xor_tui.lab.log import Run
-from xor_tui.lab.questions import marks
+from xor_tui.lab.progress import Course
 from xor_tui.model.network import Network, activation_title
 from xor_tui.model.numbers import parse, percent, show, show_vector
-from xor_tui.model.source import GATES, CsvFile, Source, source_name, truth_table
 from xor_tui.views.blocks import Block, Cell, Para, Table
 from xor_tui.views.formulas import shortened
 from xor_tui.views.tables import result_table, weight_names
@@ -134,7 +134,7 @@ def guess_remark(run: Run) -> str:
 
 @lru_cache(maxsize=8)
 def row_listing(network: Network, source: Source, width: int) -> list[Block]:
-    from xor_tui.model.datasets import DataGone, load
+    from xor_tui.data.loading import DataGone, load
     from xor_tui.model.evaluate import trace
 
     try:

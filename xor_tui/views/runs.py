@@ -1,10 +1,10 @@
 """One run told in full, for the report, the dialogue and the details page."""
 
-from xor_tui.lab.course import Course
-from xor_tui.lab.desk import View
-from xor_tui.lab.experiments import Apply, Train, worksheet_rows
-from xor_tui.lab.lesson_file import BENCH
-from xor_tui.lab.log import Run
+from xor_tui.experiments.kinds import Apply, Train, worksheet_rows
+from xor_tui.experiments.run import Run
+from xor_tui.lab.progress import Course
+from xor_tui.lessons.loader import BENCH
+from xor_tui.model.view import View
 from xor_tui.views.blocks import Block, Para, Quote
 from xor_tui.views.formulas import network_blocks
 from xor_tui.views.results import changes_text, data_note, headline, network_of, result_blocks, set_up

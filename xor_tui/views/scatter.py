@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xor_tui.lab.desk import View
 from xor_tui.model.activations import Array
 from xor_tui.model.numbers import Number, counted, show, show_vector
-from xor_tui.views.chart import Chart, Limits
-from xor_tui.views.text import Line, listed, one_line
+from xor_tui.model.view import View
+from xor_tui.plots.chart import Chart, Limits
+from xor_tui.text import Line, listed, one_line
 
 MOST_DRAWN = 3000
 

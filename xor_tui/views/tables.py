@@ -1,12 +1,12 @@
 """A network's worksheet before a run, and its table after. Both come from stored values, without numpy."""
 
-from xor_tui.lab.experiments import Apply, worksheet_rows
-from xor_tui.lab.lesson import Lesson, Step
-from xor_tui.lab.log import Outcome, Run
-from xor_tui.lab.questions import Mark, marks
+from xor_tui.data.source import TableRow
+from xor_tui.experiments.guesses import Mark, marks
+from xor_tui.experiments.kinds import Apply, worksheet_rows
+from xor_tui.experiments.run import Outcome, Run
+from xor_tui.lessons.schema import Lesson, Step
 from xor_tui.model.network import SMOOTH, Network
 from xor_tui.model.numbers import parse, percent, show, show_vector
-from xor_tui.model.source import TableRow
 from xor_tui.views.blocks import Cell, Table
 from xor_tui.views.formulas import linear, pre_name, shortened, signed_sum
 

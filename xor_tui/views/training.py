@@ -2,8 +2,8 @@
 
 from statistics import median
 
-from xor_tui.lab.experiments import GradientStep
-from xor_tui.lab.log import Outcome, Trained
+from xor_tui.experiments.kinds import GradientStep
+from xor_tui.experiments.run import Outcome, Trained
 from xor_tui.model.numbers import counted, parse, percent, show, show_vector
 from xor_tui.model.recipe import Recipe, wilson_interval
 from xor_tui.views.blocks import Block, Para, Table
@@ -80,7 +80,7 @@ def warnings(recipe: Recipe, trained: Trained) -> list[str]:
 
 
 def gradient_blocks(experiment: GradientStep) -> list[Block]:
-    from xor_tui.model.datasets import load
+    from xor_tui.data.loading import load
     from xor_tui.model.gradient_step import gradient_step
 
     network, data = experiment.network, load(experiment.data)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from xor_tui.errors import Refusal
 from xor_tui.files import MEGABYTE, free_name, read_bytes, replace_file
-from xor_tui.lab.log import MOST_MEGABYTES, Log, decode, encode
+from xor_tui.log.format import MOST_MEGABYTES, Log, decode, encode
 
 LOCK_SECONDS = 2
 

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from xor_tui.errors import LabError
-from xor_tui.lab.goals import why_not
-from xor_tui.lab.journal import Journal
+from xor_tui.experiments.guesses import guessables
+from xor_tui.experiments.perform import perform
+from xor_tui.experiments.run import Outcome, Run
 from xor_tui.lab.lab import Lab
-from xor_tui.lab.lesson import DeedGoal, Lesson, RunGoal, Step
-from xor_tui.lab.log import Outcome, Run
-from xor_tui.lab.perform import perform
-from xor_tui.lab.questions import guessables
+from xor_tui.lessons.goals import why_not
+from xor_tui.lessons.schema import DeedGoal, Lesson, RunGoal, Step
+from xor_tui.log.autosave import Journal
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def _run(lab: Lab, settings: dict[str, str]) -> Run:
     lab.load_reference()
     for name, value in settings.items():
         lab.set(name, value)
-    experiment = lab.now.desk.experiment()
+    experiment = lab.now.workspace.experiment()
     outcome = perform(experiment)
     guesses = {each.fact: outcome.facts[each.fact] for each in guessables(experiment)}
-    return lab.add(lab.new_run("solution", experiment, lab.now.desk.settings, guesses), outcome)
+    return lab.add(lab.new_run("solution", experiment, lab.now.workspace.settings, guesses), outcome)

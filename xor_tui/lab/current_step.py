@@ -4,35 +4,35 @@ from dataclasses import replace
 from functools import cached_property
 
 from xor_tui.errors import Refusal
+from xor_tui.experiments.guesses import Guessable, guessables
+from xor_tui.experiments.kinds import Experiment
+from xor_tui.experiments.run import Run
 from xor_tui.lab.bench import Bench
 from xor_tui.lab.compare import Change, setting_changes
-from xor_tui.lab.course import Course, Field
-from xor_tui.lab.desk import Desk
-from xor_tui.lab.experiments import Experiment
-from xor_tui.lab.journal import Journal
-from xor_tui.lab.knobs import Control, Knob, choose
-from xor_tui.lab.lesson import Lesson, Step
-from xor_tui.lab.lesson_file import BENCH
-from xor_tui.lab.log import Run
-from xor_tui.lab.questions import Guessable, guessables
+from xor_tui.lab.progress import Course, Field
+from xor_tui.lab.workspace import Workspace
+from xor_tui.lessons.knobs import Control, Knob, choose
+from xor_tui.lessons.loader import BENCH
+from xor_tui.lessons.schema import Lesson, Step
+from xor_tui.log.autosave import Journal
 
 BASELINE = "baseline"
 
 
-class Standing:
+class CurrentStep:
     def __init__(self, journal: Journal, lesson: Lesson, step: Step) -> None:
         self.revision = journal.revision
         self.journal, self.lesson, self.step = journal, lesson, step
         self.course = Course(journal.log, lesson)
         self.bench = Bench(journal, self.course, step) if lesson.id == BENCH else None
-        self.desk = self.bench or Desk(journal, self.course, step)
+        self.workspace = self.bench or Workspace(journal, self.course, step)
         self.draft_key = self.course.draft_key(step)
         self.step_number = [each.id for each in lesson.steps].index(step.id) + 1
 
     @cached_property
     def _experiment_or_problem(self) -> Experiment | str:
         try:
-            return self.desk.experiment()
+            return self.workspace.experiment()
         except Refusal as refusal:
             return str(refusal)
 
@@ -73,9 +73,9 @@ class Standing:
     def changes(self) -> list[Change]:
         """What differs from the baseline or, until it has been run, from the reference."""
         if self.baseline:
-            return self.course.changes(self.baseline, self.desk.settings, self.experiment)
+            return self.course.changes(self.baseline, self.workspace.settings, self.experiment)
         if self.lesson.baseline == "reference" and not self._wants_none:
-            return setting_changes(self.lesson, self.lesson.reference(self.step), self.desk.settings)
+            return setting_changes(self.lesson, self.lesson.reference(self.step), self.workspace.settings)
         return []
 
     @cached_property
@@ -106,7 +106,9 @@ class Standing:
     def controls(self) -> list[Control]:
         was = {change.name: change.before for change in self.changes}
         entry = self.bench.entry_of if self.bench else str
-        marked = [replace(control, was=was.get(entry(control.name), "")) for control in self.desk.controls()]
+        marked = [
+            replace(control, was=was.get(entry(control.name), "")) for control in self.workspace.controls()
+        ]
         return [*marked, self._baseline_control]
 
     @cached_property

@@ -8,10 +8,11 @@ import msgspec
 from msgspec import Struct, field
 
 from xor_tui.errors import Refusal
-from xor_tui.lab.experiments import Apply, Experiment, Train, ready
-from xor_tui.lab.lesson import Lesson
-from xor_tui.lab.lesson_rules import mistakes
-from xor_tui.model.network import Frozen, Network, checked
+from xor_tui.experiments.kinds import Apply, Train, ready
+from xor_tui.experiments.run import Run
+from xor_tui.lessons.rules import mistakes
+from xor_tui.lessons.schema import Lesson
+from xor_tui.model.network import checked
 
 FORMAT = "xor-tui log"
 VERSION = 1
@@ -19,45 +20,6 @@ SAVED = "saved"  # the key, in `state`, of the time of the last save
 MOST_RUNS = 10_000
 MOST_CHARACTERS = 50_000
 MOST_MEGABYTES = 500
-
-
-class Trained(Frozen, frozen=True):
-    """Where training stands. `correct` and `solved_at` have an entry per seed."""
-
-    epoch: int
-    correct: tuple[int, ...]
-    solved_at: tuple[int | None, ...]
-    curve: tuple[tuple[int, float], ...]
-    seed: int  # the one that `network` and `loss` belong to
-    network: Network | None = None  # None if it diverged
-    loss: float | None = None
-    diverged: int = 0
-
-
-class Outcome(Frozen, frozen=True):
-    correct: int = 0
-    total: int = 0  # 0 where there is no one accuracy
-    facts: dict[str, str] = field(default_factory=dict)
-    trained: Trained | None = None
-
-
-class Run(Frozen, frozen=True):
-    id: str
-    time: str
-    lesson: str
-    step: str
-    attempt: int
-    prediction: str
-    experiment: Experiment
-    settings: dict[str, str] = field(default_factory=dict)
-    guesses: dict[str, str] = field(default_factory=dict)
-    baseline: str = ""
-    outcome: Outcome = field(default_factory=Outcome)
-
-
-def unrecorded(lesson: str, experiment: Experiment, outcome: Outcome) -> Run:
-    """A result that is not in the log, in the form that the views draw."""
-    return Run("", "", lesson, "", 1, "", experiment, outcome=outcome)
 
 
 def new_id() -> str:

@@ -10,14 +10,14 @@ import msgspec
 
 from xor_tui.errors import Refusal, quoted
 from xor_tui.files import read_text
-from xor_tui.lab.lesson import Lesson
-from xor_tui.lab.lesson_rules import mistakes
+from xor_tui.lessons.rules import mistakes
+from xor_tui.lessons.schema import Lesson
 
 TEACHING_ORDER = ("neuron", "hidden-layer", "ablation", "depth", "parity", "training")
 FIRST = "ablation"
 BENCH = "bench"
 BUILT_IN = (*TEACHING_ORDER, BENCH)
-FOLDER = Path(__file__).parent.parent / "lessons"
+FOLDER = Path(__file__).parent
 MOST_MEGABYTES = 1
 
 

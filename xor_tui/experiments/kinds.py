@@ -6,11 +6,7 @@ from typing import Any, Literal, TypeVar
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from xor_tui.errors import Refusal, quoted
-from xor_tui.model.network import Frozen, Layer, Network, activation_name, checked
-from xor_tui.model.numbers import exact, parse, parse_whole
-from xor_tui.model.recipe import Recipe
-from xor_tui.model.source import (
+from xor_tui.data.source import (
     Cloud,
     CsvFile,
     Source,
@@ -20,6 +16,10 @@ from xor_tui.model.source import (
     table_rows,
     truth_table,
 )
+from xor_tui.errors import Refusal, quoted
+from xor_tui.model.network import Frozen, Layer, Network, activation_name, checked
+from xor_tui.model.numbers import exact, parse, parse_whole
+from xor_tui.model.recipe import Recipe
 
 MOST_GRID_POINTS = 2_000_000
 MOST_RECORDED_SEEDS = 5000

@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec import field
 
-from xor_tui.lab.experiments import Template, entries
-from xor_tui.lab.knobs import Knob
+from xor_tui.experiments.kinds import Template, entries
+from xor_tui.lessons.knobs import Knob
 from xor_tui.model.network import Frozen
 
 EXPLANATION = {

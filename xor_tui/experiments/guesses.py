@@ -6,8 +6,8 @@ from fractions import Fraction
 from functools import lru_cache
 
 from xor_tui.errors import Refusal
-from xor_tui.lab.experiments import Apply, Experiment, FindOrder, GradientStep, Grid, worksheet_rows
-from xor_tui.lab.log import Run
+from xor_tui.experiments.kinds import Apply, Experiment, FindOrder, GradientStep, Grid, worksheet_rows
+from xor_tui.experiments.run import Run
 from xor_tui.model.numbers import parse, parse_vector, show_vector
 
 ROOM = 60  # guesses and facts are stored in full up to this length

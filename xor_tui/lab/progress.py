@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from xor_tui.experiments.kinds import Experiment
+from xor_tui.experiments.run import Run
 from xor_tui.lab.compare import Change, experiment_changes, setting_changes
-from xor_tui.lab.experiments import Experiment
-from xor_tui.lab.goals import why_not
-from xor_tui.lab.lesson import EXPLANATION, Deed, DeedGoal, Goal, Lesson, Step, WrittenGoal
-from xor_tui.lab.lesson_file import BENCH, BUILT_IN
-from xor_tui.lab.log import Log, Run
+from xor_tui.lessons.goals import why_not
+from xor_tui.lessons.loader import BENCH, BUILT_IN
+from xor_tui.lessons.schema import EXPLANATION, Deed, DeedGoal, Goal, Lesson, Step, WrittenGoal
+from xor_tui.log.format import Log
 
 NAME = "name"
 

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
+from xor_tui.data.source import GATES, CsvFile
 from xor_tui.errors import Refusal, quoted
-from xor_tui.lab.experiments import Learned, Template, fill, ready
-from xor_tui.lab.knobs import Knob
-from xor_tui.lab.lesson import EXPLANATION, Lesson, RunGoal, Step, WrittenGoal
+from xor_tui.experiments.kinds import Learned, Template, fill, ready
+from xor_tui.lessons.knobs import Knob
+from xor_tui.lessons.schema import EXPLANATION, Lesson, RunGoal, Step, WrittenGoal
 from xor_tui.model.network import ACTIVATIONS, activation_name
 from xor_tui.model.numbers import parse
-from xor_tui.model.source import GATES, CsvFile
 
 MOST_STEPS = 50
 

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from xor_tui.data.loading import load
+from xor_tui.data.source import Source
 from xor_tui.errors import Refusal
 from xor_tui.model.activations import Array
-from xor_tui.model.datasets import as_fractions, load
+from xor_tui.model.dataset import as_fractions
 from xor_tui.model.forward import apply, with_features
 from xor_tui.model.network import Network
 from xor_tui.model.separability import Proof, separate
-from xor_tui.model.source import Source
 
 EXACT_PRODUCTS = 400_000
 

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
+from xor_tui.data.csv_table import GROUPED, MISSING, NUMBER_LIKE, PLAIN, Column, CsvTable, read_table
+from xor_tui.data.source import CsvFile, UnclearClasses
 from xor_tui.errors import Refusal, quoted
 from xor_tui.files import decode, read_bytes, read_text
 from xor_tui.model.activations import Array
-from xor_tui.model.csv_table import GROUPED, MISSING, NUMBER_LIKE, PLAIN, Column, CsvTable, read_table
 from xor_tui.model.network import MOST_UNITS
 from xor_tui.model.numbers import LARGEST, counted
-from xor_tui.model.source import CsvFile, UnclearClasses
 
 MOST_MEGABYTES = 50
 SELF_EVIDENT = [

@@ -6,10 +6,11 @@ from contextlib import AbstractContextManager, suppress
 from datetime import UTC, datetime
 
 from xor_tui.errors import LabError, Refusal
-from xor_tui.lab.lesson import Lesson
-from xor_tui.lab.log import MOST_CHARACTERS, MOST_RUNS, SAVED, Log, Run, UnreadableLog
-from xor_tui.lab.merge import merge, merge_text
-from xor_tui.lab.store import Store
+from xor_tui.experiments.run import Run
+from xor_tui.lessons.schema import Lesson
+from xor_tui.log.format import MOST_CHARACTERS, MOST_RUNS, SAVED, Log, UnreadableLog
+from xor_tui.log.merge import merge, merge_text
+from xor_tui.log.store import Store
 
 TYPING_SECONDS = 0.5  # letters gather this long before they are written
 RETRY_SECONDS = 2.0

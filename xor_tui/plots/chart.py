@@ -10,7 +10,7 @@ import numpy as np
 import plotext
 
 from xor_tui.model.activations import Array
-from xor_tui.views.text import Line, Span, to_ascii
+from xor_tui.text import Line, Span, to_ascii
 
 Limits = tuple[float, float]
 

@@ -6,7 +6,7 @@ import sys
 from contextlib import suppress
 from dataclasses import dataclass
 
-from xor_tui.views.text import to_ascii, width_of
+from xor_tui.text import to_ascii, width_of
 
 
 @dataclass(frozen=True)

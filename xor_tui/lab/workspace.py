@@ -1,31 +1,18 @@
 """A lesson's knobs, and the experiment that they make."""
 
-from dataclasses import dataclass
-from typing import Literal
-
 from msgspec.structs import replace
 
 from xor_tui.errors import Refusal
-from xor_tui.lab.course import Course
-from xor_tui.lab.experiments import Apply, Experiment, Learned, Train, fill, ready
-from xor_tui.lab.journal import Journal
-from xor_tui.lab.knobs import Control
-from xor_tui.lab.lesson import Step
-from xor_tui.lab.log import Run
+from xor_tui.experiments.kinds import Apply, Experiment, Learned, Train, fill, ready
+from xor_tui.experiments.run import Run
+from xor_tui.lab.progress import Course
+from xor_tui.lessons.knobs import Control
+from xor_tui.lessons.schema import Step
+from xor_tui.log.autosave import Journal
+from xor_tui.model.view import View
 
 
-@dataclass(frozen=True)
-class View:
-    """What a plot shows. Layers and units count from 0; a layer of -1 is the last hidden one."""
-
-    kind: Literal["inputs", "layer", "unit"] = "layer"
-    layer: int = -1
-    unit: int = 0
-    across: int = 0
-    up: int = 1
-
-
-class Desk:
+class Workspace:
     """Made afresh whenever the log changes; the values live in the log."""
 
     def __init__(self, journal: Journal, course: Course, step: Step) -> None:

@@ -9,9 +9,9 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
+from xor_tui.data.source import MOST_ROWS
 from xor_tui.errors import Refusal
 from xor_tui.model.numbers import counted
-from xor_tui.model.source import MOST_ROWS
 
 MOST_COLUMNS = 200
 SEPARATORS = ["\t", ";", "|", ",", " "]  # in order of trust: a comma may also be a decimal mark

@@ -1,8 +1,8 @@
 """Whether a run meets a goal, and if not, why."""
 
-from xor_tui.lab.lesson import Lesson, RunGoal
-from xor_tui.lab.log import Run
-from xor_tui.lab.questions import guessables
+from xor_tui.experiments.guesses import guessables
+from xor_tui.experiments.run import Run
+from xor_tui.lessons.schema import Lesson, RunGoal
 from xor_tui.model.numbers import parse, percent
 
 

@@ -8,25 +8,26 @@ from typing import TYPE_CHECKING
 from xor_tui.actions import running, training
 from xor_tui.actions.commands import BY_NAME, offered
 from xor_tui.actions.ui import Option, Result
+from xor_tui.charset import Charset
 from xor_tui.errors import LabError, Refusal, quoted
+from xor_tui.experiments.guesses import Guessable
+from xor_tui.experiments.kinds import Apply, worksheet_rows
+from xor_tui.experiments.run import Run, unrecorded
 from xor_tui.interrupts import noting_interrupts
-from xor_tui.lab.course import Field
-from xor_tui.lab.experiments import Apply, worksheet_rows
-from xor_tui.lab.knobs import choose
 from xor_tui.lab.lab import Lab, NeedsPrediction
-from xor_tui.lab.log import MOST_CHARACTERS, Run, unrecorded
-from xor_tui.lab.questions import Guessable
+from xor_tui.lab.progress import Field
+from xor_tui.lessons.knobs import choose
+from xor_tui.log.format import MOST_CHARACTERS
+from xor_tui.text import one_line, visible
 from xor_tui.views.blocks import Block, Bullets, Figure, Heading, Para, Quote, Table, paragraphs, to_text
-from xor_tui.views.charset import Charset
 from xor_tui.views.formulas import network_blocks
 from xor_tui.views.guide import advice
 from xor_tui.views.help import help_blocks
 from xor_tui.views.runs import outcome_blocks, plot_blocks
 from xor_tui.views.tables import guess_table, weight_names, worksheet
-from xor_tui.views.text import one_line, visible
 
 if TYPE_CHECKING:
-    from xor_tui.lab.live import Live
+    from xor_tui.experiments.training_session import TrainingSession
 
 WIDTH = 79
 HOW = {name: f"Type {name}." for name in BY_NAME} | {"train": "type train"}
@@ -189,7 +190,7 @@ class Dialogue:
 
     def _draw(self) -> None:
         run = running.in_view(self.lab)()
-        self._print(plot_blocks(run, self.lab.baseline_of(run), self.lab.now.desk.view), draw=True)
+        self._print(plot_blocks(run, self.lab.baseline_of(run), self.lab.now.workspace.view), draw=True)
 
     def _result(self, run: Run) -> None:
         baseline = self.lab.baseline_of(run)
@@ -199,7 +200,7 @@ class Dialogue:
                 *[guess_table(run)] * bool(run.guesses),
             ]
         )
-        self._print(plot_blocks(run, baseline, self.lab.now.desk.view))
+        self._print(plot_blocks(run, baseline, self.lab.now.workspace.view))
 
     def _answer(self, field: Field) -> None:
         def keep(typed: str) -> None:
@@ -283,7 +284,7 @@ class Dialogue:
         titles = running.title_of(self.lab, run), running.title_of(self.lab, baseline or run)
         figures = {
             each.title: each
-            for pair in pairs(run, baseline, self.lab.now.desk.view, titles)
+            for pair in pairs(run, baseline, self.lab.now.workspace.view, titles)
             for each in pair
             if each.words
         }
@@ -298,7 +299,7 @@ class Dialogue:
             self._answer(field)
         self._advise()
 
-    def watch(self, live: "Live") -> None:
+    def watch(self, live: "TrainingSession") -> None:
         if live.is_running:
             with noting_interrupts() as is_interrupted:
                 live.advance(live.experiment.recipe.epochs, is_interrupted)

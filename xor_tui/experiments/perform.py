@@ -4,14 +4,14 @@ from functools import lru_cache
 
 import numpy as np
 
+from xor_tui.data.loading import load
+from xor_tui.data.source import truth_table
 from xor_tui.errors import LabError
-from xor_tui.lab.experiments import Apply, Experiment, FindOrder, GradientStep, Grid, Train, worksheet_rows
-from xor_tui.lab.log import Outcome
-from xor_tui.lab.questions import ROOM
-from xor_tui.model.datasets import load
+from xor_tui.experiments.guesses import ROOM
+from xor_tui.experiments.kinds import Apply, Experiment, FindOrder, GradientStep, Grid, Train, worksheet_rows
+from xor_tui.experiments.run import Outcome
 from xor_tui.model.evaluate import classify, collapsed, held_out_score, midpoint_scores, trace
 from xor_tui.model.numbers import parse, show, show_vector
-from xor_tui.model.source import truth_table
 
 
 @lru_cache(maxsize=4096)
@@ -36,9 +36,9 @@ def perform(experiment: Experiment) -> Outcome:
         facts = {"loss": step.loss, "new loss": step.new_loss, "new bias": step.weights[-1].new}
         return Outcome(facts={name: show(value, ROOM) for name, value in facts.items()})
     assert isinstance(experiment, Train)
-    from xor_tui.lab.live import Live
+    from xor_tui.experiments.training_session import TrainingSession
 
-    return Live(experiment).finish()
+    return TrainingSession(experiment).finish()
 
 
 def _apply(experiment: Apply) -> Outcome:

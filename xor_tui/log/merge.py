@@ -2,7 +2,7 @@
 
 from difflib import SequenceMatcher
 
-from xor_tui.lab.log import Log
+from xor_tui.log.format import Log
 
 
 def merge_text(base: str, mine: str, theirs: str) -> str:

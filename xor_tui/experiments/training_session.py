@@ -6,15 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
-from xor_tui.lab.experiments import Train
-from xor_tui.lab.log import Outcome, Run, Trained
-from xor_tui.model.datasets import load
+from xor_tui.data.loading import load
+from xor_tui.experiments.kinds import Train
+from xor_tui.experiments.run import Outcome, Run, Trained
 from xor_tui.model.evaluate import held_out_score
 from xor_tui.model.recipe import OWN_MACHINE, Allowance
 from xor_tui.model.training import Trainer
 
 
-class Live:
+class TrainingSession:
     def __init__(self, experiment: Train, run: Run | None = None, allowance: Allowance = OWN_MACHINE) -> None:
         """`run` holds the prediction, made before the first epoch, that the result will be recorded with."""
         data = load(experiment.data)

@@ -1,47 +1,20 @@
 """Labelled points, from a name, a seeded cloud or a file."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 from msgspec.structs import replace
 
+from xor_tui.data.source import Cloud, CsvFile, Source, input_names, table_rows
 from xor_tui.errors import Refusal
-from xor_tui.model.activations import Array
-from xor_tui.model.numbers import from_float
-from xor_tui.model.source import Cloud, CsvFile, Source, input_names, table_rows
+from xor_tui.model.dataset import Dataset
 
 STORED_CELLS = 2000  # a file this small travels inside its runs, so they can be checked later
-
-_fractions = np.frompyfunc(lru_cache(maxsize=1024)(from_float), 1, 1)
 
 
 class DataGone(Refusal):
     """The file that a run used is missing or has changed."""
-
-
-@dataclass(frozen=True, eq=False)
-class Dataset:
-    points: Array  # floats, a row each; each stands for its shortest decimal
-    labels: Array  # booleans
-    columns: tuple[str, ...]
-    names: tuple[str, ...] = ()
-    held_out: int = 0  # this many rows at the end are kept from training
-
-    def __len__(self) -> int:
-        return len(self.labels)
-
-    @property
-    def used(self) -> int:
-        return len(self) - self.held_out
-
-    def name(self, row: int) -> str:
-        return self.names[row] if self.names else str(row + 1)
-
-
-def as_fractions(points: Array) -> Array:
-    return points if points.dtype.hasobject else np.asarray(_fractions(points))
 
 
 @lru_cache(maxsize=8)
@@ -72,7 +45,7 @@ _just_read: dict[CsvFile, Dataset] = {}  # so that opening a large file and then
 
 def open_file(wanted: CsvFile) -> CsvFile:
     """Read a file as it is now, and describe it well enough to know it again."""
-    from xor_tui.model.csv_file import read_csv
+    from xor_tui.data.csv_file import read_csv
 
     found, points, labels = read_csv(wanted)
     if points.size <= STORED_CELLS:

@@ -1,0 +1,1 @@
+"""Built-in datasets, CSV files and network files."""

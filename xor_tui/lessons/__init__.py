@@ -1,0 +1,1 @@
+"""Lessons as data: their format, their goals, and the built-in ones."""

@@ -1,0 +1,1 @@
+"""The run log: its format, and keeping it safe on disk."""

@@ -1,0 +1,34 @@
+"""Labelled points."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from xor_tui.model.activations import Array
+from xor_tui.model.numbers import from_float
+
+_fractions = np.frompyfunc(lru_cache(maxsize=1024)(from_float), 1, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    points: Array  # floats, a row each; each stands for its shortest decimal
+    labels: Array  # booleans
+    columns: tuple[str, ...]
+    names: tuple[str, ...] = ()
+    held_out: int = 0  # this many rows at the end are kept from training
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @property
+    def used(self) -> int:
+        return len(self) - self.held_out
+
+    def name(self, row: int) -> str:
+        return self.names[row] if self.names else str(row + 1)
+
+
+def as_fractions(points: Array) -> Array:
+    return points if points.dtype.hasobject else np.asarray(_fractions(points))

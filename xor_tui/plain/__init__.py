@@ -1,0 +1,1 @@
+"""The lab as a line-by-line dialogue."""

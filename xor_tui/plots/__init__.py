@@ -1,0 +1,1 @@
+"""Plots in data coordinates, and the ways to draw and tell them."""
