@@ -1,6 +1,7 @@
 """Labelled points."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
 
 import numpy as np
@@ -9,15 +10,17 @@ from xor_tui.model.activations import Array
 from xor_tui.model.numbers import from_float
 
 _fractions = np.frompyfunc(lru_cache(maxsize=1024)(from_float), 1, 1)
+_fractions_of_text = np.frompyfunc(Fraction, 1, 1)
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    points: Array  # floats, a row each; each stands for its shortest decimal
+    points: Array  # floats, a row each; each stands for its shortest decimal, unless `written` says more
     labels: Array  # booleans
     columns: tuple[str, ...]
     names: tuple[str, ...] = ()
     held_out: int = 0  # this many rows at the end are kept from training
+    written: Array | None = None  # the points as text, if any has more digits than its float
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -28,6 +31,12 @@ class Dataset:
 
     def name(self, row: int) -> str:
         return self.names[row] if self.names else str(row + 1)
+
+    def exact(self, rows: slice | Array | list[int] = slice(None)) -> Array:
+        """The points of these rows as fractions. Rows whose floats are equal may differ here."""
+        if self.written is None:
+            return as_fractions(self.points[rows])
+        return np.asarray(_fractions_of_text(self.written[rows]))
 
 
 def as_fractions(points: Array) -> Array:
