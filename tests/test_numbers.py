@@ -1,3 +1,4 @@
+from decimal import Decimal
 from fractions import Fraction
 
 import pytest
@@ -5,7 +6,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from xor_tui.errors import Refusal
-from xor_tui.model.numbers import canonical, exact, parse, parse_vector, percent, show
+from xor_tui.model.numbers import (
+    Rounded,
+    canonical,
+    exact,
+    is_unsettled,
+    parse,
+    parse_vector,
+    percent,
+    restored,
+    show,
+    stored,
+)
 
 
 @pytest.mark.parametrize("typed", ["0,5", ".5", "1/2", " 0.50 ", "5e-1", "+.5", "½", "1 / 2", "−1/−2"])
@@ -41,7 +53,11 @@ def test_what_is_refused(typed):
     ("value", "text"),
     [
         (Fraction(2), "2"),
-        (-0.0, "0"),
+        (-0.0, "~0"),
+        (1.0, "~1"),
+        (Fraction(1, 10**400), "~1e-400"),
+        (Fraction(12345, 10**4) + Fraction(1, 10**40), "~1.235"),
+        (Rounded(Decimal("-2.5e-900")), "~-2.5e-900"),
         (Fraction(-1, 2), "-0.5"),
         (Fraction(1, 3), "1/3"),
         (0.1 + 0.2, "~0.3"),
@@ -71,7 +87,38 @@ def test_what_is_shown_in_full_reads_back(value):
 @given(st.text("0123456789.,/e-+ −x", max_size=12))
 def test_any_entry_is_refused_or_stored_exactly(typed):
     try:
-        stored = canonical(typed)
+        kept = canonical(typed)
     except Refusal:
         return
-    assert parse(stored) == parse(typed)
+    assert parse(kept) == parse(typed)
+
+
+def test_huge_fractions_are_written_out_and_shown():
+    value = Fraction(10**20_000 + 1, 3 * 10**9_000)
+    assert exact(-value) == f"-1{'0' * 19_999}1/3{'0' * 9_000}"
+    assert exact(3 * value) == f"1{'0' * 11_000}.{'0' * 8_999}1"
+    assert show(value) == show(restored(stored(value))) == "~3.333e10999"
+
+
+@given(st.fractions() | st.floats(allow_nan=False, allow_infinity=False))
+def test_a_stored_number_comes_back_as_exact_or_as_rounded_as_it_was(value):
+    back = restored(stored(value))
+    assert (back, show(back), isinstance(back, float)) == (value, show(value), isinstance(value, float))
+
+
+def test_tiny_and_unsettled_numbers_can_be_stored():
+    values = Rounded(Decimal("1e-900")), Rounded(0), Rounded(0, False), Rounded(2, False), Fraction(0)
+    back = [restored(stored(value)) for value in values]
+    assert [(show(each), each > 0, is_unsettled(each)) for each in back] == [
+        ("~1e-900", True, False),
+        ("~0", False, True),
+        ("~?", False, True),
+        ("~?", True, False),
+        ("0", False, False),
+    ]
+
+
+@pytest.mark.parametrize("text", ["", "1/0", "~nan", "1e999999999", "1" * 5000])
+def test_what_is_not_a_stored_number(text):
+    with pytest.raises(ValueError, match="not a stored number"):
+        restored(text)

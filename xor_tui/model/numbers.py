@@ -1,15 +1,20 @@
 """Numbers as a student types and reads them, kept exactly."""
 
+import math
 import re
+import sys
 import unicodedata
 from collections.abc import Iterable
-from decimal import Context, Decimal
+from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, ROUND_05UP, ROUND_HALF_EVEN, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
 
 from xor_tui.errors import Refusal, quoted
 
-Number = Fraction | float
+Number = Fraction | float  # a fraction is exact; a float is always taken to be rounded
+
+TOO_CLOSE = "too close to call"
+LONGEST_STORED = 2000  # bits of a fraction that is stored in full
 
 LARGEST = 10**15
 LONGEST = 60
@@ -18,6 +23,9 @@ MOST_EXPONENT = 330  # reaches every float, so a trained weight can always be re
 _DECIMAL = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e([+-]?\d+))?"
 _NUMBER = re.compile(rf"({_DECIMAL})(?: */ *({_DECIMAL}))?")
 _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2},\d{3}(?!\d)")
+_STORED = re.compile(
+    r"(?P<mark>[~?])-?\d+(\.\d+)?(e[+-]?\d{1,18})?|-?\d+(/[1-9]\d*|(\.\d+)?(e-\d{1,4})?)", re.ASCII
+)
 _SPELLINGS = str.maketrans({"−": "-", "–": "-", "‐": "-", "⁄": "/", ",": "."})
 
 
@@ -71,15 +79,88 @@ def parse_vector(typed: str, size: int) -> tuple[Fraction, ...]:
     raise Refusal(f"{quoted(typed)} is not {size} numbers. Type them like ({example}).")
 
 
+def decimals(digits: int, rounding: str = ROUND_HALF_EVEN) -> Context:
+    """Decimal arithmetic with the widest range of exponents."""
+    return Context(digits, rounding, MIN_EMIN, MAX_EMAX, traps=[])
+
+
+_IN_FULL = decimals(MAX_PREC)
+_KEPT = decimals(17, ROUND_05UP)  # rounding this again, to fewer digits, gives the right ones
+SHOWN = decimals(4)
+
+
+class Rounded(float):
+    """A rounded number that keeps its sign and digits where a float would underflow or overflow.
+
+    Its digits are None if they could not be settled; it equals 0 if its sign could not be.
+    """
+
+    digits: Decimal | None
+
+    def __new__(cls, value: Decimal | float, has_digits: bool = True) -> "Rounded":
+        size = min(max(abs(float(value)), math.ulp(0)), sys.float_info.max)
+        self = super().__new__(cls, math.copysign(size, value) if value else 0.0)
+        self.digits = _KEPT.plus(Decimal(str(value))) if has_digits else None
+        return self
+
+
+def is_unsettled(score: Number) -> bool:
+    """Whether a score is too close to call. A true zero is a fraction."""
+    return isinstance(score, float) and score == 0
+
+
+def bit_length(value: Fraction | int) -> int:
+    return max(value.numerator.bit_length(), value.denominator.bit_length())
+
+
+def _as_decimal(whole: int) -> Decimal:
+    """By halves, because Decimal() takes quadratic time and str() refuses a long number."""
+    half = whole.bit_length() // 2
+    if half < 4096:
+        return Decimal(whole)
+    high, low = whole >> half, whole & ((1 << half) - 1)
+    return _IN_FULL.fma(_as_decimal(high), _IN_FULL.power(2, half), _as_decimal(low))
+
+
 def exact(value: Fraction | int) -> str:
     """The value in full: a decimal where one ends, else a fraction."""
     top, bottom = value.numerator, value.denominator
-    if bottom == 1:
-        return str(top)
-    if pow(10, bottom.bit_length(), bottom):
-        return f"{top}/{bottom}"
-    decimal = Context(prec=top.bit_length() + bottom.bit_length()).divide(top, bottom)
+    twos = (bottom & -bottom).bit_length() - 1
+    fives = round(math.log(bottom >> twos, 5))
+    if 5**fives << twos != bottom:
+        return f"{_as_decimal(top)}/{_as_decimal(bottom)}"
+    places = max(twos, fives)
+    decimal = _IN_FULL.scaleb(_as_decimal(top * 5 ** (places - fives) << (places - twos)), -places)
     return f"{decimal:e}" if decimal.adjusted() < -9 else f"{decimal:f}"
+
+
+def _digits(value: Number | int) -> Decimal | None:
+    """The leading digits, quickly even for a huge fraction."""
+    if isinstance(value, Rounded):
+        return value.digits
+    if isinstance(value, float):
+        return Decimal(repr(float(value))) if math.isfinite(value) else None
+    top, bottom = abs(value.numerator), value.denominator
+    places = 20 - int((top.bit_length() - bottom.bit_length()) * math.log10(2))
+    leading, rest = divmod(top * 10 ** max(places, 0), bottom * 10 ** max(-places, 0))
+    marked = 10 * leading + (rest > 0)  # a last 1 stands for the rest, so that no false tie appears
+    return _KEPT.scaleb(-marked if value.numerator < 0 else marked, -places - 1)
+
+
+def stored(value: Number | int) -> str:
+    """A number as text that `restored` reads back, whatever `show` makes of it."""
+    if not isinstance(value, float) and bit_length(value) <= LONGEST_STORED:
+        return exact(value)
+    digits = _digits(value)
+    return f"?{float(value)!r}" if digits is None else f"~{_KEPT.normalize(digits):e}"
+
+
+def restored(text: str) -> Number:
+    """The number that `stored` wrote, or a ValueError."""
+    match = _STORED.fullmatch(text)
+    if not match or len(text) > 2 * LONGEST_STORED:
+        raise ValueError(f"{quoted(text)} is not a stored number")
+    return Rounded(Decimal(text[1:]), match["mark"] == "~") if match["mark"] else Fraction(text)
 
 
 @lru_cache(maxsize=8192)
@@ -96,13 +177,15 @@ def from_float(value: float) -> Fraction:
 
 
 def show(value: Number | int, room: int = 12) -> str:
-    """The value in full if it fits in `room` characters, else four digits after a `~`."""
-    whole = from_float(value) if isinstance(value, float) else value
-    if max(whole.numerator.bit_length(), whole.denominator.bit_length()) <= 4 * room:
-        text = exact(whole)
-        if len(text) <= (min(room, 12) if isinstance(value, float) else room):
+    """An exact value in full if it fits in `room` characters; anything else as four digits after a `~`."""
+    if not isinstance(value, float) and bit_length(value) <= 4 * room:
+        text = exact(value)
+        if len(text) <= room:
             return text
-    rounded = Context(prec=4).divide(whole.numerator, whole.denominator).normalize()
+    digits = _digits(value)
+    if digits is None:
+        return "~?"
+    rounded = SHOWN.normalize(SHOWN.plus(digits))
     return f"~{rounded:f}" if -4 <= rounded.adjusted() < 6 else f"~{rounded:e}".replace("+", "")
 
 
