@@ -20,7 +20,7 @@ def test_the_built_in_lessons_pass_their_own_check():
     assert cli("lessons", "--check", *TEACHING_ORDER).stdout.count("no mistakes") == 6
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_the_guides_example_passes_as_notepad_saves_it(encoding):
     assert "no mistakes" in cli("lessons", "--check", written(EXAMPLE.replace("\n", "\r\n"), encoding)).stdout
 

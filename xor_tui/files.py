@@ -1,11 +1,14 @@
 """Reading with a size limit, and writing without losing what was there."""
 
 import os
+import stat
+from contextlib import suppress
 from pathlib import Path
 
 from xor_tui.errors import LabError, Refusal
 
 MEGABYTE = 1_000_000
+SPARE = ".xor-tui-*.tmp"  # what a file is called until it is whole
 
 
 def user_path(typed: str) -> Path:
@@ -47,26 +50,49 @@ def decode(content: bytes, path: Path) -> str:
 
 
 def read_text(path: Path, megabytes: int) -> str:
-    return decode(read_bytes(path, megabytes), path)
+    """A JSON or TOML file: both are UTF-8 by definition."""
+    advice = f"{path} is not UTF-8 text. Save it as UTF-8, and try again."
+    try:
+        text = read_bytes(path, megabytes).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise Refusal(advice) from error
+    if "\0" in text:  # as in UTF-16 with no byte order mark
+        raise Refusal(advice)
+    return text
 
 
 def _privately(name: str, flags: int) -> int:
     return os.open(name, flags, 0o600)
 
 
-def replace_file(path: Path, content: bytes, *, durable: bool = True) -> None:
-    """Swap in a private file in one step. The caller holds a lock, so one spare name is enough."""
-    spare = path.with_name(path.name + ".tmp")
+def _sync_folder(folder: Path) -> None:
+    """A file's new name is on disk only when its folder is."""
+    with suppress(OSError):  # Windows cannot open a folder, nor can a student open the hand-in folder
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def replace_file(path: Path, content: bytes, *, durable: bool = True, mode: int = 0o600) -> os.stat_result:
+    """Swap in a new file in one step. Returns its status, whatever has happened to the name since."""
+    spare = path.with_name(SPARE.replace("*", os.urandom(8).hex()))
     try:
-        spare.unlink(missing_ok=True)
         with open(spare, "xb", opener=_privately) as file:
             file.write(content)
+            file.flush()
             if durable:
-                file.flush()
                 os.fsync(file.fileno())
+        with suppress(OSError):  # not every file system has modes
+            spare.chmod(mode)
+        status = spare.stat()
         spare.replace(path)
     finally:
         spare.unlink(missing_ok=True)
+    if durable:
+        _sync_folder(path.parent)
+    return status
 
 
 def free_name(path: Path) -> Path:
@@ -83,13 +109,16 @@ def write_new(path: Path, text: str, *, replace: bool = False) -> None:
     content = text.encode("utf-8", "replace")
     try:
         if replace and path.is_file():
-            replace_file(path.resolve(), content)
+            replace_file(path.resolve(), content, mode=stat.S_IMODE(path.stat().st_mode))
             return
         flag = "wb" if replace else "xb"
         with open(path, flag, opener=_privately) as file:
             try:
                 file.write(content)
                 file.flush()
+                if path.is_file():  # not a pipe or a terminal
+                    os.fsync(file.fileno())
+                    _sync_folder(path.parent)
             except OSError:
                 if not replace:
                     path.unlink()  # half a report must not pass for a whole one

@@ -8,7 +8,7 @@ import unicodedata
 from pathlib import Path
 
 from xor_tui.errors import Refusal
-from xor_tui.files import read_text
+from xor_tui.files import decode, read_bytes
 
 KEY_TYPE = (
     r"ssh-ed25519|ssh-rsa|ecdsa-sha2-nistp(?:256|384|521)|sk-(?:ssh-ed25519|ecdsa-sha2-nistp256)@openssh\.com"
@@ -66,7 +66,7 @@ def authorized_keys(folder: Path) -> list[str]:
     problems = []
     for path in sorted(each for each in folder.iterdir() if each.is_file() and not each.name.startswith(".")):
         try:
-            for key in _keys_in(read_text(path, 1)):
+            for key in _keys_in(decode(read_bytes(path, 1), path)):
                 if seat_id(owners.setdefault(key, path)) != seat_id(path):
                     raise Refusal(
                         f"it holds the same key as {owners[key].name}. Each student needs their own."

@@ -1,6 +1,7 @@
 """Opening the log for a command, and saying so when it cannot be saved."""
 
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from xor_tui.cli.output import print_utf8, tell
@@ -33,15 +34,20 @@ def open_journal(path: Path | None, *, can_ask: bool = False) -> Journal:
             raise UnreadableLog("Nothing was changed.") from error
         return Journal.from_last_good_copy(store)
     if store.left_behind and store.left_behind.exists():
-        journal.notice = (
-            f"{store.left_behind.name} could not be read, so your work goes on in {store.path.name}."
+        journal.notices.append(
+            f"{store.left_behind.name} once could not be read, so your work goes on in {store.path.name}."
         )
     return journal
 
 
-def close_journal(journal: Journal, *, may_write_elsewhere: bool = True) -> int:
+def close_journal(journal: Journal, *, may_write_elsewhere: bool = True, after_screen: bool = False) -> int:
     """Save, or else get the work out some other way. Returns the exit status."""
-    if journal.close():
+    is_saved = journal.close()
+    # On the screen, the next letter typed may have taken a notice away unread.
+    if notice := "\n".join(dict.fromkeys(journal.notices)) if after_screen else journal.take_notice():
+        with suppress(OSError):  # the terminal may be gone
+            tell(notice)
+    if is_saved:
         return 0
     import tempfile
 

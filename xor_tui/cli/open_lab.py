@@ -15,6 +15,7 @@ from xor_tui.lessons.loader import find_lesson
 
 
 def open_lab(options: Namespace, *, is_seat: bool = False) -> int:
+    gc.disable()  # until the lab is up: importing makes no garbage, and collecting costs a tenth of the start
     lesson = find_lesson(options.lesson) if options.lesson else None
     if not options.plain and not (
         sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
@@ -28,7 +29,7 @@ def open_lab(options: Namespace, *, is_seat: bool = False) -> int:
     lab = Lab(journal, lesson, is_seat=is_seat)
     if lesson:
         lab.open_lesson(lesson)
-    finish = partial(close_journal, journal, may_write_elsewhere=not is_seat)
+    finish = partial(close_journal, journal, may_write_elsewhere=not is_seat, after_screen=not options.plain)
     if options.plain:
         _converse(lab, charset)
         return finish()

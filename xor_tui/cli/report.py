@@ -15,10 +15,10 @@ from xor_tui.views.markdown import to_markdown
 def report(options: Namespace, *, may_be_new: bool = False) -> None:
     journal = open_journal(options.log)
     assert journal.store
-    if options.log and not may_be_new and not journal.store.path.exists():
+    if options.log and not may_be_new and not journal.store.is_begun:
         raise Refusal(f"There is no log at {options.log}.")
-    if journal.notice:
-        tell(journal.notice)
+    if notice := journal.take_notice():
+        tell(notice)
     if options.name:
         journal.write(NAME, options.name)
         if not journal.close():
@@ -31,7 +31,7 @@ def report(options: Namespace, *, may_be_new: bool = False) -> None:
     )
     if not options.output or str(options.output) == "-":
         print_utf8(text)
-    elif options.output.resolve() == journal.store.path:
+    elif options.output.resolve() in (journal.store.path, journal.store.copy_path):
         raise Refusal("That is the log itself. Choose another name for the report.")
     else:
         write_new(options.output, text, replace=options.force)

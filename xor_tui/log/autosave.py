@@ -4,45 +4,58 @@ import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from datetime import UTC, datetime
+from typing import Literal
+
+from msgspec.structs import replace
 
 from xor_tui.errors import LabError, Refusal
 from xor_tui.experiments.run import Run
 from xor_tui.lessons.schema import Lesson
-from xor_tui.log.format import MOST_CHARACTERS, MOST_RUNS, SAVED, Log, UnreadableLog
-from xor_tui.log.merge import merge, merge_text
-from xor_tui.log.store import Store
+from xor_tui.log.ancestry import Save, Version, join
+from xor_tui.log.format import MOST_CHARACTERS, MOST_RUNS, SAVED, Log, UnreadableLog, new_id
+from xor_tui.log.merge import merge, merge_text, section
+from xor_tui.log.store import Found, Store
 
 TYPING_SECONDS = 0.5  # letters gather this long before they are written
 RETRY_SECONDS = 2.0
+WATCH_SECONDS = 3.0  # an idle window looks this often whether its file is still there
 
 
 class Journal:
     def __init__(self, store: Store | None = None, log: Log | None = None) -> None:
-        """Without a store nothing is saved."""
+        """Without a store, it starts from `log` and nothing is saved."""
         self.store = store
-        self.log = log or (store and store.read_if_changed()) or Log()
+        self._known = Version()  # all that this window has seen on disk
+        self.log = log or self._known.log.copy()
         self.revision = 0  # moves with every change except a letter in a text that was not blank
         self.problem = ""  # why the last save failed
-        self.notice = ""
-        self.saved_runs = len(self.log.runs)
+        self.notices: list[str] = []  # what has happened to the file
+        self.saved_runs = 0
         self.on_save: Callable[[], object] = lambda: None
-        self._base = self.log.copy()
-        self._edits = self._saved_edits = 0
+        self._window, self._saves = new_id()[:10], 0
+        self._loaded: set[str] = set()  # the sections of `state` that this window has shown
+        self._unsaved_state: dict[str, str] = {}
+        self._edits = self._saved_edits = self._notices_taken = 0
         self._memory, self._file = threading.RLock(), threading.Lock()
         self._pending, self._urgent = threading.Event(), threading.Event()
         self._closed = False
+        if store and (found := store.read_if_changed()):
+            self._join(store, found)
 
     @classmethod
     def from_last_good_copy(cls, store: Store) -> "Journal":
         """Go on beside an unreadable log, from its last good copy if it has one."""
-        copy = store.last_good_copy() or Log()
         store.move_on()
-        journal = cls(store, copy)
-        journal._edits += 1
+        journal = cls(store)
+        journal._changed()
         journal.save()
         return journal
 
     def get(self, key: str, default: str = "") -> str:
+        """From now on, no other window changes this lesson's settings here."""
+        if section(key) not in self._loaded:
+            with self._memory:
+                self._loaded.add(section(key))
         return self.log.state.get(key) or default
 
     def text(self, key: str) -> str:
@@ -50,8 +63,13 @@ class Journal:
 
     def take_notice(self) -> str:
         """What the student has yet to be told about the log, once."""
-        notice, self.notice = self.notice, ""
-        return notice
+        untold = self.notices[self._notices_taken :]
+        self._notices_taken += len(untold)
+        return " ".join(untold)
+
+    def _notify(self, notice: str) -> None:
+        if notice not in self.notices[self._notices_taken :]:
+            self.notices.append(notice)
 
     def together(self) -> AbstractContextManager[object]:
         """Changes made inside reach the file in one save."""
@@ -60,6 +78,8 @@ class Journal:
     def put(self, values: dict[str, str]) -> None:
         with self._memory:
             self.log.state = self.log.state | values
+            self._loaded.update(map(section, values))
+            self._unsaved_state |= values
             self._changed()
 
     def write(self, key: str, text: str, was: str | None = None) -> None:
@@ -105,37 +125,48 @@ class Journal:
         threading.Thread(target=self._keep_saving, name="saver", daemon=True).start()
 
     def _keep_saving(self) -> None:
-        while self._pending.wait() and not self._closed:
-            self._urgent.wait(RETRY_SECONDS if self.problem else TYPING_SECONDS)
+        while not self._closed:
+            if self._pending.wait(WATCH_SECONDS):
+                self._urgent.wait(RETRY_SECONDS if self.problem else TYPING_SECONDS)
+            elif self.status == "saved":
+                continue
             self._pending.clear()
             self._urgent.clear()
-            if not self.save():
+            if not self._closed and not self.save():
                 self._pending.set()
 
     @property
     def is_saved(self) -> bool:
         return self._edits == self._saved_edits
 
-    def save(self, *, with_copy: bool = False) -> bool:
-        """Take in what other processes saved, and write if anything here is new."""
+    @property
+    def status(self) -> Literal["saved", "saving", "failed"]:
+        """It is "saved" only if all that this window holds is in the file now. That costs one `stat`."""
+        if self.problem:
+            return "failed"
+        if self.store is None or (self.is_saved and self.store.is_as_last_seen):
+            return "saved"
+        return "saving"
+
+    def save(self) -> bool:
+        """Take in what other processes saved, and write if the file lacks anything."""
         if self.store is None:
             return True
         with self._file:
             try:
-                if self.is_saved and not (with_copy and self._edits):
-                    self._take_in(self.store)
-                else:
-                    self._write(self.store, with_copy)
+                self._take_in(self.store)
+                if not self.is_saved:
+                    self._write(self.store)
                 self.problem = ""
             except TimeoutError:
                 self.problem = "another process holds the log's lock"
             except (OSError, LabError) as error:
                 self.problem = (getattr(error, "strerror", None) or str(error)).rstrip(".")
         self.on_save()
-        return self.is_saved or not self.problem
+        return not self.problem
 
     def catch_up(self) -> None:
-        """Take in another process's work now, unless a save is about to. Nearly always just a `stat`."""
+        """Take in another process's work now, unless a save is about to. Nearly always just `stat`."""
         if self.store and self._file.acquire(blocking=False):
             try:
                 with suppress(OSError, LabError):  # the next save reports it
@@ -143,44 +174,67 @@ class Journal:
             finally:
                 self._file.release()
 
+    def _next_save(self) -> Save:
+        self._saves += 1
+        return self._window, self._saves
+
     def _take_in(self, store: Store) -> None:
         try:
-            theirs = store.read_if_changed()
+            found = store.read_if_changed()
         except UnreadableLog as error:
             store.move_on()
-            self.notice = f"The log {error}. It is kept; your work goes on in {store.path.name}."
+            self._notify(f"The log {error}. It is kept; your work goes on in {store.path.name}.")
             with self._memory:
                 self._changed(urgently=True)
-            self._base = Log()
             self._take_in(store)
             return
-        if theirs:
-            with self._memory:
-                self.log, self._base = merge(self._base, self.log, theirs), theirs
-                self.revision += 1
-                self.saved_runs = len(theirs.runs)
+        if found:
+            self._join(store, found)
 
-    def _write(self, store: Store, with_copy: bool) -> None:
+    def _join(self, store: Store, found: Found) -> None:
+        known = self._known
+        for version in filter(None, [*found.copies, found.log]):
+            known = join(known, version, self._next_save())
+        with self._memory:
+            self.log = merge(self._known.log, self.log, known.log, self._loaded)
+            self._known, self.saved_runs = known, len(known.log.runs)
+            self.revision += 1
+            if (found.log or Version()).descends_from(known):
+                return
+            self._changed(urgently=True)
+        if found.log:
+            self._notify(f"{store.path.name} lacked some of your saved work, which has been put back.")
+        elif not store.left_behind:
+            self._notify(f"{store.path.name} was missing, so your work goes on from its last good copy.")
+
+    def _write(self, store: Store) -> None:
         locked_path = store.path
         with store.locked():
             self._take_in(store)
             if store.path == locked_path:
-                with self._memory:
-                    snapshot, edits = self.log.copy(), self._edits
-                snapshot.state[SAVED] = datetime.now(UTC).isoformat(timespec="microseconds")
-                content = store.write(snapshot)
-                with_copy |= not self._saved_edits or len(snapshot.runs) > self.saved_runs
-                self._base, self._saved_edits, self.saved_runs = snapshot, edits, len(snapshot.runs)
-                self.problem = ""
-                self.on_save()
-                if with_copy:
-                    with suppress(OSError):  # the log itself is safe
-                        store.keep_copy(content)
+                self._write_locked(store)
                 return
-        self._write(store, with_copy=True)
+        self._write(store)
+
+    def _write_locked(self, store: Store) -> None:
+        with self._memory:
+            edits, changes = self._edits, dict(self._unsaved_state)
+            saved = {SAVED: datetime.now(UTC).isoformat(timespec="microseconds")}
+            # Settings that were only shown here do not replace those that another window chose.
+            snapshot = replace(self.log.copy(), state=self._known.log.state | changes | saved)
+        version = self._known.followed_by(snapshot, self._next_save())
+        store.write(version)
+        with self._memory:
+            self.log.state = self.log.state | saved
+            self._unsaved_state = {
+                key: value for key, value in self._unsaved_state.items() if changes.get(key) != value
+            }
+            self._known, self._saved_edits, self.saved_runs = version, edits, len(snapshot.runs)
 
     def close(self) -> bool:
         """Save what is left. False if that failed."""
         self._closed, self.on_save = True, lambda: None
         self._pending.set()
-        return self.save(with_copy=True)
+        if self.store:
+            self.store.sweep()
+        return self.save()

@@ -1,8 +1,16 @@
 """Joining what two processes did to one log."""
 
+import re
+from collections.abc import Container
 from difflib import SequenceMatcher
 
-from xor_tui.log.format import Log
+from msgspec.structs import replace
+
+from xor_tui.experiments.run import Run
+from xor_tui.log.format import SAVED, Log
+
+# The entries of `state` that all windows share: clearings, and a step's attempt and deeds.
+PROGRESS = re.compile(rf"{SAVED}|[^/]+/cleared/.*|[^/]+/steps/[^/]+/[^/]+")
 
 
 def merge_text(base: str, mine: str, theirs: str) -> str:
@@ -27,21 +35,31 @@ def merge_text(base: str, mine: str, theirs: str) -> str:
     return "\n".join(merged)
 
 
-def merge(base: Log, mine: Log, theirs: Log) -> Log:
-    """`base` is the file as this process last saw it, and `theirs` is the file now."""
-    if theirs.id != base.id:  # a new file: what it lacks was not deleted by anyone
-        base = Log()
+def with_runs_of(first: Log, second: Log) -> list[Run]:
+    known = {run.id for run in first.runs}
+    return first.runs + [run for run in second.runs if run.id not in known]
+
+
+def section(key: str) -> str:
+    """The lesson that an entry of `state` belongs to."""
+    return key.partition("/")[0]
+
+
+def merge(base: Log, mine: Log, theirs: Log, loaded: Container[str]) -> Log:
+    """`base` is the file as this window last saw it, and `theirs` is a later version of it.
+
+    In the `loaded` sections, the window keeps the settings, guesses and place that it shows.
+    """
     texts = {
         key: merge_text(base.texts.get(key, ""), mine.texts.get(key, ""), theirs.texts.get(key, ""))
-        for key in {**theirs.texts, **mine.texts}
+        for key in theirs.texts | mine.texts
     }
-    state = theirs.state | {
-        key: value for key, value in mine.state.items() if value != base.state.get(key, "")
-    }
+    state = {}
+    for key in theirs.state | mine.state:
+        is_changed_here = mine.state.get(key, "") != base.state.get(key, "")
+        is_shown_here = section(key) in loaded and not PROGRESS.fullmatch(key)
+        state[key] = (mine if is_changed_here or is_shown_here else theirs).state.get(key, "")
     lessons = mine.lessons | theirs.lessons
     lessons |= {name: lesson for name, lesson in mine.lessons.items() if lesson != base.lessons.get(name)}
-    saved = {run.id for run in theirs.runs}
     # Saved runs come first, so the number of a saved run never changes.
-    return Log(
-        theirs.id, texts, state, lessons, theirs.runs + [run for run in mine.runs if run.id not in saved]
-    )
+    return replace(theirs, texts=texts, state=state, lessons=lessons, runs=with_runs_of(theirs, mine))
