@@ -101,9 +101,11 @@ class Store:
 
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         try:
-            return FileLock(_beside(self.path, ".lock"), mode=0o600).acquire(LOCK_SECONDS, 0.005)
-        except (OSError, NotImplementedError) as error:
-            if isinstance(error, OSError) and error.errno not in NO_LOCKS:
+            # Its own fallback misses ENOLCK, and prints a warning over the screen.
+            lock = FileLock(_beside(self.path, ".lock"), mode=0o600, fallback_to_soft=False)
+            return lock.acquire(LOCK_SECONDS, 0.005)
+        except OSError as error:
+            if error.errno not in NO_LOCKS:
                 raise
         # This file system has no locks, as with some NFS homes, so a file's existence stands in.
         marker = _beside(self.path, ".busy")
