@@ -1,18 +1,33 @@
 """Can one line separate labelled points? A solver proposes; whole numbers and fractions decide."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain
-from math import lcm
+from math import gcd, lcm
+from time import monotonic
 
 import highspy
 import numpy as np
 
+from xor_tui.errors import LabError
 from xor_tui.model.activations import Array
 from xor_tui.model.dataset import as_fractions
+from xor_tui.model.simplex import OutOfTime, Shares, check_time, solve
 
 FIRST_ROWS = 300
 SMALL = 50
+MOST_SECONDS = 60
+TOLERANCE = 1e-9
+SOLVER_OPTIONS = {
+    "output_flag": False,
+    "threads": 1,
+    "presolve": "off",
+    "primal_feasibility_tolerance": TOLERANCE,
+    "dual_feasibility_tolerance": TOLERANCE,
+    "small_matrix_value": 1e-12,
+}
+_FAILED_CHECK = "A proof failed its own check. Please report this, with the data."
 
 
 @dataclass(frozen=True)
@@ -21,6 +36,11 @@ class Line:
 
     weights: tuple[int, ...]
     bias: int
+
+    def rough(self) -> tuple[Array, float]:
+        """The same line in floats, scaled down so that even very long weights fit."""
+        largest = max(map(abs, (*self.weights, self.bias, 1)))
+        return np.array([weight / largest for weight in self.weights]), self.bias / largest
 
 
 @dataclass(frozen=True)
@@ -31,36 +51,80 @@ class Witness:
     point: tuple[Fraction, ...]
 
 
-Proof = Line | Witness | None  # None: neither answer could be verified
+Proof = Line | Witness | None  # None: the time ran out, or rounded points were too close to call
 
 
-def separate(points: Array, labels: Array) -> Proof:
+def separate(points: Array, labels: Array, deadline: float | None = None) -> Proof:
     """`points` are a row each: whole numbers, fractions, or floats that stand for their decimals."""
     if labels.all() or not labels.any():
         return Line((0,) * points.shape[1], 1 if labels.all() else -1)
-    whole, unit = _whole_numbers(points)
-    # The solver's tolerances are absolute, so it gets each column rescaled to [0, 1].
-    lowest = whole.min(axis=0)
-    spread = np.maximum(whole.max(axis=0) - lowest, 1)
-    scaled = ((whole - lowest) / spread).astype(float)
-    slopes, margin, shares = _widest_margin(scaled, labels)
-    if margin > 0:
-        direction = [Fraction(slope) * unit / int(size) for slope, size in zip(slopes, spread)]
-        if line := _whole_line(whole, unit, labels, direction, scaled @ slopes):
-            if _size(line) > SMALL and len(labels) <= FIRST_ROWS:
-                lightest = list(map(Fraction, _lightest_slopes((whole / unit).astype(float), labels)))
-                return min(
-                    line, _whole_line(whole, unit, labels, lightest, scaled @ slopes) or line, key=_size
-                )
-            return line
-    return _exact_witness(whole, unit, labels, shares)
+    try:
+        return _separate(*whole_numbers(points), labels, deadline or monotonic() + MOST_SECONDS)
+    except OutOfTime:
+        return None
+
+
+def _separate(whole: Array, unit: int, labels: Array, deadline: float) -> Line | Witness:
+    centred, spreads, demands = _scaled(whole, labels)
+    values, basis = _widest_margin(demands, labels, deadline)
+    closest = np.argsort(demands @ values)
+    rounding = _Rounding(whole, unit, labels, closest[:40], deadline)
+    if values[-1] > TOLERANCE:
+        direction = [Fraction(slope) * unit / spread for slope, spread in zip(values, spreads)]
+        if line := rounding.line(direction):
+            return rounding.lighter(line)
+    factors = np.array([gcd(*column) or 1 for column in centred.T.tolist()], dtype=object)
+    found = solve(equations(centred // factors, labels), basis, closest, deadline)
+    if isinstance(found, dict):
+        return _witness(whole, unit, labels, found)
+    direction = [Fraction(-slope * unit, factor) for slope, factor in zip(found, factors)]
+    return rounding.line(direction) or rounding.unrounded(direction)
+
+
+def equations(whole: Array, labels: Array) -> Array:
+    """A column for each point. Shares that add these up to (0, ..., 0, 1) are half a witness's."""
+    sides = np.where(labels, 1, -1).astype(object)
+    return np.column_stack([whole * sides[:, None], sides, abs(sides)])
+
+
+def _witness(whole: Array, unit: int, labels: Array, halves: Shares) -> Witness:
+    """The simplex method's shares, checked without it."""
+    rows, scale = list(halves), lcm(*(half.denominator for half in halves.values()))
+    counts = np.array(
+        [half.numerator * (scale // half.denominator) for half in halves.values()], dtype=object
+    )
+    *balance, total = counts.dot(equations(whole[rows], labels[rows]))
+    if any(balance) or total != scale or counts.min() <= 0:
+        raise LabError(_FAILED_CHECK)
+    sums = counts[labels[rows]].dot(whole[rows][labels[rows]])
+    point = tuple(Fraction(2 * each, unit * scale) for each in sums)
+    return Witness({row: 2 * half for row, half in halves.items()}, point)
+
+
+def _scaled(whole: Array, labels: Array) -> tuple[Array, list[Fraction], Array]:
+    """The points less their medians, each column's spread, and side·(x, 1), then -1, in those units.
+
+    The solver's tolerances are absolute. So a column is scaled by its bulk, which an outlier cannot
+    squeeze, and the outlier's row is shrunk, which changes no sign.
+    """
+    sample = whole[:: len(whole) // 200 + 1]
+    centred = whole - np.sort(sample, axis=0)[len(sample) // 2]
+    farthest = np.maximum(np.maximum(centred.max(axis=0), -centred.min(axis=0)), 1)
+    points = (centred / farthest).astype(float)
+    sizes = np.sort(abs(points), axis=0)
+    typical = sizes[(len(sizes) - 1 + (sizes == 0).sum(axis=0)) // 2, np.arange(sizes.shape[1])]
+    bulk = np.where(typical > 0, np.clip(16 * typical, 1e-100, 1), 1)
+    rows = np.column_stack([points / bulk, np.ones(len(points))])
+    rows *= (np.where(labels, 1, -1) / abs(rows).max(axis=1))[:, None]
+    spreads = [Fraction(share) * size for share, size in zip(bulk, farthest)]
+    return centred, spreads, np.column_stack([rows, -np.ones(len(rows))])
 
 
 def _size(line: Line) -> int:
     return sum(map(abs, line.weights)) + abs(line.bias)
 
 
-def _whole_numbers(points: Array) -> tuple[Array, int]:
+def whole_numbers(points: Array) -> tuple[Array, int]:
     """The points times `unit`, as Python's unbounded integers."""
     if points.dtype.kind == "i":
         return points.astype(object), 1
@@ -75,10 +139,11 @@ def _whole_numbers(points: Array) -> tuple[Array, int]:
     return np.array(scaled, dtype=object).reshape(points.shape), unit
 
 
-def _solver() -> highspy.Highs:
+def _solver(deadline: float) -> highspy.Highs:
     solver = highspy.Highs()
-    for option, value in (("output_flag", False), ("threads", 1), ("presolve", "off"), ("time_limit", 60.0)):
+    for option, value in SOLVER_OPTIONS.items():
         solver.setOptionValue(option, value)
+    solver.setOptionValue("time_limit", max(deadline - monotonic(), 0.0))
     return solver
 
 
@@ -90,11 +155,11 @@ def _demand(solver: highspy.Highs, demands: Array, least: float) -> None:
     solver.addRows(len(demands), lower, upper, len(rows), starts, columns, demands[rows, columns])
 
 
-def _lightest_slopes(points: Array, labels: Array) -> list[float]:
+def _lightest_slopes(points: Array, labels: Array, deadline: float) -> list[float]:
     """The least sum of |weights| with side·(w·x + b) >= 1. Each is a positive less a negative part."""
     demands = np.column_stack([points, np.ones(len(points))]) * np.where(labels, 1.0, -1.0)[:, None]
     parts = 2 * demands.shape[1]
-    solver = _solver()
+    solver = _solver(deadline)
     solver.addVars(parts, np.zeros(parts), np.full(parts, highspy.kHighsInf))
     solver.changeColsCost(parts, np.arange(parts), np.ones(parts))
     _demand(solver, np.hstack([demands, -demands]), 1.0)
@@ -103,88 +168,84 @@ def _lightest_slopes(points: Array, labels: Array) -> list[float]:
     return list((positive - negative)[:-1].tolist())
 
 
-def _widest_margin(points: Array, labels: Array) -> tuple[Array, float, dict[int, float]]:
-    """Maximise t with side·(w·x + b) >= t and |w| <= 1. When t is 0, the duals are a witness.
+def _widest_margin(demands: Array, labels: Array, deadline: float) -> tuple[Array, list[int]]:
+    """The (w, b, t) with the largest t, side·(w·x + b) >= t and |w| <= 1, and the rows that hold t down.
 
     The solver sees a few rows, then only those that its answer gets wrong.
     """
-    width = points.shape[1]
-    side = np.where(labels, 1.0, -1.0)
-    demands = np.column_stack([points * side[:, None], side, -np.ones(len(side))])
-    solver = _solver()
-    bounds = np.array([1.0] * width + [highspy.kHighsInf] * 2)
-    solver.addVars(width + 2, -bounds, bounds)
-    solver.changeColCost(width + 1, -1.0)
+    unknowns = demands.shape[1]
+    solver = _solver(deadline)
+    bounds = np.array([1.0] * (unknowns - 2) + [highspy.kHighsInf] * 2)
+    solver.addVars(unknowns, -bounds, bounds)
+    solver.changeColCost(unknowns - 1, -1.0)
     seen: list[int] = []
     fresh = np.concatenate([np.flatnonzero(labels)[:FIRST_ROWS], np.flatnonzero(~labels)[:FIRST_ROWS]])
     while len(fresh):
+        check_time(deadline)
         _demand(solver, demands[fresh], 0.0)
         seen += fresh.tolist()
         solver.run()
         solution = solver.getSolution()
-        values = np.array(solution.col_value)
+        values = np.array(solution.col_value if solution.value_valid else [0.0] * unknowns)
         slack = demands @ values
         slack[seen] = 0
-        wrong = np.flatnonzero(slack < -1e-12) if values[-1] > 0 else fresh[:0]
+        wrong = np.flatnonzero(slack < -1e-12) if values[-1] > TOLERANCE else fresh[:0]
         fresh = wrong[np.argsort(slack[wrong])[:FIRST_ROWS]]
-    shares = {row: abs(dual) for row, dual in zip(seen, solution.row_dual) if abs(dual) > 1e-14}
-    return values[:width], values[-1], shares
+    duals = abs(np.array(solution.row_dual))
+    return values, [seen[place] for place in np.argsort(-duals)[: np.count_nonzero(duals)]]
 
 
-def _whole_line(
-    whole: Array, unit: int, labels: Array, direction: list[Fraction], scores: Array
-) -> Line | None:
-    """Round ever larger multiples of a direction until a whole-number bias fits between the classes."""
-    largest = max(map(abs, direction), default=0)
-    if not largest:
+@dataclass(frozen=True)
+class _Rounding:
+    """From a direction that parts the classes to small whole weights, checked on every row."""
+
+    whole: Array
+    unit: int
+    labels: Array
+    closest: Array
+    deadline: float
+
+    def line(self, direction: list[Fraction]) -> Line | None:
+        """Round ever larger multiples of a direction until a whole-number bias fits between the classes."""
+        largest = max(map(abs, direction))
+        if not largest:
+            return None
+        ratios = [(slope / largest).as_integer_ratio() for slope in direction]
+        # Past this, rounding no longer matters.
+        enough = 2**70 * max(self.unit, abs(self.whole).max(), *(bottom for _, bottom in ratios))
+        near = self.whole[self.closest], self.labels[self.closest]
+        for multiple in chain(range(1, 65), [round(largest)] if largest < 1e9 else [], _growing(enough)):
+            check_time(self.deadline)
+            weights = [(2 * top * multiple + bottom) // (2 * bottom) for top, bottom in ratios]
+            if self._fit(weights, *near) and (line := self._fit(weights, self.whole, self.labels)):
+                return line
         return None
-    direction = [slope / largest for slope in direction]
-    closest = np.argsort(np.where(labels, scores - scores[labels].min(), scores[~labels].max() - scores))[:40]
-    ratios = [slope.as_integer_ratio() for slope in direction]
 
-    def bias_for(weights: Array, rows: Array | slice) -> int | None:
-        sums, ones = whole[rows].dot(weights), labels[rows]
-        if ones.all() or not ones.any():
-            return 0  # this sample cannot rule the weights out
-        least, most = -sums[ones].min() // unit + 1, -(sums[~ones].max() // unit) - 1
-        return min(max(0, least), most) if least <= most else None
+    def unrounded(self, direction: list[Fraction]) -> Line:
+        """With this factor the classes' sums are whole and at least 2 apart, so a bias fits."""
+        factor = 2 * self.unit * lcm(*(slope.denominator for slope in direction))
+        if line := self._fit([int(slope * factor) for slope in direction], self.whole, self.labels):
+            return line
+        raise LabError(_FAILED_CHECK)
 
-    # Small multiples, the direction's own size, then ever larger ones until rounding no longer matters.
-    digits = 21 + len(str(max(unit, int(abs(whole).max()))))
-    larger = (64 * 4**power // 3**power for power in range(1, 8 * digits))
-    for multiple in chain(range(1, 65), [round(largest)], larger):
-        weights = np.array(
-            [(2 * top * multiple + bottom) // (2 * bottom) for top, bottom in ratios], dtype=object
-        )
-        if bias_for(weights, closest) is not None and (bias := bias_for(weights, slice(None))) is not None:
-            return Line(tuple(weights), bias)
-    return None
+    def lighter(self, line: Line) -> Line:
+        is_too_large = len(self.labels) > FIRST_ROWS or abs(self.whole).max() > 10**9 * self.unit
+        if _size(line) <= SMALL or is_too_large:
+            return line
+        slopes = _lightest_slopes((self.whole / self.unit).astype(float), self.labels, self.deadline)
+        return min(line, self.line(list(map(Fraction, slopes))) or line, key=_size)
 
-
-def _exact_witness(whole: Array, unit: int, labels: Array, rough: dict[int, float]) -> Witness | None:
-    """Solve the few rows that the solver picked again, without rounding."""
-    rows = sorted(rough)
-    ones = labels[rows].astype(int).astype(object)
-    equations = np.vstack([ones, 1 - ones, whole[rows].T * (2 * ones - 1)])
-    wanted = np.array([1, 1] + [0] * whole.shape[1], dtype=object)
-    shares = _solve(np.column_stack([equations, wanted]))
-    scale = lcm(*(share.denominator for share in shares))
-    scaled = np.array([int(share * scale) for share in shares], dtype=object)
-    if not rows or min(shares) < 0 or (equations.dot(scaled) != wanted * scale).any():
-        return None
-    point = tuple(Fraction(total, unit * scale) for total in (scaled * ones).dot(whole[rows]))
-    return Witness({row: share for row, share in zip(rows, shares) if share}, point)
+    def _fit(self, weights: list[int], whole: Array, labels: Array) -> Line | None:
+        if labels.all() or not labels.any():
+            return Line(tuple(weights), 0)  # only a sample, which cannot rule the weights out
+        sums = whole.dot(np.array(weights, dtype=object))
+        least, most = -sums[labels].min() // self.unit + 1, -(sums[~labels].max() // self.unit) - 1
+        return Line(tuple(weights), min(max(0, least), most)) if least <= most else None
 
 
-def _solve(augmented: Array) -> list[Fraction]:
-    """Gauss-Jordan elimination in whole numbers (Bareiss). Free unknowns are 0."""
-    pivots: dict[int, int] = {}
-    divisor = 1
-    for column in range(augmented.shape[1] - 1):
-        row = next((row for row in np.flatnonzero(augmented[:, column]).tolist() if row not in pivots), None)
-        if row is not None:
-            pivot_row = augmented[row]
-            augmented = (augmented * pivot_row[column] - np.outer(augmented[:, column], pivot_row)) // divisor
-            augmented[row], divisor, pivots[row] = pivot_row, pivot_row[column], column
-    solved = {column: Fraction(augmented[row, -1], divisor) for row, column in pivots.items()}
-    return [solved.get(column, Fraction(0)) for column in range(augmented.shape[1] - 1)]
+def _growing(enough: int) -> Iterator[int]:
+    """By a third at a time, and faster once the weights are too long to read anyway."""
+    multiple = 64
+    while multiple < enough:
+        multiple = multiple * 4 // 3 << multiple.bit_length() // 32
+        yield multiple
