@@ -1,5 +1,6 @@
 """`xor-tui separable` and `xor-tui census`."""
 
+import sys
 from argparse import Namespace
 from fractions import Fraction
 
@@ -20,12 +21,15 @@ def separable(options: Namespace) -> None:
     table = "0110" if source == "corners" else truth_table(source) if isinstance(source, str) else None
     order = boolean.order_of(table) if table else None
     if options.json:
-        print_json(_json(verdict) | ({"order": order and order.order} if table else {}))
+        sys.set_int_max_str_digits(0)  # an exact proof of a wide table can pass Python's 4,300 digits
+        held_out = {"held_out": verdict.held_out} if verdict.held_out else {}
+        print_json(_json(verdict) | held_out | ({"order": order and order.order} if table else {}))
         return
     from xor_tui.views.proofs import verdict_blocks
 
     told = [Para(f"Its order is {order.order}: the most inputs that one product must see.")] if order else []
-    print_blocks([*verdict_blocks(verdict, with_plot=False), *told], options.ascii)
+    proof = verdict_blocks(verdict, with_plot=False, full_form="--json gives all of it.")
+    print_blocks([*proof, *told], options.ascii)
 
 
 def _json(verdict: Verdict) -> dict[str, object]:
@@ -39,6 +43,7 @@ def _json(verdict: Verdict) -> dict[str, object]:
         point = as_fractions(verdict.points[row]).tolist()
         return {
             "input": point,
+            "exact_input": list(map(exact, point)),
             "label": int(verdict.labels[row]),
             "weight": share,
             "exact_weight": exact(share),

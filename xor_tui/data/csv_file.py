@@ -11,7 +11,7 @@ import numpy as np
 from xor_tui.data.csv_table import GROUPED, MISSING, NUMBER_LIKE, PLAIN, Column, CsvTable, read_table
 from xor_tui.data.source import CsvFile, UnclearClasses
 from xor_tui.errors import Refusal, quoted
-from xor_tui.files import decode, read_bytes, read_text
+from xor_tui.files import decode, read_bytes
 from xor_tui.model.activations import Array
 from xor_tui.model.network import MOST_UNITS
 from xor_tui.model.numbers import LARGEST, counted
@@ -64,7 +64,7 @@ def read_csv(wanted: CsvFile) -> tuple[CsvFile, Array, Array]:
 
 
 def column_names(path: Path) -> list[str]:
-    return [column.name for column in read_table(read_text(path, MOST_MEGABYTES)).columns]
+    return [column.name for column in read_table(decode(read_bytes(path, MOST_MEGABYTES), path)).columns]
 
 
 def _chosen_columns(table: CsvTable, wanted: CsvFile) -> tuple[Column, list[Column]]:

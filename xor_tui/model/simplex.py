@@ -77,12 +77,12 @@ def solve(columns: Array, start: list[int], promising: Array, deadline: float) -
     pool = _Pool(columns, promising[:NEAR])
     for slot in np.flatnonzero(basis.members == _EMPTY).tolist():
         row = basis.inverse[slot] if basis.values[slot] >= 0 else -basis.inverse[slot]
-        member = pool.best(row)
-        if member is None and basis.values[slot]:
+        chosen = pool.best(row)
+        if chosen is None and basis.values[slot]:
             return np.asarray(row)
-        member = pool.best(-row) if member is None else member
-        if member is not None:  # else this equation follows from the others: a dependent column of data
-            basis.swap(slot, member, basis.inverse.dot(columns[member]))
+        chosen = pool.best(-row) if chosen is None else chosen
+        if chosen is not None:  # else this equation follows from the others: a dependent column of data
+            basis.swap(slot, chosen, basis.inverse.dot(columns[chosen]))
     return basis.shares() or _remove_shortfall(basis, pool)
 
 

@@ -1,7 +1,8 @@
-"""Proofs that a student can check by hand."""
+"""Proofs that a student can check by hand, and summaries of those too long for that."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
@@ -10,97 +11,164 @@ from xor_tui.experiments.proofs import Verdict
 from xor_tui.model.boolean import Order
 from xor_tui.model.dataset import as_fractions
 from xor_tui.model.numbers import counted, exact, show, show_vector
-from xor_tui.model.separability import Line, Witness
+from xor_tui.model.separability import Line, Witness, whole_numbers
 from xor_tui.text import one_line
 from xor_tui.views.blocks import Block, Heading, Para, Pre, Table
 from xor_tui.views.formulas import linear
 
 IN_FULL = 400
+WEIGHT_ROOM = 24
 SHOWN_ROWS = 16
+SHOWN_AXES = 4
+SUMMARY_ROWS = 6
 
 
-def verdict_blocks(verdict: Verdict, *, with_plot: bool = True) -> list[Block]:
-    proof, what = verdict.proof, "hidden points" if verdict.is_hidden else "inputs"
-    cut = {1: "threshold", 2: "line", 3: "plane"}.get(len(verdict.axes), "hyperplane")
-    if proof is None:
-        return [
-            Para(
-                f"Not known. These {what} come so close to a {cut} that neither answer could be verified.",
-                "bold",
-            )
-        ]
-
-    def name(row: int) -> str:
-        return verdict.names[row] if verdict.names else f"row {row + 1}"
-
-    def point(row: int) -> list[Fraction]:
-        return list(as_fractions(verdict.points[row : row + 1])[0])
-
-    if isinstance(proof, Line):
-        headline = f"Separable: one {cut} parts these {what}."
-        advice = "So some output weights do work on this hidden layer."
-        evidence = _line_blocks(proof, verdict, name, point)
-    else:
-        headline = f"Not separable: no {cut} parts these {what}."
-        advice = "So no output weights could work here: the hidden layer has to change."
-        evidence = _witness_blocks(proof, lambda row: (name(row), int(verdict.labels[row]), point(row)))
-    blocks = [Para(f"{headline} {advice}" if verdict.is_hidden else headline, "bold"), *evidence]
-    if verdict.is_rounded:
+def verdict_blocks(verdict: Verdict, *, with_plot: bool = True, full_form: str = "") -> list[Block]:
+    """`full_form` is a sentence that says where the unrounded proof is."""
+    proof = verdict.proof
+    blocks: list[Block] = [Para(_headline(verdict), "bold")]
+    if verdict.held_out:
         blocks.append(
             Para(
-                "The proof is exact for the hidden values as computed, which are rounded to about 16 digits."
+                f"This is about the {counted(len(verdict.labels), 'row')} that the accuracy counts, "
+                f"without the {verdict.held_out:,} held out."
             )
         )
+    if proof is None:
+        return blocks
+    evidence = _line_blocks(proof, verdict) if isinstance(proof, Line) else _witness_blocks(proof, verdict)
+    blocks += evidence
+    if verdict.is_rounded:
+        blocks.append(
+            Para("The numbers after ~ are rounded. The answer was proved for the real hidden values.")
+        )
+    elif _is_shortened(proof, verdict):
+        blocks.append(Para(f"The proof is shortened here, and was checked exactly. {full_form}".strip()))
     if with_plot and len(verdict.axes) == 2:
         from xor_tui.views.proof_plot import proof_figure
 
-        blocks.append(proof_figure(verdict, name))
+        blocks.append(proof_figure(verdict, partial(_name, verdict)))
     return blocks
 
 
-def _line_blocks(
-    line: Line, verdict: Verdict, name: Callable[[int], str], point: Callable[[int], list[Fraction]]
-) -> list[Block]:
-    rows: Sequence[int] = range(len(verdict.labels))
-    blocks: list[Block] = [
-        Pre([f"score = {linear(line.weights, list(map(one_line, verdict.axes)), line.bias, IN_FULL)}"])
-    ]
+def _headline(verdict: Verdict) -> str:
+    cut = {1: "threshold", 2: "line", 3: "plane"}.get(len(verdict.axes), "hyperplane")
+    what = "hidden points" if verdict.is_hidden else "inputs"
+    if verdict.proof is None:
+        if verdict.is_hidden:
+            return (
+                f"Too close to call. Whether one {cut} parts these hidden points depends on more digits than "
+                "could be worked out in time. Smaller weights, or fewer units or rows, make it easier."
+            )
+        return "Not known. The time ran out before either answer was proved. Try fewer columns or digits."
+    if isinstance(verdict.proof, Line):
+        headline = f"Separable: one {cut} parts these {what}."
+        advice = "So some output weights do work on this hidden layer."
+    else:
+        headline = f"Not separable: no {cut} parts these {what}."
+        advice = "So no output weights could work here: the hidden layer has to change."
+    return f"{headline} {advice}" if verdict.is_hidden else headline
+
+
+def _name(verdict: Verdict, row: int) -> str:
+    return verdict.names[row] if verdict.names else f"row {row + 1}"
+
+
+def _point(verdict: Verdict, row: int) -> list[Fraction]:
+    return list(as_fractions(verdict.points[row]))
+
+
+def _shown(verdict: Verdict, values: Iterable[Fraction]) -> str:
+    return show_vector(values, 0) if verdict.is_rounded else show_vector(values)
+
+
+def _is_shortened(proof: Line | Witness, verdict: Verdict) -> bool:
+    if isinstance(proof, Line):
+        return "~" in show_vector((*proof.weights, proof.bias), WEIGHT_ROOM)
+    numbers = [*proof.shares.values(), *proof.point, *as_fractions(verdict.points[list(proof.shares)]).flat]
+    return len(verdict.axes) > SHOWN_AXES or "~" in show_vector(numbers)
+
+
+def _line_blocks(line: Line, verdict: Verdict) -> list[Block]:
+    formula = linear(line.weights, list(map(one_line, verdict.axes)), line.bias, WEIGHT_ROOM)
+    blocks: list[Block] = [Pre([f"score = {formula}"])]
+    rows = list(range(len(verdict.labels)))
     if len(rows) > SHOWN_ROWS:
-        rough = verdict.points.astype(float) @ np.array(line.weights, dtype=float) + float(line.bias)
         blocks.append(
             Para(
-                "It is above 0 on class 1 and below 0 on class 0, checked exactly on all "
-                f"{len(rows):,} rows. The closest:"
+                f"It is above 0 on class 1 and below 0 on class 0, checked on all {len(rows):,} rows. "
+                "The closest:"
             )
         )
-        rows = sorted(np.argsort(abs(rough))[:6].tolist())
-    scores = (
-        sum(weight * value for weight, value in zip(line.weights, point(row))) + line.bias for row in rows
-    )
-    cells = [
-        [name(row), show_vector(point(row)), f"{verdict.labels[row]:d}", show(score)]
-        for row, score in zip(rows, scores)
-    ]
-    return [*blocks, Table(["", "point", "class", "score"], cells)]
-
-
-def _witness_blocks(witness: Witness, about: Callable[[int], tuple[str, int, list[Fraction]]]) -> list[Block]:
-    lines = []
-    for label in (0, 1):
-        rows = [(share, *about(row)) for row, share in witness.shares.items() if about(row)[1] == label]
-        terms = " + ".join(f"{share}·{show_vector(point, IN_FULL)}" for share, _, _, point in rows)
-        lines.append(
-            f"class {label} ({', '.join(name for _, name, _, _ in rows)}): {terms} = "
-            f"{show_vector(witness.point, IN_FULL)}"
+        rows = _closest(line, verdict)
+    table = [["", "point", "class", "score"]]
+    for row in rows:
+        point = _point(verdict, row)
+        score = sum((weight * value for weight, value in zip(line.weights, point)), Fraction(line.bias))
+        table.append(
+            [
+                _name(verdict, row),
+                _shown(verdict, point),
+                f"{verdict.labels[row]:d}",
+                _shown(verdict, [score]),
+            ]
         )
+    if len(verdict.axes) > SHOWN_AXES and max(len(cells[1]) for cells in table) > 40:
+        table = [[name, *rest] for name, _, *rest in table]
+    return [*blocks, Table(table[0], table[1:])]
+
+
+def _closest(line: Line, verdict: Verdict) -> list[int]:
+    if verdict.points.dtype.hasobject:  # floats may not tell these apart
+        whole, unit = whole_numbers(verdict.points)
+        scores = whole.dot(np.array(line.weights, dtype=object)) + line.bias * unit
+    else:
+        weights, bias = line.rough()
+        scores = verdict.points @ weights + bias
+    return sorted(np.argsort(abs(scores))[:SUMMARY_ROWS].tolist())
+
+
+def _witness_blocks(witness: Witness, verdict: Verdict) -> list[Block]:
+    classes = [[row for row in witness.shares if verdict.labels[row] == label] for label in (0, 1)]
+    write = _means_in_short if len(verdict.axes) > SHOWN_AXES else _means
     return [
         Para("A weighted mean of each class lands on the same point:"),
-        Pre(lines),
+        Pre(write(witness, verdict, classes)),
         Para(
             "A weighted sum plus a constant, taken at such a mean, is the mean of its values. "
             "Class 0 would make it at most 0 there, and class 1 above 0. It cannot be both."
         ),
     ]
+
+
+def _share(witness: Witness, verdict: Verdict, row: int) -> str:
+    share = witness.shares[row]
+    if verdict.is_rounded and share != 1:
+        return show(share, 0)
+    return str(share) if share.denominator < 1000 else show(share)
+
+
+def _means(witness: Witness, verdict: Verdict, classes: list[list[int]]) -> list[str]:
+    lines = []
+    for label, rows in enumerate(classes):
+        names = ", ".join(_name(verdict, row) for row in rows)
+        terms = (f"{_share(witness, verdict, row)}·{_shown(verdict, _point(verdict, row))}" for row in rows)
+        lines.append(f"class {label} ({names}): {' + '.join(terms)} = {_shown(verdict, witness.point)}")
+    return lines
+
+
+def _means_in_short(witness: Witness, verdict: Verdict, classes: list[list[int]]) -> list[str]:
+    """The rows with the largest shares, and the first coordinates of the mean."""
+    lines = []
+    for label, rows in enumerate(classes):
+        largest = sorted(rows, key=lambda row: -witness.shares[row])[: SUMMARY_ROWS // 2]
+        terms = [f"{_share(witness, verdict, row)}·[{_name(verdict, row)}]" for row in largest]
+        if len(rows) > len(largest):
+            terms.append(counted(len(rows) - len(largest), "more row"))
+        lines.append(f"class {label}: {' + '.join(terms)}")
+    first = zip(verdict.axes[: SHOWN_AXES - 1], witness.point)
+    coordinates = ", ".join(f"{one_line(axis)} = {_shown(verdict, [value])}" for axis, value in first)
+    return [*lines, f"both give {coordinates}, and {len(verdict.axes) - SHOWN_AXES + 1} more"]
 
 
 def order_blocks(order: Order, table: str) -> list[Block]:
