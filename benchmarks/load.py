@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import quantiles
 
 from benchmarks.figures import XOR_TUI, Row
-from benchmarks.sshd import SSHD, Server, make_key, processes_using
+from benchmarks.sshd import SSHD, Server, make_key
 from benchmarks.terminal import Terminal, private_mib
 from benchmarks.yardstick import HERE
 from xor_tui.log.format import decode
@@ -66,9 +66,9 @@ def _class_session(server: Server, keys: list[Path]) -> tuple[float, float]:
             for place, each in enumerate(terminals)
         ]
         times = _echo_times(seats)
-        memory = max(map(private_mib, processes_using(server.home)))
+        memory = max(map(private_mib, server.processes()))
     deadline = time.perf_counter() + 30
-    while processes_using(server.home) and time.perf_counter() < deadline:
+    while server.processes() and time.perf_counter() < deadline:
         time.sleep(0.1)
     return quantiles(times, n=20)[-1] * 1e3, memory
 
@@ -84,16 +84,18 @@ def rows(folder: Path) -> Iterator[Row]:
         key.with_suffix(".pub").rename(folder / "public" / f"{key.name}.pub")
     server = Server(folder)
     with server:
-        server.authorized_keys.write_bytes(
-            subprocess.run([*XOR_TUI, "seats", folder / "public"], capture_output=True, check=True).stdout
+        environment = os.environ | {"XOR_TUI_HOME": str(folder / "logs")}
+        lines = subprocess.check_output(
+            [*XOR_TUI, "seats", folder / "public"], env=environment, stderr=subprocess.DEVNULL
         )
+        server.authorized_keys.write_bytes(lines)
         ours, memory = _class_session(server, keys)
         forced = f'restrict,pty,command="{sys.executable} {HERE / "floor.py"}" '
         server.authorized_keys.write_text(
             "".join(forced + path.read_text() for path in (folder / "public").iterdir())
         )
         floor, _ = _class_session(server, keys)
-    logs = [decode(path.read_bytes()) for path in server.home.glob("seats/*/log.json")]
+    logs = [decode(path.read_bytes()) for path in folder.glob("logs/seats/*/log.json")]
     whole = sum(
         "".join([*(run.prediction for run in log.runs), *log.texts.values()]) == "".join(LETTERS)
         for log in logs

@@ -2,6 +2,7 @@
 
 import getpass
 import os
+import pwd
 import shutil
 import socket
 import subprocess
@@ -9,6 +10,7 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 SSHD = shutil.which("sshd", path=os.environ.get("PATH", "") + ":/usr/sbin")
 
@@ -17,32 +19,31 @@ def make_key(path: Path) -> None:
     subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "test", "-f", path], check=True)
 
 
-def processes_using(home: Path) -> list[int]:
-    """The live processes whose XOR_TUI_HOME is `home`."""
-    found = []
-    for folder in Path("/proc").glob("[0-9]*"):
-        with suppress(OSError):
-            if f"XOR_TUI_HOME={home}\0".encode() in (folder / "environ").read_bytes():
-                found.append(int(folder.name))
-    return found
-
-
 class Server:
+    """Write `authorized_keys` once it has been entered."""
+
     def __init__(self, folder: Path) -> None:
-        self.folder, self.home, self.authorized_keys = (
-            folder,
-            folder / "server-home",
-            folder / "authorized_keys",
-        )
+        self.folder = folder
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         make_key(folder / "host")
+
+    def processes(self) -> list[int]:
+        """The live processes of this server's sessions."""
+        found = []
+        for process in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):
+                if f"HOME={self.folder}".encode() in (process / "environ").read_bytes().split(b"\0"):
+                    found.append(int(process.name))
+        return found
+
+    def _configure(self) -> None:
         settings = {
             "ListenAddress": f"127.0.0.1:{self.port}",
-            "HostKey": folder / "host",
+            "HostKey": self.folder / "host",
             "AuthorizedKeysFile": self.authorized_keys,
             "PidFile": "none",
-            "StrictModes": "no",
+            "StrictModes": "yes",
             "PasswordAuthentication": "no",
             "KbdInteractiveAuthentication": "no",
             "PrintMotd": "no",
@@ -50,12 +51,18 @@ class Server:
             "MaxStartups": 200,
             "Subsystem": "sftp internal-sftp",
             # A home of its own keeps the real account's start-up files out of it.
-            "SetEnv": f"XOR_TUI_HOME={self.home} HOME={folder} LANG=C.UTF-8 "
-            f"PATH={Path(sys.executable).parent}:/usr/bin:/bin",
+            "SetEnv": f"HOME={self.folder} LANG=C.UTF-8 PATH={Path(sys.executable).parent}:/usr/bin:/bin",
         }
-        (folder / "sshd_config").write_text("".join(f"{name} {value}\n" for name, value in settings.items()))
+        (self.folder / "sshd_config").write_text(
+            "".join(f"{name} {value}\n" for name, value in settings.items())
+        )
 
     def __enter__(self) -> "Server":
+        # StrictModes refuses keys anywhere under a folder that others can write to, such as /tmp.
+        self._private = TemporaryDirectory(prefix=".xor-tui-sshd-", dir=pwd.getpwuid(os.getuid()).pw_dir)
+        self.authorized_keys = Path(self._private.name) / "authorized_keys"
+        self.authorized_keys.touch(0o600)
+        self._configure()
         if os.geteuid() == 0:
             Path("/run/sshd").mkdir(exist_ok=True)
         self._process = subprocess.Popen(
@@ -71,7 +78,8 @@ class Server:
     def __exit__(self, *_: object) -> None:
         self._process.terminate()
         self._process.wait()
-        for process in processes_using(self.home):
+        self._private.cleanup()
+        for process in self.processes():
             with suppress(ProcessLookupError):
                 os.kill(process, 9)
 

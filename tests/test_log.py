@@ -175,7 +175,7 @@ def test_a_deleted_log_comes_back_from_its_last_good_copy(home):
         done = cli("report", *arguments)
         assert "before" in done.stdout
         assert "log.json was missing" in done.stderr
-    cli("run", "--predict", "after")
+    assert "log.json was missing" in cli("run", "--predict", "after").stderr
     assert [run.prediction for run in decode((home / "log.json").read_bytes()).runs] == ["before", "after"]
 
 

@@ -1,10 +1,14 @@
-"""Whatever a reader is fed, it gives a result or a refusal, within a cap on time and memory."""
+"""Whatever a reader is fed, it gives a result or a refusal, within a cap on time and memory.
+
+What is sound must be read, so a reader that refuses everything fails each of these.
+"""
 
 import json
 import tracemalloc
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -23,7 +27,7 @@ from xor_tui.lab.lab import Lab
 from xor_tui.lab.playthrough import solve
 from xor_tui.lessons.loader import read_lesson
 from xor_tui.log.autosave import Journal
-from xor_tui.log.format import decode
+from xor_tui.log.format import Log, decode, encode
 from xor_tui.views.markdown import to_markdown
 from xor_tui.views.report import report
 
@@ -87,6 +91,9 @@ def test_logs(data):
     log = json.loads(FIXTURE.read_text("utf-8"))
     run = data.draw(st.sampled_from(log["runs"]))
     log |= {"runs": [run], "lessons": {run["lesson"]: log["lessons"][run["lesson"]]}}
+    log["texts"]["name"] = name = data.draw(st.text())
+    sound = decode(json.dumps(log).encode())
+    assert ([each.id for each in sound.runs], sound.texts["name"]) == ([run["id"]], name)
     mutate(data.draw(st.sampled_from([log, run, run, log["state"]])), data)
     Path("log.json").write_text(json.dumps(log))
     [student] = read_class([Path("log.json")])
@@ -101,6 +108,8 @@ def test_logs(data):
 @given(st.data())
 def test_networks(data):
     network = json.loads(REFERENCE)
+    Path("net.json").write_text(json.dumps(network, indent=data.draw(st.none() | st.integers(0, 4))))
+    assert len(read_network(Path("net.json")).layers) == len(network["layers"])
     mutate(network, data)
     Path("net.json").write_text(json.dumps(network))
     with result_or_refusal():
@@ -111,6 +120,8 @@ def test_networks(data):
 @given(st.integers(0, EXAMPLE.count("\n") - 1), ODD)
 def test_lessons(place, value):
     lines = EXAMPLE.splitlines()
+    Path("lesson.toml").write_text("\n".join([*lines, f"# {json.dumps(value)}"]))
+    assert len(read_lesson(Path("lesson.toml")).steps) == EXAMPLE.count("[[steps]]")
     lines[place] = f"{lines[place].partition('=')[0]}= {json.dumps(value)}" if value is not None else ""
     Path("lesson.toml").write_text("\n".join(lines))
     with result_or_refusal():
@@ -124,12 +135,29 @@ def test_lessons(place, value):
 )
 def test_any_bytes(content):
     path = Path("anything")
-    path.write_bytes(content)
-    for read in (
-        read_network,
-        read_lesson,
-        lambda path: decode(path.read_bytes()),
-        lambda path: open_file(CsvFile(str(path))),
+    for read, sound in (
+        (read_network, REFERENCE),
+        (read_lesson, EXAMPLE),
+        (lambda path: decode(path.read_bytes()), encode(Log(), {}).decode()),
+        (lambda path: open_file(CsvFile(str(path))), "a,b,label\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n"),
     ):
+        path.write_text(sound, "utf-8")
+        assert read(path)
+        path.write_bytes(content)
         with result_or_refusal():
             assert read(path)
+
+
+@pytest.mark.parametrize(
+    ("read", "text"), [(read_network, REFERENCE), (read_lesson, EXAMPLE)], ids=["json", "toml"]
+)
+def test_json_and_toml_are_utf_8(read, text):
+    path = Path("file")
+    path.write_text(text, "utf-8")
+    clean = read(path)
+    path.write_text(text, "utf-8-sig", newline="\r\n")
+    assert read(path) == clean
+    for content in (text.encode("utf-16"), text.encode("utf-16-le"), f"{text}é".encode("cp1252")):
+        path.write_bytes(content)
+        with pytest.raises(Refusal, match="Save it as UTF-8"):
+            read(path)

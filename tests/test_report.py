@@ -26,6 +26,9 @@ PIECES = [
     "漢",
     "http://x.y/_",
     "www.x.y",
+    "W@x.T",
+    "@",
+    ".",
     "<!--",
     "[x]",
 ]
@@ -55,8 +58,23 @@ def parsed(markdown):
 @given(text=NASTY)
 def test_any_text_stays_text(block, tags, text):
     found, left = parsed(to_markdown([block(text)]))
-    assert found <= tags
+    assert found <= (tags | {"code"} if "@" in text else tags)
     assert left.split() == text.split()
+
+
+ADDRESS_PIECES = [*"@@..aa5_-+/:<>=`\\|~( é", "@x.y", "www.", "mailto:", "xmpp:", "https://", "FTP://", "x.y"]
+
+
+@settings(max_examples=1500)
+@given(st.lists(st.sampled_from(ADDRESS_PIECES), min_size=2, max_size=7).map("".join).filter(str.strip))
+def test_no_address_becomes_a_link(text):
+    found, left = parsed(to_markdown([Table([""], [[text]]), Para(text)]))
+    assert found <= {"table", "thead", "tbody", "tr", "th", "td", "p", "code"}
+    assert left.split() == text.split() * 2
+
+
+def test_a_matrix_product_reads_well_raw():
+    assert to_markdown([Para("It is W@x.T. Or W @ x.")]) == "It is `W@x.T`. Or W @ x.\n"
 
 
 def test_the_report_has_every_part_and_no_escape_code():

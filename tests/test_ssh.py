@@ -1,15 +1,21 @@
 """Both classroom set-ups, through a real sshd."""
 
+import base64
 import os
 import shutil
+import signal
 import socket
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
-from benchmarks.sshd import SSHD, Server, make_key, processes_using
 from tests.drive import cli, eventually
+
+pytest.importorskip("pwd")
+
+from benchmarks.sshd import SSHD, Server, make_key
 
 if not (SSHD and shutil.which("ssh")):
     assert not os.environ.get("XOR_TUI_NEEDS_SSHD"), "sshd is missing"
@@ -28,11 +34,10 @@ def server(tmp_path):
     Path("keys/second.pub").write_bytes(
         Path("second.pub").read_text().encode("utf-16")
     )  # as PowerShell writes it
-    running = Server(tmp_path)
-    running.authorized_keys.write_text(cli("seats", "keys").stdout + Path("account.pub").read_text())
-    with running:
+    with Server(tmp_path) as running:
+        running.authorized_keys.write_text(cli("seats", "keys").stdout + Path("account.pub").read_text())
         yield running
-        eventually(lambda: not processes_using(running.home))
+        eventually(lambda: not running.processes())
 
 
 def connect(server, key, *command):
@@ -56,7 +61,7 @@ def test_a_dropped_connection_a_second_one_and_a_resize(server, key, program):
     with connect(server, key, *program) as dropped:
         dropped.send(b"all four, beca")
         dropped.wait_to_show("four, beca")
-    eventually(lambda: not processes_using(server.home))
+    eventually(lambda: not server.processes())
     with connect(server, key, *program) as old:
         old.wait_to_show("all four, beca")
         old.send(b"use of ReLU\x12")
@@ -68,7 +73,7 @@ def test_a_dropped_connection_a_second_one_and_a_resize(server, key, program):
             new.wait_to_show("2 runs · saved")
             old.send(b"\x06from the old one")
             old.wait_to_show("the old one")
-    eventually(lambda: not processes_using(server.home))
+    eventually(lambda: not server.processes())
     report = ask(server, key, " ".join([*program, "report"])).stdout
     assert all(
         words in report for words in ("all four, because of ReLU", "from the new one", "from the old one")
@@ -120,7 +125,7 @@ def test_a_seat_is_bounded_and_its_oldest_session_makes_way(server):
         ).stdout.split()
     )
     with connect(server, "first") as oldest, connect(server, "first"), connect(server, "first"):
-        limits = Path(f"/proc/{processes_using(server.home)[0]}/limits").read_text().splitlines()
+        limits = Path(f"/proc/{server.processes()[0]}/limits").read_text().splitlines()
         assert not [
             line
             for line in limits
@@ -130,6 +135,66 @@ def test_a_seat_is_bounded_and_its_oldest_session_makes_way(server):
             assert oldest.exited(10)
 
 
+@pytest.mark.parametrize("variable", ["XOR_TUI_HOME", "XDG_DATA_HOME", None])
+def test_the_logs_go_where_seats_says(server, tmp_path, monkeypatch, variable):
+    """With no variable the lines have no --home, like all that earlier releases wrote."""
+    for name in ("XOR_TUI_HOME", "XDG_DATA_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    if variable:
+        monkeypatch.setenv(variable, str(tmp_path / "class $A; é"))
+    done = cli("seats", "keys", env=os.environ | {"HOME": str(tmp_path)})
+    assert ("--home" in done.stdout) == bool(variable)
+    server.authorized_keys.write_text(done.stdout)
+    ask(server, "first", "plain", "predict found\n")
+    [log] = Path(done.stderr.strip().partition("will be in ")[2]).glob("*/log.json")
+    assert "found" in log.read_text()
+
+
+def test_a_folder_that_a_shell_would_misread_is_refused(server, monkeypatch):
+    monkeypatch.setenv("XOR_TUI_HOME", 'a"b')
+    assert "would misread" in cli("seats", "keys", status=2).stderr
+
+
+@pytest.mark.parametrize(("command", "prompt"), [([], "Prediction"), (["plain"], ">")])
+def test_a_seat_that_runs_out_of_processor_time_says_so(server, command, prompt):
+    with Terminal([*server.ssh(Path("first").absolute(), "-t"), *command]) as terminal:
+        terminal.wait_to_show(prompt)
+        terminal.send(b"predict last words\r")
+        terminal.wait_to_show("last words")
+        eventually(lambda: "last words" in ask(server, "first", "report").stdout)
+        [slot] = Path("home").glob("seats/*/session-0.lock")
+        os.kill(int(slot.read_text()), signal.SIGXCPU)
+        terminal.wait_to_show("limit of processor time")
+
+
+def run_python(code, *arguments, **variables):
+    command = [sys.executable, "-c", f"import sys; from xor_tui.cli.main import main\n{code}", *arguments]
+    return subprocess.run(command, capture_output=True, text=True, env=os.environ | variables, check=True)
+
+
+def test_a_seat_gets_its_report_where_there_are_no_locks():
+    code = "import errno, fcntl\ndef flock(*_): raise OSError(errno.ENOLCK, 'no locks')\nfcntl.flock = flock"
+    done = run_python(f"{code}\nsys.exit(main())", "seat", "a", SSH_ORIGINAL_COMMAND="report")
+    assert "No lesson has been begun" in done.stdout
+
+
+def test_no_other_command_loads_the_seat_code():
+    code = (
+        "import pkgutil, importlib, xor_tui.cli\n"
+        "for each in pkgutil.iter_modules(xor_tui.cli.__path__):\n"
+        "    if each.name != 'seat': importlib.import_module('xor_tui.cli.' + each.name)\n"
+        "print(*sys.modules)"
+    )
+    loaded = run_python(code).stdout.split()
+    assert "xor_tui.cli.seats" in loaded
+    assert "xor_tui.classroom.seat" not in loaded
+
+
+def key_line(*fields):
+    blob = b"".join(len(field).to_bytes(4, "big") + field for field in fields)
+    return f"{fields[0].decode()} {base64.b64encode(blob).decode()}"
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
@@ -137,6 +202,10 @@ def test_a_seat_is_bounded_and_its_oldest_session_makes_way(server):
         (lambda: 'command="sh" ' + Path("second.pub").read_text(), "no options"),
         (lambda: Path("second.pub").read_text()[:40], "cut short"),
         (lambda: Path("first.pub").read_text(), "same key"),
+        (lambda: Path("second.pub").read_text().replace("ssh-ed25519", "ssh-rsa"), "mistyped"),
+        (lambda: key_line(b"ssh-ed25519", bytes(31)), "mistyped"),
+        (lambda: key_line(b"ssh-rsa", b"\1\0\1", b"\x7f" * 64), "a size that OpenSSH takes"),
+        (lambda: key_line(b"ecdsa-sha2-nistp256", b"nistp256", b"\4" + b"\1" * 64), "mistyped"),
     ],
 )
 def test_a_bad_key_file_is_named(server, content, cause):

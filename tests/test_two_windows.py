@@ -42,6 +42,7 @@ class Windows(RuleBasedStateMachine):
         self.numbers = count()
         self.words = {key: set() for key in KEYS}
         self.ever_removed = set()
+        self.gone = set()
         self.predictions = {}
         self.cleared = {}
         self.backups = []
@@ -79,6 +80,18 @@ class Windows(RuleBasedStateMachine):
     def undo_or_redo(self, who, key, act):
         removed, added = self.change(who, key, act)
         assert removed | added <= self.windows[who].typed
+
+    @rule(who=windows, key=keys)
+    def delete_for_good(self, who, key):
+        """With no other window writing around it, a deletion holds, whatever is restored later."""
+        for each in (0, 1, 2, who):
+            self.save(each)
+        removed, _ = self.change(who, key, lambda draft: draft.edit(""))
+        for each in (who, 0, 1, 2):
+            self.save(each)
+        for window in self.windows:
+            window.drafts[key] = Draft(window.journal, key, window.lab.write)
+        self.gone |= removed
 
     @rule(who=windows, value=st.sampled_from("1234"))
     def set_a_knob(self, who, value):
@@ -175,6 +188,7 @@ class Windows(RuleBasedStateMachine):
             log = lab.journal.log
             assert {run.id: run.prediction for run in log.runs} == self.predictions
             assert lab.now.course.clearings == {key: ids for key, ids in self.cleared.items() if ids}
+            assert not self.gone & set(" ".join(log.texts.values()).split())
             for key in KEYS:
                 # A word that one window took out may stay if another was writing around it.
                 assert self.words[key] - self.ever_removed <= set(log.texts.get(key, "").split())

@@ -1,8 +1,10 @@
-"""Ctrl+C as a request to stop at a good place, and not an exception in the middle of an epoch."""
+"""Signals: Ctrl+C as a request to stop at a good place, and what to say when the processor limit strikes."""
 
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+
+OUT_OF_TIME = "This session was ended at its limit of processor time. Connect again to go on from here."
 
 
 @contextmanager

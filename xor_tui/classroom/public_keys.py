@@ -3,6 +3,9 @@
 import base64
 import hashlib
 import re
+import shlex
+import shutil
+import subprocess
 import sys
 import unicodedata
 from pathlib import Path
@@ -23,20 +26,25 @@ def seat_id(path: Path) -> str:
     return f"{slug}-{hashlib.sha256(name.encode('utf-8', 'replace')).hexdigest()[:8]}"
 
 
-def _key(encoded: str) -> str:
-    """Rebuilt from the key's own bytes: no option or comment of the student's reaches the output."""
+def _key(encoded: str, kind: str = "") -> str:
+    """The type and the key alone: no option or comment of the student's reaches the output."""
     try:
-        blob = rest = base64.b64decode(encoded, validate=True)
+        blob = base64.b64decode(encoded, validate=True)
     except ValueError as error:
         raise Refusal("the key is cut short or mistyped. Ask for the file again.") from error
-    fields = []
-    while len(rest) >= 4 + (size := int.from_bytes(rest[:4], "big")):
-        fields.append(rest[4 : 4 + size])
-        rest = rest[4 + size :]
-    kind = fields[0].decode("ascii", "replace") if fields else ""
-    if rest or len(fields) < 2 or not re.fullmatch(KEY_TYPE, kind):
-        raise Refusal("the key is cut short, or is not Ed25519, ECDSA or RSA. Ask for the file again.")
-    return f"{kind} {base64.b64encode(blob).decode()}"
+    kind = kind or blob[4 : 4 + int.from_bytes(blob[:4], "big")].decode("ascii", "replace")
+    key = f"{kind} {encoded}"
+    if not re.fullmatch(KEY_TYPE, kind) or not _is_read_by_openssh(key):
+        raise Refusal(
+            "the key is cut short or mistyped, or is not Ed25519, ECDSA or RSA of a size that OpenSSH takes. "
+            "Ask for the file again."
+        )
+    return key
+
+
+def _is_read_by_openssh(key: str) -> bool:
+    command = ["ssh-keygen", "-l", "-f", "-"]
+    return subprocess.run(command, input=f"{key}\n", capture_output=True, text=True).returncode == 0
 
 
 def _keys_in(text: str) -> list[str]:
@@ -45,15 +53,30 @@ def _keys_in(text: str) -> list[str]:
     if bodies := PUTTY_KEY.findall(text):
         return [_key("".join(re.sub(r"(?m)^[^:\n]+:(.*\\\r?\n)*.*$", "", body).split())) for body in bodies]
     lines = [line.strip() for line in text.splitlines() if line.strip() and not line.lstrip().startswith("#")]
-    matches = [re.fullmatch(rf"(?:{KEY_TYPE})\s+(\S+)(\s.*)?", line) for line in lines]
+    matches = [re.fullmatch(rf"({KEY_TYPE})\s+(\S+)(\s.*)?", line) for line in lines]
     if not lines or not all(matches):
         raise Refusal(
             "each line must be one public key, starting like ssh-ed25519, with no options before it."
         )
-    return [_key(match[1]) for match in matches if match]
+    return [_key(match[2], match[1]) for match in matches if match]
 
 
-def authorized_keys(folder: Path) -> list[str]:
+def _home_flag(home: Path | None) -> str:
+    if home is None:
+        return ""
+    # Within single quotes, these are what sshd or one login shell or another would still act on.
+    if not str(home).isprintable() or re.search(r"""["'\\!]""", str(home)):
+        raise Refusal(f"The login shell would misread the path {home}. Set XOR_TUI_HOME to a plainer one.")
+    return f" --home {shlex.quote(str(home))}"
+
+
+def authorized_keys(folder: Path, home: Path | None) -> list[str]:
+    """Without `home`, the logs go to the data folder of the account that sshd logs in to."""
+    flag = _home_flag(home)
+    if not shutil.which("ssh-keygen"):
+        raise Refusal(
+            "Checking the keys needs ssh-keygen. Install OpenSSH's client (Debian: openssh-client)."
+        )
     if not folder.is_dir():
         raise Refusal(
             f"{folder} is not a folder. Put one public key file per student in one, named after the student."
@@ -76,7 +99,8 @@ def authorized_keys(folder: Path) -> list[str]:
     if problems or not owners:
         raise Refusal("\n".join(problems) or f"{folder} holds no keys.")
     # -I: neither the environment nor the working folder can change what Python imports.
+    command = f"{sys.executable} -I -m xor_tui seat"
     return [
-        f'restrict,pty,command="{sys.executable} -I -m xor_tui seat {seat_id(path)}" {key} {seat_id(path)}'
+        f'restrict,pty,command="{command} {seat_id(path)}{flag}" {key} {seat_id(path)}'
         for key, path in owners.items()
     ]

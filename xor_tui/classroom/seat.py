@@ -1,7 +1,9 @@
 """What a seat on a shared account may ask for, and how much of the server it may use."""
 
+import fcntl
 import os
 import re
+import resource
 import signal
 import time
 from contextlib import suppress
@@ -11,7 +13,7 @@ from pathlib import Path
 from xor_tui.errors import LabError, Refusal
 from xor_tui.files import MEGABYTE
 from xor_tui.lessons.loader import BUILT_IN
-from xor_tui.log.store import home
+from xor_tui.log.store import NO_LOCKS
 
 SESSIONS = 3
 NICENESS = 5
@@ -39,18 +41,12 @@ def request(command: str) -> Request:
     return Request("report" in words, "plain" in words, "ascii" in words, lessons[0] if lessons else None)
 
 
-def seats_folder() -> Path:
-    return home() / "seats"
-
-
-def take(seat_id: str, *, is_brief: bool) -> Path:
+def take(home: Path, seat_id: str, *, is_brief: bool) -> Path:
     """Bound this process, and give it its log."""
-    import resource
-
     if not re.fullmatch(r"[a-z0-9][a-z0-9-]{0,63}", seat_id):
         raise Refusal("That is not a seat id. Make the authorized_keys lines with: xor-tui seats FOLDER")
     os.umask(0o077)
-    folder = seats_folder() / seat_id
+    folder = home / "seats" / seat_id
     folder.mkdir(parents=True, exist_ok=True)
     os.nice(NICENESS)
     for name, most in LIMITS.items():
@@ -66,8 +62,6 @@ def take(seat_id: str, *, is_brief: bool) -> Path:
 
 def _claim_slot(slots: list[Path], *, evict: bool) -> None:
     """Dropped connections must not lock a student out, so the oldest session saves and makes way."""
-    import fcntl
-
     for attempt in range(50):
         for slot in slots:
             descriptor = os.open(slot, os.O_RDWR | os.O_CREAT, 0o600)
@@ -75,6 +69,11 @@ def _claim_slot(slots: list[Path], *, evict: bool) -> None:
                 fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 os.close(descriptor)
+            except OSError as error:
+                os.close(descriptor)
+                if error.errno in NO_LOCKS:
+                    return  # sessions cannot be counted here, which is no reason to keep a student out
+                raise
             else:
                 with suppress(OSError):  # a full disk must not keep a student from their report
                     os.write(descriptor, b"%20d" % os.getpid())

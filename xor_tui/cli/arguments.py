@@ -176,10 +176,12 @@ def parser() -> Parser:
     hand_in.add_argument("folder", type=Path, metavar="FOLDER")
     seats = add(
         "seats",
-        "seat:seats",
+        "seats:seats",
         "turn a folder of public keys into authorized_keys lines",
         "keys/ >> ~/.ssh/authorized_keys",
     )
     seats.add_argument("folder", type=Path, metavar="FOLDER")
-    add("seat", "seat:seat", "what sshd runs for one seat", "ID").add_argument("id", metavar="ID")
+    seat = add("seat", "seat:seat", "what sshd runs for one seat", "ID")
+    seat.add_argument("id", metavar="ID")
+    seat.add_argument("--home", type=Path, metavar="FOLDER", help="keep the log under FOLDER/seats")
     return top

@@ -34,9 +34,11 @@ def open_journal(path: Path | None, *, can_ask: bool = False) -> Journal:
             raise UnreadableLog("Nothing was changed.") from error
         return Journal.from_last_good_copy(store)
     if store.left_behind and store.left_behind.exists():
-        journal.notices.append(
+        journal.notify(
             f"{store.left_behind.name} once could not be read, so your work goes on in {store.path.name}."
         )
+    if not can_ask and (notice := journal.take_notice()):  # a command has no later place to say it
+        tell(notice)
     return journal
 
 

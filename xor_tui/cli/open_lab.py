@@ -10,6 +10,7 @@ from functools import partial
 from xor_tui.charset import Charset
 from xor_tui.cli.logs import close_journal, open_journal
 from xor_tui.errors import Refusal
+from xor_tui.interrupts import OUT_OF_TIME
 from xor_tui.lab.lab import Lab
 from xor_tui.lessons.loader import find_lesson
 
@@ -60,3 +61,5 @@ def _converse(lab: Lab, charset: Charset) -> None:
             lab.journal.close()
             raise
     signals.append(0)
+    if signals[0] == getattr(signal, "SIGXCPU", None):
+        lab.journal.notify(OUT_OF_TIME)

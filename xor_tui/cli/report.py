@@ -17,8 +17,6 @@ def report(options: Namespace, *, may_be_new: bool = False) -> None:
     assert journal.store
     if options.log and not may_be_new and not journal.store.is_begun:
         raise Refusal(f"There is no log at {options.log}.")
-    if notice := journal.take_notice():
-        tell(notice)
     if options.name:
         journal.write(NAME, options.name)
         if not journal.close():

@@ -1,24 +1,15 @@
-"""`xor-tui seats` and `xor-tui seat`."""
+"""`xor-tui seat`, which sshd runs. No other command loads the seat code, which needs POSIX."""
 
 import os
 from argparse import Namespace
 
 from xor_tui.classroom import seat as seating
-from xor_tui.cli.output import tell
-from xor_tui.model.numbers import counted
-
-
-def seats(options: Namespace) -> None:
-    from xor_tui.classroom.public_keys import authorized_keys
-
-    lines = authorized_keys(options.folder)
-    print("\n".join(lines))
-    tell(f"{counted(len(lines), 'key')}. The logs will be in {seating.seats_folder()}")
+from xor_tui.log.store import home
 
 
 def seat(options: Namespace) -> int:
     request = seating.request(os.environ.get("SSH_ORIGINAL_COMMAND", ""))
-    log = seating.take(options.id, is_brief=request.is_report)
+    log = seating.take(options.home or home(), options.id, is_brief=request.is_report)
     if request.is_report:
         from xor_tui.cli.report import report
 

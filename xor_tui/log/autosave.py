@@ -29,7 +29,7 @@ class Journal:
         self.log = log or self._known.log.copy()
         self.revision = 0  # moves with every change except a letter in a text that was not blank
         self.problem = ""  # why the last save failed
-        self.notices: list[str] = []  # what has happened to the file
+        self.notices: list[str] = []
         self.saved_runs = 0
         self.on_save: Callable[[], object] = lambda: None
         self._window, self._saves = new_id()[:10], 0
@@ -67,7 +67,8 @@ class Journal:
         self._notices_taken += len(untold)
         return " ".join(untold)
 
-    def _notify(self, notice: str) -> None:
+    def notify(self, notice: str) -> None:
+        """The student is told at the next chance, or else at exit."""
         if notice not in self.notices[self._notices_taken :]:
             self.notices.append(notice)
 
@@ -183,7 +184,7 @@ class Journal:
             found = store.read_if_changed()
         except UnreadableLog as error:
             store.move_on()
-            self._notify(f"The log {error}. It is kept; your work goes on in {store.path.name}.")
+            self.notify(f"The log {error}. It is kept; your work goes on in {store.path.name}.")
             with self._memory:
                 self._changed(urgently=True)
             self._take_in(store)
@@ -203,9 +204,9 @@ class Journal:
                 return
             self._changed(urgently=True)
         if found.log:
-            self._notify(f"{store.path.name} lacked some of your saved work, which has been put back.")
+            self.notify(f"{store.path.name} lacked some of your saved work, which has been put back.")
         elif not store.left_behind:
-            self._notify(f"{store.path.name} was missing, so your work goes on from its last good copy.")
+            self.notify(f"{store.path.name} was missing, so your work goes on from its last good copy.")
 
     def _write(self, store: Store) -> None:
         locked_path = store.path

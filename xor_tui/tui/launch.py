@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable
 
 from xor_tui.charset import Charset
+from xor_tui.interrupts import OUT_OF_TIME
 from xor_tui.lab.lab import Lab
 
 LAST_KEYS_SECONDS = 0.5
@@ -38,6 +39,8 @@ def run_screen(lab: Lab, charset: Charset, finish: Callable[[], int]) -> int:
             os._exit(finish() or status)
 
     def end(number: int = signal.SIGTERM, _: object = None) -> None:
+        if signal.Signals(number).name == "SIGXCPU":
+            lab.journal.notify(OUT_OF_TIME)
         threading.Thread(target=end_now, args=[128 + number]).start()
 
     if sys.platform != "win32":

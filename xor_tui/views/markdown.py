@@ -7,7 +7,8 @@ from xor_tui.text import one_line, plain, visible, width_of
 from xor_tui.views.blocks import FIGURE_SIZE, Block, Bullets, Figure, Heading, Para, Pre, Quote, Table
 
 _INLINE = re.compile(
-    r"""[\\`*|$]
+    r"""(?P<email>(?a: (?<![\w.+@/-]) [\w.+/-]* @ [\w+@/-]* \. [\w.+@/-]* [\w+@/-] ))
+      | [\\`*|$]
       | (?<![^\W_])_ | _(?![^\W_])      # an underscore inside a word is no emphasis
       | ~(?!\d) | (?<![\s(,])~          # ~0.5 closes no strikethrough
       | <(?![\s=]) | <(?==\S*@) | &(?=[\w\#])
@@ -19,10 +20,15 @@ _INLINE = re.compile(
 _LINE_START = re.compile(r"^( *)([#>]|[-+=:](?=[-+=: ]|$))|^( *\d+)([.)](?= |$))")
 
 
+def _as_text(match: re.Match[str]) -> str:
+    """No backslash keeps what looks like an email address, such as W@x.T, from becoming a link; code does."""
+    return f"`{match[0]}`" if match["email"] else f"\\{match[0]}"
+
+
 def escape(text: str) -> str:
     """One line of text, safe anywhere that Markdown reads inline text."""
     line = _LINE_START.sub(
-        lambda match: f"{match[1] or match[3] or ''}\\{match[2] or match[4]}", _INLINE.sub(r"\\\g<0>", text)
+        lambda match: f"{match[1] or match[3] or ''}\\{match[2] or match[4]}", _INLINE.sub(_as_text, text)
     )
     return "&#32;" + line[1:] if line.startswith(" ") else line
 
