@@ -1,14 +1,17 @@
 """CSV files as Excel, R and pandas write them: the clean file's result, or a message naming the cause."""
 
 from contextlib import suppress
+from fractions import Fraction
 from pathlib import Path
 
+import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from xor_tui.data.csv_file import column_names, read_csv
-from xor_tui.data.source import MOST_ROWS, CsvFile
+from xor_tui.data.loading import STORED_CELLS, load, open_file
+from xor_tui.data.source import MOST_ROWS, CsvFile, UnclearInputs
 from xor_tui.errors import Refusal
 from xor_tui.files import decode
 
@@ -26,8 +29,8 @@ def read(tmp_path_factory):
 
     def read(content, **choices):
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        found, points, classes = read_csv(CsvFile(str(path), **choices))
-        return points.tolist(), classes.tolist(), found
+        found, data = read_csv(CsvFile(str(path), **choices))
+        return data.points.tolist(), data.labels.tolist(), found
 
     return read
 
@@ -73,6 +76,12 @@ NAMED = {
     "to_csv": ",a,b,kind\n" + indexed(ROWS),
     "to_csv after concat": ",a,b,kind\n" + indexed(ROWS, "0101"),
     "to_csv twice": ",Unnamed: 0,a,b,kind\n" + indexed(indexed(ROWS)),
+    "StudentID": "StudentID,a,b,kind\n" + indexed(ROWS, "7391"),
+    "an id that repeats": "subject_id,a,b,kind\n" + indexed(ROWS, "1122"),
+    "ARFF": "% it's \"mine\"\r\n@RELATION r\n@attribute 'a' real\n@attribute b real % cm\n"
+    + "@attribute kind{no,yes}\n@data\n% 1,2,no\n"
+    + ROWS.replace("yes", "'yes' % sure, 100%")
+    + "%\n%\n%\n",
     "savetxt": "# " + CLEAN,
 }
 UNNAMED = {
@@ -80,7 +89,6 @@ UNNAMED = {
     "decimal commas": continental(ROWS),
     "title": "My data\n" + ROWS,
     "padded title": "My data,,\n" + ROWS,
-    "to_csv without a header": indexed(ROWS),
     "to_csv of an array": ",0,1,2\n" + indexed(ROWS),
     "to_csv of an array without the index": "0,1,2\n" + ROWS,
     "to_csv of an array and labels": "0,1,kind\n" + ROWS,
@@ -174,6 +182,16 @@ def test_utf8_is_unchanged(text):
         ("a;b;y\n1,234;0.5;0\n567;1.5;1\n", "a decimal or a thousand"),
         ("a\tb\ty\n1.234\t0,5\t0\n567\t1,5\t1\n", "a decimal or a thousand"),
         ("x1,x2,y\n0,0,\n0,1,\n", "No row has a label"),
+        (CLEAN.replace("0.5", "1e-400"), "nearer to 0 than"),
+        (CLEAN.replace("0.5", "1e-99999999999999999999999"), "nearer to 0 than"),
+        (CLEAN.replace("0.5", "0." + "1" * 500), "400 characters"),
+        ("a,y\nyes,0\nno,1\nmaybe,1\n", "Line 4, column 'a': 'maybe'"),
+        ("@attribute a real\n@attribute y real\n@data\n" + XOR, "declares 2 attributes"),
+        ("@attribute a real\n@attribute y real\n@data\n%\n1,0\n2,1\nx,1\n", "Line 7, column 'a'"),
+        *(
+            (CLEAN.replace("yes", word).encode(page), "Save the file as UTF-8")
+            for page, word in [("cp1251", "да"), ("cp1253", "γάτα"), ("gbk", "合格"), ("cp1250", "mały")]
+        ),
         ("a,a,y\n" + XOR, "same name"),
         ("a,y\n1,cat\n2,dog\n", r"--positive.*cat, dog"),
         ("a,b,y\n1,NA,0\nNA,2,1\n", "every row"),
@@ -209,6 +227,84 @@ def test_columns_by_name_or_position(read):
     for name in ("c", "4", "0000000019"):
         with pytest.raises(Refusal, match="Its columns are: a, b, kind"):
             read(CLEAN, label=name)
+
+
+@pytest.mark.parametrize("words", ["False True", "F T", "no YES", "n y", "off on"])
+@pytest.mark.parametrize("header", ["", "p,q,y\n", "Gate\np,q,out\n"])
+def test_words_for_0_and_1(read, words, header):
+    no, yes = words.split()
+    assert read(header + XOR.replace("0", no).replace("1", yes))[:2] == (CORNERS, CLASSES)
+
+
+def test_words_for_0_and_1_beside_other_columns(read):
+    assert read(",p,q,out\n" + indexed(XOR.replace("0", "False").replace("1", "True")))[:2] == (
+        CORNERS,
+        CLASSES,
+    )
+    text = "size,sex,coated,ok\n1.5,F,True,1\n1.5,F,False,0\n2.5,M,True,1\n2.5,F,False,0\n"
+    assert read(text)[0] == [[1.5, 1], [1.5, 0], [2.5, 1], [2.5, 0]]
+
+
+def beside_xor(header, cells):
+    rows = (row.split(",") for row in XOR.split())
+    return header + "".join(f"{a},{b},{cell},{y}\n" for (a, b, y), cell in zip(rows, cells.split()))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (beside_xor("a,b,is_off,is_on\n", "1 0 0 1"), "'is_off' repeats the label"),
+        (beside_xor("a,b,code,y\n", "7 3 3 7"), "'code' repeats the label"),
+        (beside_xor("", "1 0 0 1"), "'3' repeats the label"),
+        (beside_xor("a,b,and,or,xor\n", "0,0 0,1 0,1 1,1"), "'and' follows.*'or' follows.*others are a,b"),
+        (beside_xor("a,b,step,y\n", "4 3 2 1"), "'step' counts the rows"),
+        (beside_xor("a,b,Student No,y\n", "71 35 90 12"), "'Student No' may only number"),
+        (beside_xor("a,b,Target,y\n", "2 0 1 1"), "'Target' is named like a label"),
+        (indexed(XOR), "'1' counts the rows.*others are 2,3"),
+        ("k,a,b,y\n" + indexed(XOR * 2, "52814763"), "'k' counts the rows"),
+        ("k,a,b,y\n" + indexed(XOR * 2, "12346789"), "'k' counts the rows"),
+        ("a,cat,dog,eel\n.1,1,0,0\n.3,0,1,0\n.2,0,0,1\n.5,1,0,0\n", "'cat' and 'eel' look like parts"),
+    ],
+)
+def test_a_column_that_may_be_no_input_stops_the_guess(read, text, cause):
+    with pytest.raises(UnclearInputs, match=cause) as stop:
+        read(text)
+    assert "--columns" in str(stop.value)
+    assert len(read(text, columns=("1", "2"))[0][0]) == 2
+
+
+def test_every_truth_table_of_three_inputs_is_read_whole(read):
+    for function in range(256):
+        rows = "".join(",".join(f"{row:03b}{function >> row & 1}") + "\n" for row in range(8))
+        assert read("a,b,c,y\n" + rows)[2].columns == ("a", "b", "c")
+
+
+def test_inputs_that_only_resemble_an_index_stay(read):
+    text = "x1,index,valid,y\n1,1.33,5,0\n2,1.5,9,1\n3,1.41,2,1\n4,2.4,7,0\n"
+    assert read(text)[2].columns == ("x1", "index", "valid")
+
+
+@pytest.mark.parametrize("padding", [0, STORED_CELLS])
+def test_cells_keep_every_digit_in_the_file_and_in_a_run(tmp_path, padding):
+    path = tmp_path / "long.csv"
+    path.write_text("x;y\n0,1;0\nNA;0\n0,10000000000000000001;1\n1e-330;0\n" + "2;1\n" * padding)
+    stored = msgspec.json.decode(msgspec.json.encode(open_file(CsvFile(str(path)))), type=CsvFile)
+    if not padding:
+        path.unlink()
+    tenth = Fraction(1, 10)
+    assert load(stored).exact(slice(3)).tolist() == [[tenth], [tenth + tenth**20], [tenth**330]]
+
+
+def test_ordinary_cells_stay_floats(tmp_path):
+    (path := tmp_path / "plain.csv").write_text("x,y\n0.30000000000000004,0\n1.500000000000000000e+00,1\n")
+    found = open_file(CsvFile(str(path)))
+    assert (found.rows, load(found).written) == (((0.1 + 0.2, 0), (1.5, 1)), None)
+
+
+@pytest.mark.parametrize("row", [("x", 0), ("1e99999999999", 0), ("nan", 1), (1.0, "1"), (1e16, 0)])
+def test_a_damaged_stored_row_is_refused(row):
+    with pytest.raises(Refusal, match="stored row"):
+        CsvFile("f.csv", columns=("x",), rows=(row,))
 
 
 def test_row_limit(read):

@@ -1,12 +1,14 @@
 from fractions import Fraction
 from itertools import product
 from math import prod
+from time import monotonic
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.awkward_tables import KINDS
 from xor_tui.data.loading import load
 from xor_tui.data.source import Cloud, truth_table
 from xor_tui.model.boolean import census, grid_search, order_of
@@ -66,11 +68,32 @@ def test_rows_that_the_solver_never_saw_are_covered(cloud):
     check_by_hand(separate(data.points, data.labels), data.points.tolist(), data.labels.tolist())
 
 
-def test_a_gap_below_the_solvers_tolerance_is_never_called_inseparable():
+def test_a_gap_below_the_solvers_tolerance_is_found():
     points = np.array([[0, 0], [2, 2], [1, 1.000000000001], [0, 2]])
     labels = np.array([False, False, True, True])
-    if proof := separate(points, labels):
-        check_by_hand(proof, points.tolist(), labels.tolist())
+    proof = separate(points, labels)
+    assert isinstance(proof, Line)
+    check_by_hand(proof, points.tolist(), labels.tolist())
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_awkward_tables_get_an_answer_that_checks_by_hand(kind):
+    for seed in range(25):
+        points, labels = kind(np.random.default_rng(seed))
+        check_by_hand(separate(points, labels), points.tolist(), labels.tolist())
+
+
+@given(st.integers(1, 4), st.integers(2, 400), st.integers(0, 10**6))
+def test_detail_that_no_float_can_see_is_settled(width, rows, seed):
+    random = np.random.default_rng(seed)
+    coarse, fine = random.integers(-2, 3, (2, rows, width))
+    points = coarse.astype(object) + fine.astype(object) * Fraction(1, 10**40)
+    labels = (10 * coarse[:, 0] + fine[:, 0] > 0) ^ (random.random(rows) < 0.02 * (seed % 2))
+    check_by_hand(separate(points, labels), points.tolist(), labels.tolist())
+
+
+def test_a_proof_that_runs_out_of_time_is_no_proof():
+    assert separate(load("xor").points, load("xor").labels, deadline=monotonic() - 1) is None
 
 
 @given(

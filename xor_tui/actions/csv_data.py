@@ -7,10 +7,12 @@ from msgspec.structs import replace
 
 from xor_tui.actions.documents import bench_of, regular_file
 from xor_tui.actions.ui import Ui
-from xor_tui.data.source import CsvFile, UnclearClasses, column_list
+from xor_tui.data.source import CsvFile, UnclearClasses, UnclearInputs, column_list
 from xor_tui.errors import Refusal
 from xor_tui.views.blocks import Para
 from xor_tui.views.results import data_note
+
+WHICH_INPUTS = "Which are the inputs, with commas between?"
 
 
 def open_csv(ui: Ui) -> None:
@@ -32,14 +34,19 @@ def _columns(path: Path) -> str:
 
 def _ask_columns(ui: Ui, wanted: CsvFile, known: str) -> None:
     def ask_inputs(label: str) -> None:
-        def go(typed: str) -> None:
-            _try(ui, replace(wanted, label=label.strip(), columns=column_list(typed)))
-
-        ui.ask(
-            f"{known} Which are the inputs, with commas between? Leave it empty for all the numeric ones.", go
-        )
+        question = f"{known} {WHICH_INPUTS} Leave it empty for all the numeric ones."
+        _ask_inputs(ui, replace(wanted, label=label.strip()), question)
 
     ui.ask(f"{known} Which holds the label? Leave it empty for the last.", ask_inputs)
+
+
+def _ask_inputs(ui: Ui, wanted: CsvFile, question: str) -> None:
+    ui.ask(question, lambda typed: _try(ui, replace(wanted, columns=column_list(typed))))
+
+
+def _without_flags(message: str) -> str:
+    """Drop the sentences that name a command-line flag."""
+    return re.sub(r" [^.?]*\(--\w+\)\.", "", message)
 
 
 def _ask_classes(ui: Ui, wanted: CsvFile, known: str) -> None:
@@ -52,22 +59,24 @@ def _ask_classes(ui: Ui, wanted: CsvFile, known: str) -> None:
             lambda negative: _try(ui, replace(wanted, positive=positive.strip(), negative=negative.strip())),
         )
 
-    # Without the sentences that name a flag.
-    ui.ask(re.sub(r" [^.?]*\(--\w+\)\.", "", known), ask_negative)
+    ui.ask(_without_flags(known), ask_negative)
 
 
 def _try(ui: Ui, wanted: CsvFile) -> None:
-    def opened() -> CsvFile | UnclearClasses:
+    def opened() -> CsvFile | UnclearClasses | UnclearInputs:
         from xor_tui.data.loading import open_file
 
         try:
             return open_file(wanted)
-        except UnclearClasses as unclear:
+        except (UnclearClasses, UnclearInputs) as unclear:
             return unclear
 
-    def use(found: CsvFile | UnclearClasses) -> None:
+    def use(found: CsvFile | UnclearClasses | UnclearInputs) -> None:
         if isinstance(found, UnclearClasses):
             _ask_classes(ui, wanted, str(found) + " Which label is class 1?" * bool(wanted.positive))
+            return
+        if isinstance(found, UnclearInputs):
+            _ask_inputs(ui, wanted, f"{_without_flags(str(found))} {WHICH_INPUTS}")
             return
         with ui.lab.changing():
             bench_of(ui).use_data(found)

@@ -3,48 +3,47 @@
 import hashlib
 import re
 import unicodedata
-from itertools import islice
+from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
 
-from xor_tui.data.csv_table import GROUPED, MISSING, NUMBER_LIKE, PLAIN, Column, CsvTable, read_table
-from xor_tui.data.source import CsvFile, UnclearClasses
+from xor_tui.data.csv_inputs import guessed_inputs, is_index, refuse_doubtful
+from xor_tui.data.csv_table import FLAGS, GROUPED, MISSING, PLAIN, Column, CsvTable, flag_words, read_table
+from xor_tui.data.source import CsvFile, UnclearClasses, cell_problem
 from xor_tui.errors import Refusal, quoted
 from xor_tui.files import decode, read_bytes
 from xor_tui.model.activations import Array
+from xor_tui.model.dataset import Dataset
 from xor_tui.model.network import MOST_UNITS
 from xor_tui.model.numbers import LARGEST, counted
 
 MOST_MEGABYTES = 50
-SELF_EVIDENT = [
-    ("0", "1"),
-    ("-1", "1"),
-    ("no", "yes"),
-    ("n", "y"),
-    ("false", "true"),
-    ("f", "t"),
-    ("negative", "positive"),
-]
+SELF_EVIDENT = [("0", "1"), ("-1", "1"), ("negative", "positive"), *FLAGS]
 
-_INDEX_NAME = re.compile(
-    r"id|index|idx|rowid|row|rownames|#|no\.?|nr\.?|unnamed: ?0(\.\d)?|\.\.\.1", re.IGNORECASE
-)
+FLOAT_DIGITS = 15  # a decimal this short is the shortest that gives its float
+# What other code pages look like when read as Windows-1252: whole words of accents, or signs among letters.
+_GARBLED = re.compile(r"[^\0-\x7f]{3}|^[À-ÿ]{2}$|[^\W\d][¡-¬¯¸-¹¼-¿×÷ƒˆ˜†‡‰][^\W\d]|[a-z]³[a-z]|\ufffd")
 _NO_LABEL, _OTHER_LABEL = -1, -2
 
 
-def read_csv(wanted: CsvFile) -> tuple[CsvFile, Array, Array]:
+def read_csv(wanted: CsvFile) -> tuple[CsvFile, Dataset]:
     path = Path(wanted.path)
     content = read_bytes(path, MOST_MEGABYTES)
     text = decode(content, path)
     try:
         table = read_table(text)
         label, inputs = _chosen_columns(table, wanted)
-        points = np.column_stack([_numbers(table, column) for column in inputs])
-        classes, meaning = _classes(label, wanted)
+        if not wanted.sha256 and not text.isascii() and text == content.decode("cp1252", "replace"):
+            _refuse_garbled([*(column.name for column in (label, *inputs)), *dict.fromkeys(label.cells)])
+        numbers, long_cells = zip(*(_numbers(table, column) for column in inputs))
+        points = np.column_stack(numbers) + 0.0
+        classes, kinds, meaning = _classes(label, wanted)
+        complete = ~np.isnan(points).any(axis=1) & (classes != _NO_LABEL)
+        if not wanted.columns:
+            refuse_doubtful(table, inputs, points[complete], label, kinds[complete])
     except Refusal as refusal:
         raise type(refusal)(f"{path.name}: {refusal}") from refusal
-    complete = ~np.isnan(points).any(axis=1) & (classes != _NO_LABEL)
     used = complete & (classes != _OTHER_LABEL)
     if not used.any():
         raise Refusal(f"{path.name}: every row has an empty or NA cell in the columns used.")
@@ -60,7 +59,25 @@ def read_csv(wanted: CsvFile) -> tuple[CsvFile, Array, Array]:
     found = CsvFile(
         str(path.absolute()), label.name, names, wanted.positive, wanted.negative, digest, " ".join(summary)
     )
-    return found, points[used] + 0.0, classes[used] == 1
+    written = _written(inputs, points, long_cells)[used] if any(long_cells) else None
+    return found, Dataset(points[used], classes[used] == 1, names, written=written)
+
+
+def _refuse_garbled(words: list[str]) -> None:
+    """A few labels cannot show which code page they are in, only that it is not the one assumed."""
+    if garbled := next(filter(_GARBLED.search, words), None):
+        raise Refusal(
+            f"{quoted(garbled)} seems to be garbled text from an older code page. "
+            'Save the file as UTF-8 (in Excel, "CSV UTF-8").'
+        )
+
+
+def _written(inputs: list[Column], points: Array, long_cells: tuple[dict[str, str], ...]) -> Array:
+    columns = [
+        [long.get(cell, number) for cell, number in zip(column.cells, numbers)]
+        for column, numbers, long in zip(inputs, points.T.tolist(), long_cells)
+    ]
+    return np.array(columns, dtype=object).T
 
 
 def column_names(path: Path) -> list[str]:
@@ -69,7 +86,7 @@ def column_names(path: Path) -> list[str]:
 
 def _chosen_columns(table: CsvTable, wanted: CsvFile) -> tuple[Column, list[Column]]:
     label = _find(table, wanted.label) if wanted.label else table.columns[-1]
-    inputs = [_find(table, name) for name in wanted.columns] or _numeric_columns(table, label)
+    inputs = [_find(table, name) for name in wanted.columns] or guessed_inputs(table, label)
     if any(column is label for column in inputs):
         raise Refusal(f"{quoted(label.name)} is the label, so it cannot be an input too.")
     if not 1 <= len(inputs) <= MOST_UNITS:
@@ -86,7 +103,7 @@ def _chosen_columns(table: CsvTable, wanted: CsvFile) -> tuple[Column, list[Colu
 
 def _unused_columns(table: CsvTable, used: set[str]) -> list[str]:
     names = [
-        column.name + (" (taken as an index)" if _is_index(table, column) else "")
+        column.name + (" (taken as an index)" if is_index(table, column) else "")
         for column in table.columns
         if column.name not in used
     ]
@@ -107,8 +124,9 @@ def _find(table: CsvTable, name: str) -> Column:
         for column in table.columns
         if _folded(column.name) in (_folded(name), f"column {name.strip()}")
     ]
-    if not matches and name.isdecimal() and len(name) < 9 and 1 <= int(name) <= len(table.columns):
-        return table.columns[int(name) - 1]
+    place = name.removeprefix("column ")
+    if not matches and place.isdecimal() and len(place) < 9 and 1 <= int(place) <= len(table.columns):
+        return table.columns[int(place) - 1]
     if len(matches) != 1:
         names = ", ".join(column.name for column in table.columns)
         raise Refusal(
@@ -117,33 +135,8 @@ def _find(table: CsvTable, name: str) -> Column:
     return matches[0]
 
 
-def _numeric_columns(table: CsvTable, label: Column) -> list[Column]:
-    """Those that mostly hold numbers: a stray word in one is then refused, and never drops the column."""
-    found = []
-    for column in table.columns:
-        present = (cell for cell in column.cells if cell.casefold() not in MISSING)
-        filled = [cell.strip("%$€£ \xa0") for cell in islice(present, 500)]
-        is_numeric = 2 * sum(bool(NUMBER_LIKE.fullmatch(cell)) for cell in filled) >= max(len(filled), 1)
-        if column is not label and is_numeric and not _is_index(table, column):
-            found.append(column)
-    return found
-
-
-def _is_index(table: CsvTable, column: Column) -> bool:
-    if len(table.columns) < 3:
-        return False
-    if column.is_named:
-        return bool(_INDEX_NAME.fullmatch(column.name)) and len(set(column.cells)) == len(column.cells)
-    if column is not table.columns[0]:
-        return False
-    if any(other.is_named for other in table.columns):
-        return not any("." in cell or "," in cell for cell in column.cells)
-    counting = (tuple(map(str, range(start, start + len(column.cells)))) for start in (0, 1))
-    return len(column.cells) > 3 and column.cells in counting
-
-
-def _numbers(table: CsvTable, column: Column) -> Array:
-    """A column as floats, with NaN for a missing cell."""
+def _numbers(table: CsvTable, column: Column) -> tuple[Array, dict[str, str]]:
+    """A column as floats, with NaN for a missing cell, and the full text of cells that a float rounds."""
 
     def refuse(cell: str, problem: str) -> Refusal:
         line = table.lines[column.cells.index(cell)]
@@ -163,14 +156,22 @@ def _numbers(table: CsvTable, column: Column) -> Array:
         raise refuse(
             marked[0], "could be a decimal or a thousand. Save the file without thousands separators."
         )
+    flags, long_cells = flag_words(filled), {}
     for cell in filled:
+        if flags and cell.casefold() in flags:
+            distinct[cell] = flags[cell.casefold()]
+            continue
         text = cell.replace(",", ".").replace("−", "-")
         if not PLAIN.fullmatch(text):
             raise refuse(cell, "is not a number. Mend or empty the cell, or choose other columns.")
-        distinct[cell] = float(text)
-        if abs(distinct[cell]) > LARGEST:
-            raise refuse(cell, "is past the limit of 1e15.")
-    return np.array([distinct[cell] for cell in column.cells])
+        distinct[cell] = number = float(text)
+        is_short = len(text) <= FLOAT_DIGITS and "e" not in text.lower()
+        if not is_short and (repr(number) != text or abs(number) > LARGEST):
+            if problem := cell_problem(text):
+                raise refuse(cell, problem)
+            if Decimal(repr(number)) != Decimal(text):
+                long_cells[cell] = text
+    return np.array([distinct[cell] for cell in column.cells], dtype=float), long_cells
 
 
 def _is_decimal_mark(table: CsvTable, mark: str) -> bool:
@@ -178,8 +179,8 @@ def _is_decimal_mark(table: CsvTable, mark: str) -> bool:
     return mark in (table.decimal_marks or {"," if table.separator == ";" else "."})
 
 
-def _classes(label: Column, wanted: CsvFile) -> tuple[Array, str]:
-    """Each row's class (1, 0, _NO_LABEL or _OTHER_LABEL), and what the classes stand for."""
+def _classes(label: Column, wanted: CsvFile) -> tuple[Array, Array, str]:
+    """Each row's class (1, 0, _NO_LABEL or _OTHER_LABEL) and label's number, and what the classes mean."""
     folded = {cell: _folded(cell) for cell in dict.fromkeys(label.cells)}
     positive, negative = _folded(wanted.positive), _folded(wanted.negative)
     absent = MISSING - {name for name in (positive, negative) if name} - ({"-"} if positive == "+" else set())
@@ -187,10 +188,12 @@ def _classes(label: Column, wanted: CsvFile) -> tuple[Array, str]:
     positive = _positive(label, values, positive, negative)
     rest = [negative] if negative else [value for value in values if value != positive]
     codes = dict.fromkeys(absent, _NO_LABEL) | dict.fromkeys(rest, 0) | {positive: 1}
-    classes = np.array([codes.get(folded[cell], _OTHER_LABEL) for cell in label.cells])
+    places = {value: place for place, value in enumerate(dict.fromkeys(folded.values()))}
+    kinds = np.array([places[folded[cell]] for cell in label.cells])
+    classes = np.array([codes.get(value, _OTHER_LABEL) for value in places])[kinds]
     # Spelled out, so that a misspelt label does not join class 0 unseen.
     others = negative or ("the rest" + (f": {_listed(rest)}" if rest else ""))
-    return classes, f"class 1 is {positive}, class 0 is {others}"
+    return classes, kinds, f"class 1 is {positive}, class 0 is {others}"
 
 
 def _positive(label: Column, values: list[str], positive: str, negative: str) -> str:

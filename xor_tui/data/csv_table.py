@@ -4,11 +4,13 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
+from xor_tui.data.arff import split_arff
 from xor_tui.data.source import MOST_ROWS
 from xor_tui.errors import Refusal
 from xor_tui.model.numbers import counted
@@ -20,7 +22,9 @@ MISSING = {"", "na", "n/a", "nan", "null", "#n/a", "<na>", "?", "-", "."}
 NUMBER_LIKE = re.compile(r"[+\-−]?(\d+([.,' \xa0\u202f]\d{3})*([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 PLAIN = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
 GROUPED = re.compile(r"[+\-−]?[1-9]\d{0,2}[.,]\d{3}")
+FLAGS = [("false", "true"), ("no", "yes"), ("off", "on"), ("f", "t"), ("n", "y")]  # 0, then 1
 
+_FLAG_WORDS = {word for pair in FLAGS for word in pair}
 _MOST_ABOVE = 100  # lines of titles and column names
 
 
@@ -57,13 +61,25 @@ class _Row(NamedTuple):
     cells: list[str]
 
 
+def flag_words(cells: Iterable[str]) -> dict[str, int]:
+    """The words in a column that stand for 0 and 1. A lone letter needs its opposite: F may face M."""
+    words = {cell.casefold() for cell in cells}
+    pairs = [pair for pair in FLAGS if len(words.intersection(pair)) >= (2 if len(pair[0]) == 1 else 1)]
+    return {word: value for pair in pairs for value, word in enumerate(pair)}
+
+
 def read_table(text: str) -> CsvTable:
+    declared, text = split_arff(text.replace("\r\n", "\n").replace("\r", "\n"))
     separator = _separator(text)
     rows = _rows(text, separator)
     shape = _Shape(rows)
     # A comment as wide as the table may be its header or a row, so it stays.
     rows = [row for row in rows if len(row.cells) == shape.width or not row.cells[0].startswith("# ")]
-    start, names = _header(rows, shape)
+    if declared and len(declared) != shape.filled:
+        raise Refusal(
+            f"It declares {counted(len(declared), 'attribute')}, but its rows have {shape.filled} cells."
+        )
+    start, names = (0, declared) if declared else _header(rows, shape)
     body = rows[start:]
     if len(body) > MOST_ROWS:
         raise _too_many_rows()
@@ -80,7 +96,7 @@ def read_table(text: str) -> CsvTable:
     if not columns:
         raise Refusal("It has no row of numbers.")
     notes = [] if names else ["No header row was found."]
-    if skipped := start - bool(names):
+    if (skipped := start - bool(names)) > 0:
         notes.append(f"Lines skipped above the table: {skipped}.")
     return CsvTable(columns, [row.line for row in body], separator, notes)
 
@@ -114,7 +130,7 @@ def _rows(text: str, separator: str) -> list[_Row]:
     """The rows that are not blank."""
     if text.count("\n") > 3 * MOST_ROWS:  # room for blank lines; the exact count comes later
         raise _too_many_rows()
-    lines = (line.strip(" \n") + "\n" for line in io.StringIO(text, newline=None))
+    lines = (line.strip(" \n") + "\n" for line in io.StringIO(text))
     # Strict, or a quote left open would swallow the rows after it.
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     rows: list[_Row] = []
@@ -135,6 +151,10 @@ def _is_number(cell: str) -> bool:
     return bool(NUMBER_LIKE.fullmatch(cell))
 
 
+def _is_flag(cell: str) -> bool:
+    return cell.casefold() in _FLAG_WORDS
+
+
 def _is_word(cell: str) -> bool:
     return cell.casefold() not in MISSING and not _is_number(cell)
 
@@ -145,6 +165,8 @@ class _Shape:
     def __init__(self, rows: list[_Row]) -> None:
         with_numbers = (row.cells for row in rows if any(map(_is_number, row.cells)))
         sample = list(islice(with_numbers, 500))
+        with_flags = (row.cells for row in rows[:500] if sum(map(_is_flag, row.cells)) > 1)
+        sample = max(sample, list(with_flags), key=len)
         if not sample:
             raise Refusal("It has no row of numbers parted by commas, semicolons, tabs or spaces.")
         self.width = Counter(map(len, reversed(sample))).most_common(1)[0][0]
@@ -153,16 +175,31 @@ class _Shape:
         self.columns = list(zip(*(cells for cells in sample if len(cells) == self.width)))
         # A spreadsheet may add empty columns on the right.
         self.filled = max(place for place, cells in enumerate(self.columns, 1) if any(cells))
-        self.numeric = [
-            sum(map(_is_number, cells)) >= max(1, sum(map(_is_word, cells))) for cells in self.columns
+        # Not in the last column: its usual name, y, would pass for a row's "yes".
+        self.flags = [
+            flag_words(cells) if at < self.filled else {} for at, cells in enumerate(self.columns, 1)
         ]
+        self.numeric = []
+        for place, cells in enumerate(self.columns):
+            numbers = sum(self._is_value(cell, place) for cell in cells)
+            self.numeric.append(numbers >= max(1, sum(self._is_stray(cell, place) for cell in cells)))
+
+    def _is_value(self, cell: str, place: int) -> bool:
+        return _is_number(cell) or cell.casefold() in self.flags[place]
+
+    def _is_stray(self, cell: str, place: int) -> bool:
+        return _is_word(cell) and cell.casefold() not in self.flags[place]
 
     def numbers(self, cells: list[str]) -> int:
-        return sum(_is_number(cell) for cell, numeric in zip(cells, self.numeric) if numeric)
+        return sum(
+            self.numeric[at] and self._is_value(cell, at) for at, cell in enumerate(cells[: self.width])
+        )
 
     def words(self, cells: list[str]) -> int:
         """How many words stand where the data has numbers."""
-        return sum(_is_word(cell) for cell, numeric in zip(cells, self.numeric) if numeric)
+        return sum(
+            self.numeric[at] and self._is_stray(cell, at) for at, cell in enumerate(cells[: self.width])
+        )
 
     def is_data(self, cells: list[str]) -> bool:
         is_full = len(cells) >= self.width and 2 * sum(map(bool, cells)) > self.filled

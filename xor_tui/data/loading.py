@@ -27,8 +27,9 @@ def load(source: Source) -> Dataset:
             np.array(points, dtype=float), np.array(labels, dtype=bool), input_names(source), names
         )
     if source.rows:
-        cells = np.array(source.rows)
-        return Dataset(cells[:, :-1], cells[:, -1] == 1, source.columns)
+        cells = np.array(source.rows, dtype=object)
+        written = cells[:, :-1] if any(isinstance(cell, str) for cell in cells.flat) else None
+        return Dataset(cells[:, :-1].astype(float), cells[:, -1] == 1, source.columns, written=written)
     if source in _just_read:
         return _just_read[source]
     try:
@@ -47,11 +48,13 @@ def open_file(wanted: CsvFile) -> CsvFile:
     """Read a file as it is now, and describe it well enough to know it again."""
     from xor_tui.data.csv_file import read_csv
 
-    found, points, labels = read_csv(wanted)
-    if points.size <= STORED_CELLS:
-        found = replace(found, rows=tuple(map(tuple, np.column_stack([points, labels]).tolist())))
+    found, data = read_csv(wanted)
+    if data.points.size <= STORED_CELLS:
+        cells = data.points if data.written is None else data.written
+        rows = ((*row, float(label)) for row, label in zip(cells.tolist(), data.labels))
+        found = replace(found, rows=tuple(rows))
     _just_read.clear()
-    _just_read[found] = Dataset(points, labels, found.columns)
+    _just_read[found] = data
     return found
 
 

@@ -1,18 +1,34 @@
 """Where a dataset comes from. The small tables are spelled out here, without numpy."""
 
 import re
+from decimal import Decimal
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
 from xor_tui.errors import Refusal, quoted
 from xor_tui.model.network import Frozen
+from xor_tui.model.numbers import LARGEST, MOST_EXPONENT
 
 GATES = {"xor": "0110", "xnor": "1001", "and": "0001", "or": "0111", "nand": "1110", "nor": "1000"}
 CLOUDS = ("xor-cloud", "circle", "moons", "spiral", "blobs")
 MOST_BITS = 8
 MOST_ROWS = 200_000
+LONGEST_CELL = 400
 NAMES = f"corners, {', '.join(GATES)}, parity-N, a truth table such as 0110, {', '.join(CLOUDS)}"
+
+_DECIMAL = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d{1,4})?", re.IGNORECASE)
+
+
+def cell_problem(text: str) -> str:
+    """Why a decimal cannot be an input, as the end of a sentence; nothing if it can."""
+    if len(text) > LONGEST_CELL:
+        return f"is longer than the limit of {LONGEST_CELL} characters."
+    if _DECIMAL.fullmatch(text):
+        size = Decimal(text).copy_abs()
+        if size <= LARGEST and size.adjusted() >= -MOST_EXPONENT:
+            return ""
+    return f"is past the limit of 1e15, or nearer to 0 than 1e-{MOST_EXPONENT}."
 
 
 class Cloud(Frozen, frozen=True, tag="cloud", tag_field="kind"):
@@ -45,16 +61,22 @@ class CsvFile(Frozen, frozen=True, tag="file", tag_field="kind"):
     negative: str = ""
     sha256: str = ""
     summary: str = ""
-    rows: tuple[tuple[float, ...], ...] = ()  # each row's inputs, then its class
+    # Each row's inputs, then its class. A cell is text where its float would lose digits.
+    rows: tuple[tuple[float | str, ...], ...] = ()
 
     def __post_init__(self) -> None:
         for row in self.rows:
-            if len(row) != len(self.columns) + 1 or row[-1] not in (0, 1) or max(map(abs, row)) > 1e15:
+            fits = (not cell_problem(cell) if isinstance(cell, str) else abs(cell) <= LARGEST for cell in row)
+            if len(row) != len(self.columns) + 1 or row[-1] not in (0, 1) or not all(fits):
                 raise Refusal("A stored row must hold one number per column and then a class, 0 or 1.")
 
 
 class UnclearClasses(Refusal):
     """A file is readable, but which label is which class has to be said, or said again."""
+
+
+class UnclearInputs(Refusal):
+    """A file is readable, but one of its columns may not be meant as an input."""
 
 
 Source = str | Cloud | CsvFile

@@ -1,6 +1,7 @@
 """Labelled points."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 
@@ -10,7 +11,7 @@ from xor_tui.model.activations import Array
 from xor_tui.model.numbers import from_float
 
 _fractions = np.frompyfunc(lru_cache(maxsize=1024)(from_float), 1, 1)
-_fractions_of_text = np.frompyfunc(Fraction, 1, 1)
+_fractions_of_cells = np.frompyfunc(lambda cell: Fraction(Decimal(str(cell))), 1, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +21,7 @@ class Dataset:
     columns: tuple[str, ...]
     names: tuple[str, ...] = ()
     held_out: int = 0  # this many rows at the end are kept from training
-    written: Array | None = None  # the points as text, if any has more digits than its float
+    written: Array | None = None  # the points again, with text for each cell that its float rounds
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -36,7 +37,7 @@ class Dataset:
         """The points of these rows as fractions. Rows whose floats are equal may differ here."""
         if self.written is None:
             return as_fractions(self.points[rows])
-        return np.asarray(_fractions_of_text(self.written[rows]))
+        return np.asarray(_fractions_of_cells(self.written[rows]))
 
 
 def as_fractions(points: Array) -> Array:

@@ -13,11 +13,13 @@ from xor_tui.model.dataset import as_fractions
 from xor_tui.model.numbers import counted, exact, show, show_vector
 from xor_tui.model.separability import Line, Witness, whole_numbers
 from xor_tui.text import one_line
-from xor_tui.views.blocks import Block, Heading, Para, Pre, Table
+from xor_tui.views.blocks import Block, Heading, Para, Pre, Table, to_text
 from xor_tui.views.formulas import linear
 
 IN_FULL = 400
 WEIGHT_ROOM = 24
+CELL_ROOM = 12
+MEAN_ROOM = 7
 SHOWN_ROWS = 16
 SHOWN_AXES = 4
 SUMMARY_ROWS = 6
@@ -42,7 +44,7 @@ def verdict_blocks(verdict: Verdict, *, with_plot: bool = True, full_form: str =
         blocks.append(
             Para("The numbers after ~ are rounded. The answer was proved for the real hidden values.")
         )
-    elif _is_shortened(proof, verdict):
+    elif "~" in to_text(evidence) or (isinstance(proof, Witness) and len(verdict.axes) > SHOWN_AXES):
         blocks.append(Para(f"The proof is shortened here, and was checked exactly. {full_form}".strip()))
     if with_plot and len(verdict.axes) == 2:
         from xor_tui.views.proof_plot import proof_figure
@@ -78,15 +80,8 @@ def _point(verdict: Verdict, row: int) -> list[Fraction]:
     return list(as_fractions(verdict.points[row]))
 
 
-def _shown(verdict: Verdict, values: Iterable[Fraction]) -> str:
-    return show_vector(values, 0) if verdict.is_rounded else show_vector(values)
-
-
-def _is_shortened(proof: Line | Witness, verdict: Verdict) -> bool:
-    if isinstance(proof, Line):
-        return "~" in show_vector((*proof.weights, proof.bias), WEIGHT_ROOM)
-    numbers = [*proof.shares.values(), *proof.point, *as_fractions(verdict.points[list(proof.shares)]).flat]
-    return len(verdict.axes) > SHOWN_AXES or "~" in show_vector(numbers)
+def _shown(verdict: Verdict, values: Iterable[Fraction], room: int = CELL_ROOM) -> str:
+    return show_vector(values, 0 if verdict.is_rounded else room)
 
 
 def _line_blocks(line: Line, verdict: Verdict) -> list[Block]:
@@ -101,6 +96,7 @@ def _line_blocks(line: Line, verdict: Verdict) -> list[Block]:
             )
         )
         rows = _closest(line, verdict)
+    room = max(WEIGHT_ROOM // len(verdict.axes), CELL_ROOM)
     table = [["", "point", "class", "score"]]
     for row in rows:
         point = _point(verdict, row)
@@ -108,7 +104,7 @@ def _line_blocks(line: Line, verdict: Verdict) -> list[Block]:
         table.append(
             [
                 _name(verdict, row),
-                _shown(verdict, point),
+                _shown(verdict, point, room),
                 f"{verdict.labels[row]:d}",
                 _shown(verdict, [score]),
             ]
@@ -145,15 +141,15 @@ def _share(witness: Witness, verdict: Verdict, row: int) -> str:
     share = witness.shares[row]
     if verdict.is_rounded and share != 1:
         return show(share, 0)
-    return str(share) if share.denominator < 1000 else show(share)
+    return str(share) if share.denominator < 100 else show(share, MEAN_ROOM)
 
 
 def _means(witness: Witness, verdict: Verdict, classes: list[list[int]]) -> list[str]:
-    lines = []
+    lines, mean = [], _shown(verdict, witness.point, MEAN_ROOM)
     for label, rows in enumerate(classes):
         names = ", ".join(_name(verdict, row) for row in rows)
         terms = (f"{_share(witness, verdict, row)}·{_shown(verdict, _point(verdict, row))}" for row in rows)
-        lines.append(f"class {label} ({names}): {' + '.join(terms)} = {_shown(verdict, witness.point)}")
+        lines.append(f"class {label} ({names}): {' + '.join(terms)} = {mean}")
     return lines
 
 
@@ -167,7 +163,9 @@ def _means_in_short(witness: Witness, verdict: Verdict, classes: list[list[int]]
             terms.append(counted(len(rows) - len(largest), "more row"))
         lines.append(f"class {label}: {' + '.join(terms)}")
     first = zip(verdict.axes[: SHOWN_AXES - 1], witness.point)
-    coordinates = ", ".join(f"{one_line(axis)} = {_shown(verdict, [value])}" for axis, value in first)
+    coordinates = ", ".join(
+        f"{one_line(axis)} = {_shown(verdict, [value], MEAN_ROOM)}" for axis, value in first
+    )
     return [*lines, f"both give {coordinates}, and {len(verdict.axes) - SHOWN_AXES + 1} more"]
 
 
