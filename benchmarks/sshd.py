@@ -19,6 +19,16 @@ def make_key(path: Path) -> None:
     subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "test", "-f", path], check=True)
 
 
+def processes_using(home: Path, variable: str = "XOR_TUI_HOME") -> list[int]:
+    """The live processes in whose environment `variable` is `home`."""
+    found = []
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            if f"{variable}={home}".encode() in (process / "environ").read_bytes().split(b"\0"):
+                found.append(int(process.name))
+    return found
+
+
 class Server:
     """Write `authorized_keys` once it has been entered."""
 
@@ -30,12 +40,7 @@ class Server:
 
     def processes(self) -> list[int]:
         """The live processes of this server's sessions."""
-        found = []
-        for process in Path("/proc").glob("[0-9]*"):
-            with suppress(OSError):
-                if f"HOME={self.folder}".encode() in (process / "environ").read_bytes().split(b"\0"):
-                    found.append(int(process.name))
-        return found
+        return processes_using(self.folder, "HOME")
 
     def _configure(self) -> None:
         settings = {
