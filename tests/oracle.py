@@ -1,5 +1,6 @@
 """Pencil and paper in plain Python. It shares no code with the product."""
 
+from decimal import Decimal, localcontext
 from fractions import Fraction
 
 CORNERS = [((-1, -1), 0), ((1, 1), 0), ((-1, 1), 1), ((1, -1), 1)]
@@ -27,3 +28,26 @@ def score(network, point):
         ]
         values = [BY_HAND.get(layer.activation, lambda z: z)(z) for z in before]
     return before[0]
+
+
+def decimal_layers(network, point, digits):
+    """Each layer's values before and after its activation, straight from the definitions."""
+    functions = BY_HAND | {
+        "sigmoid": lambda z: 1 / (1 + (-z).exp()),
+        "tanh": lambda z: (1 - 2 / ((2 * abs(z)).exp() + 1)).copy_sign(z),
+    }
+
+    def read(text):
+        top, _, bottom = str(text).partition("/")
+        return Decimal(top) / Decimal(bottom or 1)
+
+    with localcontext(prec=digits):
+        values, layers = [read(value) for value in point], []
+        for layer in network.layers:
+            before = [
+                sum(read(w) * v for w, v in zip(row, values)) + read(b)
+                for row, b in zip(layer.weights, layer.bias)
+            ]
+            values = [Decimal(functions[layer.activation](z)) for z in before]
+            layers.append((before, values))
+    return layers

@@ -32,8 +32,10 @@ def print_utf8(text: str) -> None:
 def _json_number(value: object) -> int | float:
     from fractions import Fraction
 
-    assert isinstance(value, Fraction)
-    return value.numerator if value.denominator == 1 else float(value)
+    from xor_tui.model.numbers import to_float
+
+    assert isinstance(value, Fraction | float)  # msgspec passes on subclasses of float
+    return value.numerator if isinstance(value, Fraction) and value.denominator == 1 else to_float(value)
 
 
 def print_json(content: object) -> None:

@@ -1,50 +1,109 @@
-"""Each activation beside its slope. Both work on floats and on object arrays of fractions."""
+"""Each activation, whole. numpy is handed in, so that the first screen can name them without loading it."""
 
 from collections.abc import Callable
-from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-import numpy as np
-from numpy.typing import NDArray
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
-Array = NDArray[Any]
+    Array = NDArray[Any]
+else:
+    Array = Any
 
-ONE = np.array(1.0)  # numpy would convert a Python number afresh at each of millions of small steps
+
+class Primitives(Protocol):
+    """What the exact forms are built from, besides arithmetic. Intervals for them follow from these two."""
+
+    def step(self, z: Any) -> Any: ...
+
+    def logistic(self, z: Any) -> Any: ...
 
 
 class Activation(NamedTuple):
-    apply: Callable[[Array], Array]
-    slope: Callable[[Array, Array], Array | float]  # from the values before and after
+    """Error bounds assume that a smooth one has |f'| and |f''| at most 1, and that any other is straight
+    on each side of 0, with a slope of at most 1."""
+
+    title: str
+    definition: str
+    forward: Callable[[Any, Array], Any]  # from numpy and an array z
+    slope: Callable[[Any, Array, Array], Any]  # from numpy, z and the result h
+    exact: Callable[[Primitives, Any], Any]  # the same two for a single number, without rounding
+    exact_slope: Callable[[Primitives, Any, Any], Any]
+    script: str  # for the exported script, in which z is an array of fractions
+    is_smooth: bool = False
 
 
-def _smooth(function: Callable[[Array], Array]) -> Callable[[Array], Array]:
-    """Let fractions through a function that only floats can compute."""
-
-    def apply(values: Array) -> Array:
-        if values.dtype.hasobject:
-            return np.asarray(np.frompyfunc(Fraction, 1, 1)(function(values.astype(float))))
-        return function(values)
-
-    return apply
-
-
-def _sigmoid(values: Array) -> Array:
-    result: Array = np.negative(values)
+def _sigmoid(np: Any, z: Array) -> Any:
+    result = np.negative(z)
     np.exp(result, result)
-    result += ONE
+    result += 1.0
     return np.reciprocal(result, result)
 
 
-def _leak(values: Array) -> Array:
-    return np.where(values > 0, 1, np.array(Fraction(1, 100), dtype=values.dtype))
-
-
-ACTIVATION = {
-    "identity": Activation(lambda z: z, lambda z, h: 1),
-    "relu": Activation(lambda z: np.maximum(z, 0), lambda z, h: z > 0),
-    "step": Activation(lambda z: np.where(z > 0, 1, 0).astype(z.dtype), lambda z, h: 0),
-    "sigmoid": Activation(_smooth(_sigmoid), lambda z, h: h - h * h),
-    "tanh": Activation(_smooth(np.tanh), lambda z, h: ONE - h * h),
-    "leaky-relu": Activation(lambda z: z * _leak(z), lambda z, h: _leak(z)),
-    "abs": Activation(np.abs, lambda z, h: np.sign(z)),
+ACTIVATIONS = {
+    "identity": Activation(
+        "Identity",
+        "Identity(z) = z: it changes nothing",
+        forward=lambda np, z: z,
+        slope=lambda np, z, h: 1,
+        exact=lambda of, z: z,
+        exact_slope=lambda of, z, h: 1,
+        script="z",
+    ),
+    "relu": Activation(
+        "ReLU",
+        "ReLU(z) = max(0, z): negative numbers become 0",
+        forward=lambda np, z: np.maximum(z, 0),
+        slope=lambda np, z, h: z > 0,
+        exact=lambda of, z: z * of.step(z),
+        exact_slope=lambda of, z, h: of.step(z),
+        script="np.maximum(z, 0)",
+    ),
+    "step": Activation(
+        "Step",
+        "Step(z) is 1 for z > 0, else 0",
+        forward=lambda np, z: np.where(z > 0, 1, 0).astype(z.dtype),
+        slope=lambda np, z, h: 0,
+        exact=lambda of, z: of.step(z),
+        exact_slope=lambda of, z, h: 0,
+        script="np.where(z > 0, 1, 0).astype(object)",
+    ),
+    "sigmoid": Activation(
+        "Sigmoid",
+        "Sigmoid(z) = 1 / (1 + e^-z): a smooth step from 0 to 1",
+        forward=_sigmoid,
+        slope=lambda np, z, h: h - h * h,
+        exact=lambda of, z: of.logistic(z),
+        exact_slope=lambda of, z, h: h * (1 - h),
+        script="sigmoid(z, digits)",
+        is_smooth=True,
+    ),
+    "tanh": Activation(
+        "Tanh",
+        "Tanh(z): a smooth step from -1 to 1",
+        forward=lambda np, z: np.tanh(z),
+        slope=lambda np, z, h: 1.0 - h * h,
+        exact=lambda of, z: 2 * of.logistic(2 * z) - 1,
+        exact_slope=lambda of, z, h: (1 - h) * (1 + h),
+        script="2 * sigmoid(2 * z, digits) - 1  # tanh(z)",
+        is_smooth=True,
+    ),
+    "leaky-relu": Activation(
+        "LeakyReLU",
+        "LeakyReLU(z) is z for z > 0, else z / 100",
+        forward=lambda np, z: np.maximum(z, z / 100),
+        slope=lambda np, z, h: np.where(z > 0, 1, 0.01),
+        exact=lambda of, z: z * (1 + 99 * of.step(z)) / 100,
+        exact_slope=lambda of, z, h: (1 + 99 * of.step(z)) / 100,
+        script="np.maximum(z, z / 100)",
+    ),
+    "abs": Activation(
+        "Abs",
+        "Abs(z) = |z|: it drops the sign",
+        forward=lambda np, z: np.abs(z),
+        slope=lambda np, z, h: np.sign(z),
+        exact=lambda of, z: z * (2 * of.step(z) - 1),
+        exact_slope=lambda of, z, h: of.step(z) - of.step(-z),
+        script="np.abs(z)",
+    ),
 }

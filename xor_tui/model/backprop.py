@@ -6,15 +6,17 @@ from typing import Any
 import numpy as np
 
 from xor_tui.model.activations import Array
-from xor_tui.model.forward import Dense
-
-Passes = list[tuple[Array, Array]]
+from xor_tui.model.forward import Dense, Passes
 
 
 def mean_loss(name: str, passes: Passes, targets: Array) -> Array:
     score, output = passes[-1]
-    each = 0.5 * (output - targets) ** 2 if name == "squared" else np.logaddexp(0, score) - targets * score
-    return np.asarray(each[0].mean(axis=0))
+    if name == "squared":
+        miss = output - targets
+        each = miss * miss / 2
+    else:
+        each = np.logaddexp(0, (1 - 2 * targets) * score)
+    return np.asarray(each[0].sum(axis=0) / each.shape[1])
 
 
 @lru_cache(maxsize=4)

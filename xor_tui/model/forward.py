@@ -4,24 +4,40 @@ Values are laid out as (unit, row) and weights as (unit, input). To send many ne
 once, weights and values gain a last axis, the seed. Object arrays of fractions give exact results.
 """
 
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from xor_tui.model.activations import ACTIVATION, Activation, Array
+from xor_tui.model.activations import ACTIVATIONS, Array
 from xor_tui.model.network import Network, feature_parts
 from xor_tui.model.numbers import parse
+
+Passes = list[tuple[Array, Array]]
+
+
+class Rule(NamedTuple):
+    """An activation in one kind of arithmetic."""
+
+    apply: Callable[[Array], Array]
+    slope: Callable[[Array, Array], Any]  # from the values before and after
+
+
+FLOAT_RULES = {
+    name: Rule(partial(activation.forward, np), partial(activation.slope, np))
+    for name, activation in ACTIVATIONS.items()
+}
 
 
 class Dense(NamedTuple):
     weights: Array
     bias: Array  # (unit, 1), to add to every row
-    activation: Activation
+    activation: Rule
     off: list[int]
 
 
-def forward(layers: list[Dense], values: Array) -> list[tuple[Array, Array]]:
+def forward(layers: list[Dense], values: Array) -> Passes:
     """Each layer's values before and after its activation."""
     passes = []
     for weights, bias, activation, off in layers:
@@ -57,14 +73,14 @@ def dense_layers(network: Network, exactly: bool) -> list[Dense]:
         Dense(
             np.array([[parse(weight) for weight in row] for row in layer.weights], dtype=kind),
             np.array([[parse(bias)] for bias in layer.bias], dtype=kind),
-            ACTIVATION[layer.activation],
+            FLOAT_RULES[layer.activation],
             [unit - 1 for unit in layer.off],
         )
         for layer in network.layers
     ]
 
 
-def apply(network: Network, points: Array) -> list[tuple[Array, Array]]:
-    """Send points, a row each, through a network: exactly if they are fractions."""
+def apply(network: Network, points: Array) -> Passes:
+    """Send points, a row each, through a network: in floats, or in fractions if none of it is smooth."""
     with np.errstate(over="ignore"):
         return forward(dense_layers(network, points.dtype.hasobject), with_features(network.features, points))

@@ -1,16 +1,23 @@
-"""One step of gradient descent on the squared loss, with every number kept, in fractions where possible."""
+"""One step of gradient descent on the squared loss, with every number kept, and none rounded early."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 
 from xor_tui.model.activations import Array
-from xor_tui.model.backprop import Passes, backward
-from xor_tui.model.dataset import Dataset, as_fractions
-from xor_tui.model.forward import dense_layers, forward, with_features
-from xor_tui.model.network import SMOOTH, Network
+from xor_tui.model.backprop import backward, mean_loss
+from xor_tui.model.dataset import Dataset
+from xor_tui.model.enclosures import number
+from xor_tui.model.forward import Passes, forward, with_features
+from xor_tui.model.network import Network
 from xor_tui.model.numbers import Number
+from xor_tui.model.precise import as_numbers, precise_layers
+from xor_tui.model.reals import real
+
+# Unlike fractions, these stay short through any number of products.
+_as_reals: Callable[[Array], Array] = np.frompyfunc(real, 1, 1)
 
 
 @dataclass(frozen=True)
@@ -34,41 +41,23 @@ class GradientStep:
 
 
 def gradient_step(network: Network, data: Dataset, rate: Fraction) -> GradientStep:
-    exactly = not any(layer.activation in SMOOTH for layer in network.layers)
-    layers = dense_layers(network, exactly)
-    inputs = with_features(network.features, as_fractions(data.points) if exactly else data.points)
-    targets = np.where(data.labels, 1, 0 if network.layers[-1].activation == "sigmoid" else -1).astype(
-        inputs.dtype
-    )
+    layers = [layer._replace(weights=_as_reals(layer.weights)) for layer in precise_layers(network)]
+    inputs = with_features(network.features, data.exact())
+    low = 0 if network.layers[-1].activation == "sigmoid" else -1
+    targets = np.where(data.labels, 1, low).astype(object)
     sums = [layer._replace(weights=layer.weights * 0, bias=layer.bias * 0) for layer in layers]
-    share = Fraction(1, len(data)) if exactly else 1 / len(data)
-    pace = share * rate
-
-    def loss_of(passes: Passes) -> Number:
-        total: Number = ((passes[-1][1] - targets) ** 2).sum() * share / 2
-        return total
-
-    with np.errstate(all="ignore"):
-        passes = forward(layers, inputs)
-        deltas = backward("squared", layers, inputs, passes, targets, sums)[::-1]
-        moved = [
-            layer._replace(weights=layer.weights - pace * by.weights, bias=layer.bias - pace * by.bias)
-            for layer, by in zip(layers, sums)
-        ]
-        new_loss = loss_of(forward(moved, inputs))
-    changes = []
-    for depth, versions in enumerate(zip(layers, sums, moved)):
-        old, total, new = (np.hstack([each.weights, each.bias]) for each in versions)
+    passes = forward(layers, inputs)
+    deltas = backward("squared", layers, inputs, passes, targets, sums)[::-1]
+    changes, moved = [], []
+    for depth, (layer, total) in enumerate(zip(layers, sums)):
+        old = np.hstack([layer.weights, layer.bias])
+        gradient = np.hstack([total.weights, total.bias]) * Fraction(1, len(data))
+        new = old - gradient * rate
+        moved.append(layer._replace(weights=new[:, :-1], bias=new[:, -1:]))
         for unit, source in np.ndindex(old.shape):
             place = None if source == old.shape[1] - 1 else source
-            changes.append(
-                WeightChange(
-                    depth,
-                    unit,
-                    place,
-                    old.item(unit, source),
-                    total.item(unit, source) * share,
-                    new.item(unit, source),
-                )
-            )
-    return GradientStep(passes, targets, deltas, changes, loss_of(passes), new_loss)
+            values = (number(each.item(unit, source)) for each in (old, gradient, new))
+            changes.append(WeightChange(depth, unit, place, *values))
+    losses = (number(mean_loss("squared", each, targets).item()) for each in (passes, forward(moved, inputs)))
+    shown = [(as_numbers(before), as_numbers(after)) for before, after in passes]
+    return GradientStep(shown, targets, list(map(as_numbers, deltas)), changes, *losses)

@@ -6,18 +6,10 @@ from functools import lru_cache
 from msgspec import Struct
 
 from xor_tui.errors import Refusal, quoted
+from xor_tui.model.activations import ACTIVATIONS as ACTIVATIONS
 from xor_tui.model.numbers import canonical, counted
 
-ACTIVATIONS = {
-    "identity": ("Identity", "Identity(z) = z: it changes nothing"),
-    "relu": ("ReLU", "ReLU(z) = max(0, z): negative numbers become 0"),
-    "step": ("Step", "Step(z) is 1 for z > 0, else 0"),
-    "sigmoid": ("Sigmoid", "Sigmoid(z) = 1 / (1 + e^-z): a smooth step from 0 to 1"),
-    "tanh": ("Tanh", "Tanh(z): a smooth step from -1 to 1"),
-    "leaky-relu": ("LeakyReLU", "LeakyReLU(z) is z for z > 0, else z / 100"),
-    "abs": ("Abs", "Abs(z) = |z|: it drops the sign"),
-}
-SMOOTH = ("sigmoid", "tanh")
+SMOOTH = tuple(name for name, activation in ACTIVATIONS.items() if activation.is_smooth)
 MOST_LAYERS = 12
 MOST_UNITS = 64
 
@@ -70,7 +62,7 @@ def activation_name(typed: str) -> str:
 
 
 def activation_title(name: str) -> str:
-    return ACTIVATIONS[name][0] if name in ACTIVATIONS else name
+    return ACTIVATIONS[name].title if name in ACTIVATIONS else name
 
 
 def feature_parts(feature: str) -> tuple[int, str, int]:

@@ -109,6 +109,13 @@ def is_unsettled(score: Number) -> bool:
     return isinstance(score, float) and score == 0
 
 
+def to_float(value: Number) -> float:
+    """The nearest float that has the value's sign, however small the value is."""
+    if isinstance(value, float) or not value:
+        return float(value)
+    return float(value) or (math.ulp(0) if value > 0 else -math.ulp(0))
+
+
 def bit_length(value: Fraction | int) -> int:
     return max(value.numerator.bit_length(), value.denominator.bit_length())
 

@@ -5,11 +5,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from xor_tui.model.activations import ACTIVATION, Array
-from xor_tui.model.backprop import Passes, backward, mean_loss
+from xor_tui.model.activations import Array
+from xor_tui.model.backprop import backward, mean_loss
 from xor_tui.model.dataset import Dataset
-from xor_tui.model.evaluate import check_fit, classify
-from xor_tui.model.forward import Dense, dense_layers, forward, with_features
+from xor_tui.model.estimates import FLOOR, bounded, magnitudes
+from xor_tui.model.evaluate import check_fit, rows_right
+from xor_tui.model.forward import FLOAT_RULES, Dense, Passes, dense_layers, forward, with_features
 from xor_tui.model.network import Layer, Network
 from xor_tui.model.numbers import LARGEST, exact, from_float
 from xor_tui.model.recipe import Recipe
@@ -36,6 +37,9 @@ class Trainer:
             self._shift, spread = inputs.mean(axis=1, keepdims=True), inputs.std(axis=1, keepdims=True)
             self._scale = np.where(spread > 1e-12 * abs(self._shift), spread, 1.0)
         self.inputs = np.ascontiguousarray((inputs - self._shift) / self._scale)
+        # Standardising cancels digits, so rounding goes by the sizes before it.
+        sizes = with_features(recipe.input_features, abs(data.points[: data.used]))
+        self._input_sizes = (sizes + abs(self._shift)) / self._scale * len(inputs) + FLOOR
         labels = data.labels[: data.used].reshape(1, -1, *(1 for _ in self._seed_axis))
         self._sides = np.where(labels, 1.0, -1.0)[0]
         self.targets = np.where(labels, 1.0, 0.0 if recipe.output == "sigmoid" else -1.0)
@@ -56,7 +60,7 @@ class Trainer:
             start += units * (arriving + 1)
             bias = flat[start - units : start].reshape(units, 1, *self._seed_axis)
             off = [unit - 1 for unit in given.layers[depth].off] if given else []
-            layers.append(Dense(weights, bias, ACTIVATION[self.recipe.layer_activations[depth]], off))
+            layers.append(Dense(weights, bias, FLOAT_RULES[self.recipe.layer_activations[depth]], off))
         return layers
 
     def _draw_start(self) -> None:
@@ -83,6 +87,8 @@ class Trainer:
         passes = forward(self.layers, self.inputs)
         if self._seed_axis or self.solved_at[0] < 0:
             clear = np.minimum.reduce(passes[-1][0][0] * self._sides) > CLEAR_MARGIN
+            if self.recipe.network and clear.any():  # typed weights can tie in a hidden layer too
+                clear &= self._has_class(passes).all(axis=0)
             if self._seed_axis or clear:
                 self.solved_at[clear & (self.solved_at < 0)] = self.epoch
         if self.epoch % self._curve_stride == 0:
@@ -90,6 +96,11 @@ class Trainer:
             if (finite := losses[np.isfinite(losses)]).size:
                 self._curve.append((self.epoch, float(finite.mean())))
         return passes
+
+    def _has_class(self, passes: Passes) -> Array:
+        """For each row and start, whether rounding cannot have changed its class."""
+        sizes = [magnitudes(layer, layer) for layer in self.layers]
+        return bounded(sizes, list(self.recipe.layer_activations), self._input_sizes, passes).has_class()
 
     def advance(self, epochs: int, stop: Callable[[], bool] = bool) -> None:
         """Train for up to `epochs` more; `stop` is asked before each."""
@@ -143,11 +154,12 @@ class Trainer:
         sound = np.isfinite(self.losses())
         with np.errstate(all="ignore"):
             margins = (self.passes[-1][0][0] * self._sides).reshape(self.data.used, -1)
-            counts = np.where(sound, (margins > CLEAR_MARGIN).sum(axis=0), 0)
-            doubtful = sound & (abs(margins) <= CLEAR_MARGIN).any(axis=0)
+            is_sure = self._has_class(self.passes).reshape(margins.shape)
+            counts = np.where(sound, (is_sure & (margins > 0)).sum(axis=0), 0)
+            doubtful = sound & ~(is_sure & (margins != 0)).all(axis=0)
         for index in np.flatnonzero(doubtful).tolist() if settle else ():
             if network := self.network(index):
-                counts[index] = (classify(network, self.data) == self.data.labels)[: self.data.used].sum()
+                counts[index] = rows_right(network, self.data)[: self.data.used].sum()
         return counts
 
     def network(self, index: int) -> Network | None:

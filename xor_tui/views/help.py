@@ -62,7 +62,7 @@ def help_blocks(lab: Lab, first: str = "") -> list[Block]:
                     [f"{each.knob.label}: {each.knob.help}" for each in lab.now.controls if each.knob.help]
                 )
             )
-    blocks += [Heading("Activations"), Bullets([definition for _, definition in ACTIVATIONS.values()])]
+    blocks += [Heading("Activations"), Bullets([each.definition for each in ACTIVATIONS.values()])]
     blocks += [Heading("This lesson"), *paragraphs(lab.lesson.setup or lab.lesson.summary)]
     if lab.journal.store and not lab.is_seat:
         blocks += [Heading("Your work"), Para(f"It is saved in {lab.journal.store.path}")]
