@@ -190,6 +190,12 @@ def test_training_does_not_count_a_tie_in_a_hidden_layer():
     assert (trainer.correct().tolist(), trainer.solved_at.tolist()) == ([3], [-1])
 
 
+def test_a_training_loss_near_zero_has_the_right_digits(either_way):
+    # Every output misses by 2 / e^40, which floats make 0: the loss is 2 / e^80.
+    data = Dataset(np.array([[1.0, 0], [-1, 0]]), np.array([True, False]), ("x1", "x2"))
+    assert show(Trainer(Recipe(net("20 0 0:tanh"), loss="squared"), data).loss(0)) == "~3.61e-35"
+
+
 def test_the_script_keeps_a_tie():
     assert script_scores(net("0.1 0.2 -0.3:step", "2 -1:step"), [1, 1]).tolist() == [-1]
 

@@ -123,10 +123,14 @@ def _decimal_layers(network: Network) -> list[Dense]:
     return layers
 
 
+def decimal_pass(network: Network, points: Array) -> Passes:
+    """Points given as fractions, a row each."""
+    with localcontext(DECIMALS):
+        return forward(_decimal_layers(network), with_features(network.features, _as_decimals(points)))
+
+
 def in_decimals(network: Network, data: Dataset, rows: Array) -> Estimate:
     """For deep networks, whose float bounds grow too wide, and for scores near 0."""
-    with localcontext(DECIMALS):
-        inputs = with_features(network.features, _as_decimals(data.exact(rows)))
-        passes = forward(_decimal_layers(network), inputs)
+    passes = decimal_pass(network, data.exact(rows))
     floats = [(before.astype(float), after.astype(float)) for before, after in passes]
     return _estimate(network, data, rows, floats, DECIMAL_ROUNDING)

@@ -8,14 +8,17 @@ import numpy as np
 from xor_tui.model.activations import Array
 from xor_tui.model.backprop import backward, mean_loss
 from xor_tui.model.dataset import Dataset
-from xor_tui.model.estimates import FLOOR, bounded, magnitudes
-from xor_tui.model.evaluate import check_fit, rows_right
+from xor_tui.model.enclosures import number
+from xor_tui.model.estimates import FLOOR, bounded, decimal_pass, magnitudes
+from xor_tui.model.evaluate import check_fit, is_small, rows_right
 from xor_tui.model.forward import FLOAT_RULES, Dense, Passes, dense_layers, forward, with_features
 from xor_tui.model.network import Layer, Network
-from xor_tui.model.numbers import LARGEST, exact, from_float
+from xor_tui.model.numbers import LARGEST, exact, from_float, to_float
+from xor_tui.model.precise import precise_pass
 from xor_tui.model.recipe import Recipe
 
 CLEAR_MARGIN = 1e-9  # a score nearer to 0 than this may be rounding alone
+CLEAR_LOSS = 1e-14  # a smaller squared loss is the difference of nearly equal floats
 CURVE_POINTS = 64
 
 
@@ -144,6 +147,18 @@ class Trainer:
             losses = np.atleast_1d(mean_loss(self.recipe.loss_name, self.passes, self.targets))
             sound = np.isfinite(losses) & (abs(self._values).max(axis=0) <= LARGEST)
         return np.where(sound, losses, np.inf)
+
+    def loss(self, index: int) -> float:
+        """One start's loss, to show: near 0, where floats cancel, it is worked out again more finely."""
+        rough, rows = float(self.losses()[index]), self.data.used
+        is_cancelled = self.recipe.loss_name == "squared" and rough < CLEAR_LOSS
+        if not (is_cancelled and (network := self.network(index))):
+            return rough
+        points = self.data.exact(slice(rows))
+        targets = self.targets.reshape(1, rows).astype(int).astype(object)
+        if is_small(network, rows):
+            return to_float(number(mean_loss("squared", precise_pass(network, points), targets).item()))
+        return float(mean_loss("squared", decimal_pass(network, points), targets))
 
     def curve(self) -> list[tuple[int, float]]:
         """(epoch, mean loss), at even steps."""
