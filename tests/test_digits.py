@@ -61,6 +61,10 @@ def script_scores(network, points):
     return names["score"](points)
 
 
+def flattened(layers):
+    return [value for before, after in layers for value in (*before, *after)]
+
+
 def check_against_oracle(network, points):
     data = dataset(points)
     classes = classify(network, data)
@@ -69,7 +73,7 @@ def check_against_oracle(network, points):
         layers = oracle.decimal_layers(network, point, DIGITS)
         assert each.predicted == predicted
         assert abs(layers[-1][0][0]) < NOISE or predicted == (layers[-1][0][0] > 0)
-        for ours, true in zip(*(np.hstack([np.hstack(pair) for pair in by]) for by in (each.layers, layers))):
+        for ours, true in zip(flattened(each.layers), flattened(layers)):
             text = show(ours)
             if not text.startswith("~"):
                 assert abs(Fraction(text) - Fraction(Context(DIGITS, Emin=-999).plus(true))) < NOISE

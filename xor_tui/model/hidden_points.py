@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from xor_tui.model.activations import ACTIVATION, Array
-from xor_tui.model.forward import Dense, dense_layers, forward, with_features
+from xor_tui.model.activations import Array
+from xor_tui.model.forward import FLOAT_RULES, Dense, dense_layers, forward, with_features
 from xor_tui.model.network import Network
 from xor_tui.model.simplex import OutOfTime, check_time
 
@@ -102,7 +102,7 @@ class FineValues:
             raise TooCoarse
         # The rest are a constant or a slope on each side of 0.
         side = Fraction(1 if middle > 0 else -1)
-        at_side = ACTIVATION[activation].apply(np.array([side]))[0]
+        at_side = FLOAT_RULES[activation].apply(np.array([side]))[0]
         return _times(at_side, {0: Fraction(1)}) if activation == "step" else _times(at_side * side, form)
 
     def _tanh(self, form: Form) -> Form:
