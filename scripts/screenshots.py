@@ -8,33 +8,15 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from PIL import Image, ImageColor, ImageDraw, ImageFont
+from PIL import Image
 
 from benchmarks.terminal import Terminal
-
-CELL, MARGIN = (9, 18), 8
-DARK, LIGHT = ("#d8d8d8", "#16181d"), ("#202020", "#fbfbf8")
-FONTS = {bold: ImageFont.truetype(f"DejaVuSansMono{'-Bold' * bold}.ttf", 15) for bold in (False, True)}
+from scripts.painting import DARK, LIGHT, Theme, paint
 
 
-def picture(terminal: Terminal, colours: tuple[str, str]) -> Image.Image:
+def picture(terminal: Terminal, theme: Theme) -> Image.Image:
     terminal.settle(quiet=0.3, limit=0.8)
-    cells = terminal.cells()
-    ink, paper = map(ImageColor.getrgb, colours)
-    image = Image.new("RGB", (len(cells[0]) * CELL[0] + 2 * MARGIN, len(cells) * CELL[1] + 2 * MARGIN), paper)
-    draw = ImageDraw.Draw(image)
-    for row, line in enumerate(cells):
-        for column, cell in enumerate(line):
-            x, y = MARGIN + column * CELL[0], MARGIN + row * CELL[1]
-            colour = ink if cell.fg == "default" else ImageColor.getrgb("#" + cell.fg)
-            if cell.italics:  # faint
-                colour = tuple((3 * front + 2 * back) // 5 for front, back in zip(colour, paper))
-            if cell.reverse:
-                draw.rectangle((x, y, x + CELL[0], y + CELL[1] - 1), colour)
-            if cell.underscore:
-                draw.line((x, y + CELL[1] - 2, x + CELL[0], y + CELL[1] - 2), colour)
-            draw.text((x, y), cell.data, paper if cell.reverse else colour, FONTS[cell.bold])
-    return image.quantize(64)
+    return paint(terminal.cells(), theme).quantize(128)
 
 
 def tour(lab: Terminal) -> Iterator[str]:

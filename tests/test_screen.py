@@ -164,7 +164,7 @@ async def test_the_bench_edits_live_undoes_and_records():
         await student.set("Hidden layers", "6")
         await student.set("Features", "both")
         assert student.lab.now.experiment.network.shape == "5-16-16-16-16-16-16-1"
-        for plot, title in (("unit", "Response of a1"), ("layer", "Layer 1, 2 of 16 units")):
+        for plot, title in (("unit", "Response of a1"), ("layer", "Layer 1 of 16 units")):
             await student.set("Plot", plot)
             assert title in student.screen
         await student.menu("save the net", "")

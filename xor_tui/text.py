@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import groupby
 
 Span = tuple[str, str]  # text, and style names with spaces between
 Line = list[Span]
@@ -13,7 +14,7 @@ USER = "user"  # the style of what a student typed
 # Controls, and the marks that reorder or break a line.
 _UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _TIMES = re.compile(r"(?<=[\w)])·")
-_ASCII = str.maketrans("─│┌┐└┘├┤┬┴┼·→←↑↓‹›░•…×−–—‘’“”≤≥τ", "-|+++++++++.><^v<>:*.x---''\"\"<>t")
+_ASCII = str.maketrans("─│┌┐└┘├┤┬┴┼·→←↑↓‹›░▒█•…×−–—‘’“”≤≥τ", "-|+++++++++.><^v<>:+#*.x---''\"\"<>t")
 
 
 def visible(text: str) -> str:
@@ -103,6 +104,20 @@ def fit(line: Line, width: int, fill: Span = (" ", "")) -> Line:
         kept.append((text, style))
         room -= width_of(text)
     return kept
+
+
+def packed(entries: Line, width: int) -> list[Line]:
+    """A list whose entries are parted by spans of ", ", broken between entries where it is too wide."""
+    lines: list[Line] = []
+    for is_comma, spans in groupby(entries, key=lambda span: span[0] == ", "):
+        entry = list(spans)
+        if is_comma:
+            continue
+        if lines and line_width(lines[-1] + entry) + 2 <= width:
+            lines[-1] += [(", ", "dim"), *entry]
+        else:
+            lines.append(entry)
+    return lines
 
 
 def side_by_side(columns: Iterable[tuple[list[Line], int]], gap: int = 1) -> list[Line]:

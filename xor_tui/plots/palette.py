@@ -12,9 +12,9 @@ from xor_tui.plots.look import Look
 
 # A mid blue and a mid orange: apart for colour-blind readers, and legible on dark and light.
 _HUES = {
-    256: {"blue": "color(32)", "orange": "color(166)", "red": "color(160)"},
-    16: {"blue": "bright_blue", "orange": "yellow", "red": "red"},
-    0: {"blue": "", "orange": "", "red": ""},
+    256: {"blue": "color(32)", "orange": "color(166)", "alarm": "color(231) on color(160)"},
+    16: {"blue": "bright_blue", "orange": "red", "alarm": "bright_white on red"},
+    0: {"blue": "", "orange": "", "alarm": "reverse"},
 }
 STYLES = {
     "title": "bold",
@@ -32,7 +32,7 @@ STYLES = {
     "wrong": "bold {orange}",
     "class0": "{blue}",
     "class1": "{orange}",
-    "miss": "bold reverse {red}",
+    "miss": "bold {alarm}",
     "chosen": "bold reverse",
     "grid": "dim",
 }

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
-from xor_tui.text import USER, Line, Span, fit, line_width, one_line, plain, width_of, wrap
+from xor_tui.plots.look import PLAIN, Look
+from xor_tui.text import USER, Line, Span, fit, line_width, one_line, packed, plain, width_of, wrap
 
 Cell = Span | str
 
@@ -65,15 +67,33 @@ class Table:
         return max(map(line_width, self.lines()))
 
 
+class Picture(Protocol):
+    def draw(self, width: int, height: int, look: Look) -> list[Line]: ...
+
+    def key(self, look: Look) -> Line: ...
+
+
 @dataclass(frozen=True)
 class Figure:
     title: str
-    draw: Callable[[int, int], list[Line]]  # width, height
+    picture: Picture | Callable[[int, int], list[Line]]  # or a panel of text, from its width and height
     words: str = ""  # the same, told; empty for a panel that only restates the table
-    legend: str = ""
 
-    def lines(self, width: int, height: int) -> list[Line]:
-        return [[(one_line(self.title), "bold")], *self.draw(width, height), *wrap(self.legend, width, "dim")]
+    def draw(self, width: int, height: int, look: Look = PLAIN) -> list[Line]:
+        if callable(self.picture):
+            return self.picture(width, height)
+        return self.picture.draw(width, height, look)
+
+    def key(self, look: Look = PLAIN) -> Line:
+        return [] if callable(self.picture) else self.picture.key(look)
+
+    @property
+    def legend(self) -> str:
+        return plain(self.key())
+
+    def lines(self, width: int, height: int, look: Look = PLAIN) -> list[Line]:
+        below = packed(self.key(look), width)
+        return [[(one_line(self.title), "bold")], *self.draw(width, height, look), *below]
 
 
 Block = Heading | Para | Quote | Bullets | Pre | Table | Figure
@@ -85,7 +105,7 @@ def paragraphs(text: str) -> list[Block]:
     return [Para(part.strip()) for part in text.split("\n\n") if part.strip()]
 
 
-def block_lines(block: Block, width: int) -> list[Line]:
+def block_lines(block: Block, width: int, look: Look = PLAIN) -> list[Line]:
     match block:
         case Heading():
             return wrap(block.text, width, "title")
@@ -103,7 +123,7 @@ def block_lines(block: Block, width: int) -> list[Line]:
         case Table():
             return block.lines() if block.width <= width else _stacked(block, width)
         case Figure():
-            return block.lines(min(width, FIGURE_SIZE[0]), FIGURE_SIZE[1]) + wrap(block.words, width)
+            return block.lines(min(width, FIGURE_SIZE[0]), FIGURE_SIZE[1], look) + wrap(block.words, width)
 
 
 def _stacked(table: Table, width: int) -> list[Line]:
@@ -116,12 +136,12 @@ def _stacked(table: Table, width: int) -> list[Line]:
     return block_lines(Bullets(list(told)), width)
 
 
-def to_lines(blocks: Sequence[Block], width: int) -> list[Line]:
+def to_lines(blocks: Sequence[Block], width: int, look: Look = PLAIN) -> list[Line]:
     lines: list[Line] = []
     for before, block in zip([None, *blocks], blocks):
         if before and not isinstance(before, Heading):
             lines.append([])
-        lines += block_lines(block, width)
+        lines += block_lines(block, width, look)
     return lines
 
 

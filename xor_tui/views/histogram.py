@@ -3,7 +3,7 @@
 import numpy as np
 
 from xor_tui.experiments.run import Trained
-from xor_tui.text import Line
+from xor_tui.plots.bars import Bars
 from xor_tui.views.blocks import Figure
 
 
@@ -31,18 +31,6 @@ def histogram(trained: Trained, rows: int) -> Figure:
             ]
         return [*found, ("unsolved", len(trained.correct) - len(epochs))]
 
-    def draw(width: int, height: int) -> list[Line]:
-        found = bars(max(3, min(height, 12)))
-        left, most = max(len(name) for name, _ in found), max(count for _, count in found)
-        room = max(1, width - left - 8)
-        return [
-            [
-                (f"{name:>{left}} │", "dim"),
-                ("#" * -(-count * room // most), "class1" if name == "unsolved" else "class0"),
-                (f" {count}", ""),
-            ]
-            for name, count in found
-        ]
-
     told = "; ".join(f"{name}: {count}" for name, count in bars(6))
-    return Figure("Starts by solving epoch", draw, f"Starts by the epoch that first solved it: {told}.")
+    words = f"Starts by the epoch that first solved it: {told}."
+    return Figure("Starts by solving epoch", Bars(bars, apart="unsolved"), words)

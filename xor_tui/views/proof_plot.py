@@ -8,38 +8,46 @@ from xor_tui.experiments.proofs import Verdict
 from xor_tui.model.dataset import as_fractions
 from xor_tui.model.numbers import show_vector
 from xor_tui.model.separability import Line, Witness
-from xor_tui.model.view import View
-from xor_tui.plots.chart import Chart
+from xor_tui.plots.plot import Plot
+from xor_tui.plots.scene import Field, Mark, Path, Points, Scene, Straight
+from xor_tui.plots.words import points_words
 from xor_tui.views.blocks import Figure
-from xor_tui.views.planes import NAMED_POINTS
-from xor_tui.views.scatter import MOST_DRAWN, Scatter, draw_line, places_of, two_columns
+from xor_tui.views.planes import roomy_bounds
+from xor_tui.views.scatter import MOST_DRAWN, NAMED_POINTS, named_points
+
+TITLE = "The proof, drawn"
+
+
+def _points(verdict: Verdict, name: Callable[[int], str]) -> Points:
+    needed = verdict.proof.shares if isinstance(verdict.proof, Witness) else ()
+    rows = sorted({*range(min(len(verdict.labels), MOST_DRAWN)), *needed})
+    at, labels, none = verdict.points[rows].astype(float), verdict.labels[rows], np.zeros(len(rows), bool)
+    if len(rows) > NAMED_POINTS:
+        return Points(at, labels, none, none)
+    exact = at if verdict.is_rounded else as_fractions(verdict.points)
+    return named_points(at, labels, none, list(map(name, rows)), exact.tolist())
 
 
 def proof_figure(verdict: Verdict, name: Callable[[int], str]) -> Figure:
-    proof, labels = verdict.proof, verdict.labels
-    rows = sorted({*range(min(len(labels), MOST_DRAWN)), *getattr(proof, "shares", ())})
-    points, axes = two_columns(verdict.points[rows], list(verdict.axes), View())
-    names = tuple(map(name, rows)) if len(rows) <= NAMED_POINTS else ()
-    places = places_of(as_fractions(verdict.points).tolist()) if names else ()
-    scatter = Scatter(points, labels[rows], np.zeros(len(rows), dtype=bool), axes, names, places)
-
-    def behind(chart: Chart) -> None:
-        if isinstance(proof, Line):
-            draw_line(chart, (float(proof.weights[0]), float(proof.weights[1])), float(proof.bias))
-        elif proof:
-            meeting = np.array(proof.point, dtype=float)
-            for row in proof.shares:
-                xs, ys = np.linspace(verdict.points[row].astype(float), meeting, 100).T
-                chart.trace(xs, ys, ("·", f"class{labels[row]:d}"))
-            chart.mark(chart.cells(meeting[:1], meeting[1:])[0], ("*", "bold"))
-
-    meets = (
-        f" Lines from both classes meet at {show_vector(proof.point)}." if isinstance(proof, Witness) else ""
+    """For points with two coordinates."""
+    proof, points, axes = verdict.proof, _points(verdict, name), (verdict.axes[0], verdict.axes[1])
+    words = points_words(points, axes)
+    if isinstance(proof, Line):
+        weights, bias = proof.rough()
+        line = Straight((weights[0], weights[1]), bias)
+        field = Field(lambda places: places @ weights + bias, 2 * abs(points.at @ weights + bias).max())
+        return Figure(
+            TITLE, Plot(Scene(axes, roomy_bounds(points, line), points, field, strokes=(line,))), words
+        )
+    if not proof:
+        return Figure(TITLE, Plot(Scene(axes, roomy_bounds(points), points)), words)
+    meeting = float(proof.point[0]), float(proof.point[1])
+    spokes = tuple(
+        Path(np.array([verdict.points[row], meeting], dtype=float), f"class{verdict.labels[row]:d}")
+        for row in proof.shares
     )
-    legend = "O class 0, X class 1, " + ("* the shared mean" if meets else "··· the line")
+    scene = Scene(axes, roomy_bounds(points), points, strokes=spokes, marks=(Mark(meeting, "*"),))
+    place = show_vector(meeting if verdict.is_rounded else proof.point)
     return Figure(
-        "The proof, drawn",
-        lambda *size: scatter.draw(size, scatter.limits(), behind),
-        scatter.words() + meets,
-        legend,
+        TITLE, Plot(scene, ("* the shared mean",)), f"{words} Lines from both classes meet at {place}."
     )

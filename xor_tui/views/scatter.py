@@ -1,158 +1,129 @@
-"""Labelled points on a chart, with their names and a line between the classes."""
+"""A dataset's rows as points of a plane: at the inputs, or at one of a network's layers."""
 
-from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
+from xor_tui.data.loading import load
+from xor_tui.data.source import Source
 from xor_tui.model.activations import Array
-from xor_tui.model.numbers import Number, counted, show, show_vector
-from xor_tui.model.view import View
-from xor_tui.plots.chart import Chart, Limits
-from xor_tui.text import Line, listed, one_line
+from xor_tui.model.dataset import Dataset
+from xor_tui.model.evaluate import CHUNK, classify, trace
+from xor_tui.model.forward import apply, dense_layers, forward, with_features
+from xor_tui.model.network import Network
+from xor_tui.model.numbers import Number, show_vector
+from xor_tui.plots import projection
+from xor_tui.plots.scene import Points
+from xor_tui.views.formulas import unit_names
 
-MOST_DRAWN = 3000
+NAMED_POINTS = 16
+MOST_DRAWN = 3000  # and every wrong one
+INPUTS = -1  # as a depth
+PROJECTED_AXES = ("readout", "rest")
+PROJECTED = "The readout is the direction that the output reads, and the rest is the main remaining one."
+PROJECTED_NOTES = ("readout: what the output reads", "rest: the main other direction")
 
-Decoration = Callable[[Chart], None]
+_NOISE = 2.0**-44
 
 
 @dataclass(frozen=True, eq=False)
-class Scatter:
-    points: Array  # floats, two columns
-    labels: Array
-    is_wrong: Array
-    axes: tuple[str, str]
-    names: tuple[str, ...] = ()
-    places: tuple[str, ...] = ()  # each named point in all its coordinates, to tell coinciding from close
+class Space:
+    """A plane through a space of any number of values."""
 
-    def limits(self, *others: "Scatter") -> tuple[Limits, Limits]:
-        points = np.vstack([each.points for each in (self, *others)])
-        (left, bottom), (right, top) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
-        return (left, right), (bottom, top)
+    axes: tuple[str, str]
+    basis: Array  # a column for across and one for up
+    centre: Array  # where the plane lies in the directions that it does not show
 
     @property
-    def legend(self) -> str:
-        return "O class 0, X class 1, # both, ! wrong" if self.names else "o class 0, x class 1, ! wrong"
+    def is_projected(self) -> bool:
+        return self.axes == PROJECTED_AXES
 
-    def groups(self, rows: list[int] | range) -> list[list[int]]:
-        by_place = defaultdict(list)
-        for row in rows:
-            by_place[self.places[row]].append(row)
-        return list(by_place.values())
+    def flat(self, values: Array) -> Array:
+        return np.asarray(values @ self.basis)
 
-    def draw(
-        self,
-        size: tuple[int, int],
-        limits: tuple[Limits, Limits],
-        behind: Decoration,
-        after: Decoration | None = None,
-    ) -> list[Line]:
-        chart = Chart(*size, *limits, self.axes, margin=bool(self.names))
-        behind(chart)
-        cells = chart.cells(*self.points.T)
-        if self.names:
-            self._mark_named(chart, cells)
-        else:
-            # Wrong points last, so that none hides behind a right one.
-            for is_wrong, label, cell in sorted(
-                zip(self.is_wrong.tolist(), self.labels.tolist(), cells), key=lambda each: each[0]
-            ):
-                chart.mark(cell, ("!" if is_wrong else "ox"[label], f"class{label:d}"))
-        if after:
-            after(chart)
-        return chart.lines()
-
-    def _mark_named(self, chart: Chart, cells: list[tuple[int, int]]) -> None:
-        by_cell = defaultdict(list)
-        for row, cell in enumerate(cells):
-            by_cell[cell].append(row)
-        for cell, rows in by_cell.items():
-            ones = int(self.labels[rows].sum())
-            chart.mark(
-                cell,
-                ("O", "class0 bold")
-                if not ones
-                else ("X", "class1 bold")
-                if ones == len(rows)
-                else ("#", "bold"),
-            )
-        for (column, line), rows in by_cell.items():
-            name = ",".join(
-                "=".join(self.names[row] + "!" * int(self.is_wrong[row]) for row in group)
-                for group in self.groups(rows)
-            )
-            for text in (name, f"{len(rows)} points" + "!" * bool(self.is_wrong[rows].any())):
-                style = "wrong" if "!" in text else ""
-                centred = min(max(0, column - len(text) // 2), chart.across.cells - len(text))
-                beside = [
-                    ([(column + 1, line)], f" {text} "),
-                    ([(column - len(text) - 2, line)], f" {text} "),
-                ]
-                over = [([(centred, line + 1), (centred, line - 1)], text)]
-                # In a narrow plot a name beside its point would touch the next point's name.
-                if any(
-                    chart.write(*place, style)
-                    for place in (over + beside if chart.across.cells < 20 else beside + over)
-                ):
-                    break
-
-    def words(self) -> str:
-        if not self.names:
-            (left, right), (bottom, top) = self.limits()
-            return (
-                f"{counted(len(self.points), 'point')} drawn, {int(self.is_wrong.sum()):,} of them "
-                f"wrong. {self.axes[0]} runs from "
-                f"{show(left, 6)} to {show(right, 6)}, and {self.axes[1]} from {show(bottom, 6)} to "
-                f"{show(top, 6)}."
-            )
-        sentences = []
-        for group in self.groups(range(len(self.names))):
-            names = [
-                f"{self.names[row]} (class {self.labels[row]:d}{', wrong' * int(self.is_wrong[row])})"
-                for row in group
-            ]
-            place = self.places[group[0]].partition("=")[0]
-            sentences.append(f"{listed(names)} {'coincide' if len(group) > 1 else 'is'} at {place}.")
-        return " ".join(sentences)
+    def lifted(self, places: Array) -> Array:
+        return np.asarray(places @ self.basis.T + self.centre)
 
 
-def two_columns(values: Array, names: list[str], view: View) -> tuple[Array, tuple[str, str]]:
-    across, up = min(view.across, len(names) - 1), min(view.up, len(names) - 1)
-    if len(names) == 1:
-        return np.column_stack([values[:, 0], np.zeros(len(values))]).astype(float), (names[0], "")
-    return values[:, [across, up]].astype(float), (one_line(names[across]), one_line(names[up]))
+def axis_space(names: Sequence[str], means: Array, across: int = 0, up: int = 1) -> Space:
+    """Two of the values, with the others held at their means."""
+    across, up = min(across, len(names) - 1), min(up, len(names) - 1)
+    basis = np.eye(len(names))[:, [across, up]] * (1, across != up)
+    return Space((names[across], names[up] if across != up else ""), basis, means * ~basis.any(axis=1))
 
 
-def places_of(rows: list[list[Number]]) -> tuple[str, ...]:
-    # After the "=", the exact values: points that only round alike do not coincide.
-    return tuple(f"{show_vector(row)}={row}" for row in rows)
+def input_space(data: Dataset, across: int = 0, up: int = 1) -> Space:
+    return axis_space(data.columns, data.points[sample(data)].mean(axis=0), across, up)
 
 
-def draw_line(chart: Chart, weights: tuple[float, float], bias: float) -> None:
-    """One dot a column, or one a row where the line is steep."""
-    across, up = weights
-    with np.errstate(all="ignore"):
-        if up and abs(across) / chart.across.scale <= abs(up) / chart.up.scale:
-            chart.trace(chart.across.centres, -(bias + across * chart.across.centres) / up, ("·", "line"))
-        elif across:
-            chart.trace(-(bias + up * chart.up.centres) / across, chart.up.centres, ("·", "line"))
+@lru_cache(maxsize=32)
+def layer_space(network: Network, source: Source, depth: int, across: int = 0, up: int = 1) -> Space:
+    """A layer of more than two units is projected, unless two other than the first are asked for."""
+    data, names = load(source), unit_names(network, depth)
+    inputs = data.points[sample(data)]
+    passes = apply(network, inputs)
+    values = passes[depth][1].T
+    if len(names) <= 2 or (across, up) != (0, 1):
+        return axis_space(names, values.mean(axis=0), across, up)
+    if depth == len(network.hidden) - 1:
+        reading = dense_layers(network, False)[-1].weights[0]
+    else:
+        reading = projection.best_reading(values, passes[-1][0][0])
+    return Space(PROJECTED_AXES, projection.basis(values, reading, inputs), np.zeros(len(names)))
 
 
-def name_sides(chart: Chart, weights: tuple[float, float], bias: float) -> None:
-    xs, ys = chart.across.centres, chart.up.centres
-    starts = [
-        (column, row) for row in range(len(ys)) for column in (3, len(xs) - 8) if 0 <= column < len(xs) - 7
-    ]
-    scores = {
-        start: [weights[0] * xs[start[0] + end] + weights[1] * ys[start[1]] + bias for end in (0, 6)]
-        for start in starts
-    }
-    for label, sign in ((0, -1), (1, 1)):
-        inside = [start for start in starts if all((score > 0) == label for score in scores[start])]
-        chart.write(
-            sorted(inside, key=lambda start: -sign * scores[start][0]),
-            f"class {label}",
-            f"class{label}",
-            over=False,
-        )
+def scorer(network: Network, depth: int) -> Callable[[Array], Array]:
+    """From the values at a depth, a row each, to scores. What is only rounding noise becomes 0."""
+    layers = dense_layers(network, False)[depth + 1 :]
+
+    def scores(values: Array) -> Array:
+        with np.errstate(all="ignore"):
+            arriving = with_features(network.features, values) if depth == INPUTS else values.T
+            passes = forward(layers, arriving)
+            last = passes[-2][1] if len(passes) > 1 else arriving
+            noise = _NOISE * (abs(layers[-1].weights[0]) @ abs(last) + abs(layers[-1].bias[0]))
+            return np.where(abs(passes[-1][0][0]) > noise, passes[-1][0][0], 0)
+
+    return scores
+
+
+@lru_cache(maxsize=4)
+def sample(data: Dataset) -> Array:
+    if len(data) <= MOST_DRAWN:
+        return np.arange(len(data))
+    return np.sort(np.random.default_rng(0).choice(len(data), MOST_DRAWN, replace=False))
+
+
+def drawn_rows(network: Network | None, data: Dataset) -> tuple[Array, Array]:
+    """The rows to draw, and which of them are wrong."""
+    is_wrong = classify(network, data) != data.labels if network else np.zeros(len(data), dtype=bool)
+    is_drawn = is_wrong.copy()
+    is_drawn[sample(data)] = True
+    return np.flatnonzero(is_drawn), is_wrong[is_drawn]
+
+
+def named_points(
+    at: Array, labels: Array, is_wrong: Array, names: Sequence[str], exact: Sequence[Sequence[Number]]
+) -> Points:
+    places, identities = tuple(map(show_vector, exact)), tuple(map(tuple, exact))
+    return Points(at, labels, is_wrong, np.zeros_like(is_wrong), tuple(names), places, identities)
+
+
+def points_of(
+    network: Network | None, source: Source, space: Space, depth: int = INPUTS, is_before: bool = False
+) -> Points:
+    """`is_before` asks for a layer's values before its activation."""
+    data, side = load(source), 0 if is_before else 1
+    rows, is_wrong = drawn_rows(network, data)
+    if len(data) <= NAMED_POINTS:
+        exact = data.exact().tolist()
+        if network and depth != INPUTS:
+            exact = [each.layers[depth][side] for each in trace(network, data, range(len(data)))]
+        at = space.flat(np.array(exact, dtype=float))
+        return named_points(at, data.labels, is_wrong, list(map(data.name, range(len(data)))), exact)
+    chunks = (data.points[rows[start : start + CHUNK]] for start in range(0, len(rows), CHUNK))
+    if network and depth != INPUTS:
+        chunks = (apply(network, chunk)[depth][side].T for chunk in chunks)
+    return Points(np.vstack(list(map(space.flat, chunks))), data.labels[rows], is_wrong, rows >= data.used)

@@ -1,0 +1,188 @@
+"""A scene in terminal cells."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from xor_tui.model.activations import Array
+from xor_tui.plots.axes import Frame, frame_for
+from xor_tui.plots.canvas import FREE, UNSHADED, WRITTEN, Canvas, Cell
+from xor_tui.plots.geometry import pieces
+from xor_tui.plots.look import Look
+from xor_tui.plots.raster import empty_axes
+from xor_tui.plots.scene import Contour, Patch, Path, Points, Scene, lattice
+from xor_tui.text import Line, fit, one_line, plain, to_ascii, width_of
+
+
+def held_out_signs(look: Look) -> tuple[str, str]:
+    return ("□", "+") if look.dots == "braille" else ("0", "1")
+
+
+def draw(scene: Scene, width: int, height: int, look: Look) -> list[Line]:
+    frame = frame_for(scene.bounds, width, height, scene.is_to_scale)
+    canvas = Canvas(frame.across.cells, frame.up.cells, look)
+    shades = _shades(scene, frame)
+    if shades is not None:
+        canvas.shade(shades, both_sides=bool(scene.field and not scene.field.is_score))
+    named_strokes = _draw_strokes(canvas, scene, frame)
+    captions = _draw_points(canvas, scene.points, frame) if scene.points else {}
+    for mark in scene.marks:
+        column, row = _cells(frame, np.array(mark.at)).tolist()
+        cell = column, row
+        if cell in captions:  # the point's own sign stays
+            captions[cell] = [f"{text} {mark.sign}{mark.name}" for text in captions[cell][:1]] + captions[
+                cell
+            ]
+        else:
+            canvas.write(*cell, mark.sign, "name bold")
+            captions[cell] = [mark.name]
+    for cell, texts in captions.items():
+        _caption(canvas, cell, texts)
+    for name, style, cells in named_strokes:
+        starts = [(column + shift, row) for column, row in cells for shift in (1, -len(name))]
+        canvas.write_at_best(starts, name, f"{style if style != 'grid' else 'name'} bold")
+    return _framed(canvas, scene, frame, shades)
+
+
+def _cells(frame: Frame, places: Array) -> Array:
+    return np.floor(frame.positions(places) + 0.5).astype(int)
+
+
+def _shades(scene: Scene, frame: Frame) -> Array | None:
+    """Two rows of shades for each row of cells."""
+    if scene.field:
+        places = lattice(frame.across.samples(1), frame.up.samples(2)[::-1])
+        return scene.field.shades(scene.field.value(places)).reshape(-1, frame.across.cells)
+    return _spread(scene.patch, frame) if scene.patch else None
+
+
+def _spread(patch: Patch, frame: Frame) -> Array:
+    shades = np.full((2 * frame.up.cells, frame.across.cells), UNSHADED)
+    columns, rows = np.floor((frame.positions(patch.at) + 0.5) * (1, 2) - 1e-6).astype(int).T
+    inside = (columns >= 0) & (columns < shades.shape[1]) & (rows >= 0) & (rows < len(shades))
+    shades[rows[inside], columns[inside]] = patch.shades[inside]
+    return shades
+
+
+def _draw_strokes(canvas: Canvas, scene: Scene, frame: Frame) -> list[tuple[str, str, list[Cell]]]:
+    """Returns the name and style of each named stroke, with cells on it from the end inwards."""
+    named = []
+    across, up = frame.across.samples(2), frame.up.samples(4)  # the middles of the braille dots
+    xs = np.linspace(across[0], across[-1], canvas.width + 1)
+    ys = np.linspace(up[0], up[-1], 2 * canvas.height + 1)
+    # In a small painted cloud, a winding boundary is clearer as the edge between the colours.
+    is_crowded = canvas.look.paints and canvas.height < 16 and scene.points and not scene.points.names
+    for stroke in scene.strokes:
+        if is_crowded and isinstance(stroke, Contour) and stroke.style == "line":
+            continue
+        found = pieces(stroke, xs, ys)
+        canvas.stroke(frame.positions(found), stroke.style)
+        if stroke.name and len(found):
+            along = np.linspace(found[:, 0], found[:, 1], 2 + 20 // len(found), axis=1).reshape(-1, 2)
+            cells = [(column, row) for column, row in _cells(frame, along).tolist()]
+            cells = cells[::-1] if isinstance(stroke, Path) else sorted(cells, key=lambda cell: cell[1])
+            named.append((stroke.name, stroke.style, cells))
+    return named
+
+
+def _draw_points(canvas: Canvas, points: Points, frame: Frame) -> dict[Cell, list[str]]:
+    """Returns the captions that named points want, the fullest first."""
+    cells = _cells(frame, points.at)
+    if not points.names:
+        for is_held_out, signs in ((True, held_out_signs(canvas.look)), (False, ("o", "x"))):
+            for label, sign in enumerate(signs):
+                rows = (points.labels == label) & (points.is_held_out == is_held_out)
+                canvas.stamp(cells[rows], sign, f"class{label}")
+        # Wrong points last, so that none hides behind a right one.
+        canvas.stamp(cells[points.is_wrong & points.is_held_out], "?", "miss")
+        canvas.stamp(cells[points.is_wrong & ~points.is_held_out], "!", "miss")
+        return {}
+    by_cell = defaultdict(list)
+    for row, cell in enumerate(cells.tolist()):
+        by_cell[tuple(cell)].append(row)
+    captions = {}
+    for cell, members in by_cell.items():
+        classes = set(points.labels[members].tolist())
+        sign, style = ("#", "name") if len(classes) > 1 else ("OX"[max(classes)], f"class{max(classes):d}")
+        canvas.stamp(np.array([cell]), sign, f"{style} bold")
+        wrong = "!" if points.is_wrong[members].any() else ""
+        counted = [f"{len(members)} points{wrong}"] if len(members) > 1 else []
+        captions[cell] = [points.caption(members), *counted, wrong]
+    return dict(sorted(captions.items(), key=lambda each: not each[1][-1]))
+
+
+def _caption(canvas: Canvas, cell: Cell, texts: list[str]) -> None:
+    """The first text that finds room by its point."""
+    column, row = cell
+    for text in filter(None, texts):
+        length = len(text)
+        centred = min(max(0, column - length // 2), canvas.width - length)
+        beside = [(column + 2, row), (column - length - 1, row)]
+        over = [
+            (start, line) for start in (centred, column + 1, column - length) for line in (row - 1, row + 1)
+        ]
+        # A cell is kept free at both ends, so that two names do not read as one.
+        starts = [
+            (start, line)
+            for start, line in beside + over
+            if 0 <= line < canvas.height
+            and canvas.holds[line, max(0, start - 1) : max(0, start + length + 1)].max(initial=0) < WRITTEN
+        ]
+        start = canvas.write_at_best(starts, text, "miss" if "!" in text else "name")
+        if start:
+            _clear_ends(canvas, start, length)
+            return
+    if texts[-1] == "!":
+        canvas.write(column, row, "!", "miss")
+
+
+def _clear_ends(canvas: Canvas, start: Cell, length: int) -> None:
+    """Keep characters that shade from running into a name."""
+    column, row = start
+    for end in (column - 1, column + length):
+        if not canvas.look.paints and 0 <= end < canvas.width and canvas.holds[row, end] == FREE:
+            canvas.write(end, row, " ")
+
+
+def _caption_sides(canvas: Canvas, shades: Array) -> None:
+    """Each class's name, on free cells well inside its region."""
+    span = len(" class 0 ")
+    if canvas.width < 2 * span:
+        return
+
+    def totals(values: Array) -> Array:
+        running = np.cumsum(np.pad(values, ((0, 0), (1, 0))), axis=1)
+        return np.asarray(running[:, span:] - running[:, :-span])
+
+    upper, lower = shades[::2].astype(int), shades[1::2].astype(int)
+    rows, columns = np.ogrid[: canvas.height, : canvas.width - span + 1]
+    outwards = abs(rows / max(1, canvas.height - 1) - 0.5) + abs(columns / (canvas.width - span) - 0.5)
+    for label, sign in enumerate((-1, 1)):
+        is_room = totals((upper * sign > 0) & (lower * sign > 0) & (canvas.holds == FREE)) == span
+        if is_room.any():
+            merit = np.where(is_room, totals(lower * sign) / span + 4 * outwards, -1)
+            row, column = divmod(int(merit.argmax()), merit.shape[1])
+            canvas.write(column + 1, row, f"class {label}", f"class{label}")
+            _clear_ends(canvas, (column + 1, row), span - 2)
+
+
+def _framed(canvas: Canvas, scene: Scene, frame: Frame, shades: Array | None) -> list[Line]:
+    *rows, axis, ticks = empty_axes(frame)
+    gutters = [row[: frame.gutter] for row in rows]
+    across, up = (_cut(name, canvas.width * 2 // 3) for name in scene.axes)
+    free = [row for row, text in enumerate(gutters) if text[:-1].isspace()]
+    if free and up.isascii() and len(up) < frame.gutter:
+        gutters[free[0]] = up.rjust(frame.gutter - 1) + gutters[free[0]][-1]
+    elif up:
+        canvas.write_at_best([(0, row) for row in range(canvas.height)], up, "dim")
+    if shades is not None and scene.field and scene.field.is_score:
+        _caption_sides(canvas, shades)
+    if across:
+        axis = f"{axis[: -width_of(across) - 1]} {across}"
+    texts = [*gutters, axis, ticks.rstrip()]
+    texts = list(map(to_ascii, texts)) if canvas.look.dots == "ascii" else texts
+    return [[(text, "dim"), *line] for text, line in zip(texts, [*canvas.lines(), [], []])]
+
+
+def _cut(name: str, width: int) -> str:
+    return plain(fit([(one_line(name), "")], width)).rstrip()
