@@ -139,6 +139,13 @@ def test_scores_that_are_only_rounding_noise_shade_nothing():
     assert read(plane(cancelling, "corners", INPUTS)).shades()[:, 2].max() < 0
 
 
+def test_a_saturated_score_is_not_shaded_as_class_0():
+    # Sigmoid(50) - Sigmoid(40) is above 0, and floats make it 0.
+    saturated = network(([[0, 0], [0, 0]], [50, 40], "sigmoid"), ([[1, -1]], [0], "step"))
+    figure = plane(saturated, "or", INPUTS)
+    assert not read(figure).shades()[:, 2].any() and "too near 0" in figure.words
+
+
 def test_columns_in_unlike_units_are_not_flattened():
     rows = tuple((3000 + 100 * n, 30 + n % 7, n % 2) for n in range(30))
     figure = plane(SLANTED, CsvFile("birds.csv", columns=("体重", "bill\x1b"), rows=rows), INPUTS)

@@ -48,5 +48,5 @@ def _contour(contour: Contour, xs: Array, ys: Array) -> Array:
         middle[:, 2] = contour.value(middle[:, :2])
         is_short = (middle[:, 2:] > 0) == (start[:, 2:] > 0)
         start, end = np.where(is_short, middle, start), np.where(is_short, end, middle)
-    share = start[:, 2:] / (start[:, 2:] - end[:, 2:])
+    share = np.nan_to_num(start[:, 2:] / (start[:, 2:] - end[:, 2:]), nan=0.5)
     return np.asarray((start + share * (end - start))[:, :2].reshape(-1, 2, 2))

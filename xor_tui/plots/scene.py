@@ -43,7 +43,7 @@ class Points:
 
 @dataclass(frozen=True, eq=False)
 class Field:
-    """A value at every place: blue below 0 and orange above."""
+    """A value at every place: blue below 0, orange above, and neither where it is NaN."""
 
     value: Callable[[Array], Array]
     reach: float  # the size of value that the strongest shade stands for
@@ -125,7 +125,7 @@ def shades(values: Array, reach: float, is_score: bool = True) -> Array:
     with np.errstate(all="ignore"):
         size = np.nan_to_num(abs(values) / (reach or 1)).clip(0, 1) * STRONGEST
     strength = np.ceil(size).clip(1) if is_score else np.round(size)
-    return np.asarray(np.where(values > 0, strength, -strength), dtype=np.int8)
+    return np.asarray(np.where(values > 0, strength, -strength) * ~np.isnan(values), dtype=np.int8)
 
 
 def bounds_of(*places: Array, margin: float = 0.0) -> Bounds:

@@ -6,7 +6,7 @@ from xor_tui.model.numbers import counted
 from xor_tui.plots.scene import Bounds, Field, Points, Scene, bounds_of, lattice
 from xor_tui.text import listed, one_line
 
-# Even one way and odd the other, so that no sample lies on an axis of symmetry twice over or on a diagonal.
+# Even and unequal, so that no sample lies on a middle line of the box, and few on a diagonal.
 _SAMPLES = (64, 62)
 
 
@@ -54,7 +54,10 @@ def field_words(field: Field, bounds: Bounds) -> str:
             f"{place_words(places[values.argmax()])}."
         )
     middles = (low + (np.arange(n) + 0.5) / n * (high - low) for (low, high), n in zip(bounds, _SAMPLES))
-    share = float((field.value(lattice(*middles)) > 0).mean())
+    values = field.value(lattice(*middles))
+    if np.isnan(values).mean() > 0.01:
+        return "In part of the plane the score is too near 0 to be shaded."
+    share = float((values > 0).mean())
     amount = f"about {min(max(round(100 * share), 1), 99)}%"
     amount = {0.0: "none", 1.0: "all"}.get(share, amount)
     coarse = lattice(np.linspace(*bounds[0], 5), np.linspace(*bounds[1], 3)[::-1])

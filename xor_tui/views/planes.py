@@ -45,7 +45,7 @@ def settled(view: View, network: Network) -> View:
 def score_reach(network: Network, source: Source) -> float:
     """The size of score that gets the strongest shade."""
     data = load(source)
-    sizes = abs(scorer(network, INPUTS)(data.points[sample(data)]))
+    sizes = abs(np.nan_to_num(scorer(network, INPUTS)(data.points[sample(data)])))
     return float(2.5 * sizes.mean() if data.names else 1.5 * sizes.mean())
 
 

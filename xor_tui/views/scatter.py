@@ -10,9 +10,9 @@ from xor_tui.data.loading import load
 from xor_tui.data.source import Source
 from xor_tui.model.activations import Array
 from xor_tui.model.dataset import Dataset
-from xor_tui.model.evaluate import CHUNK, classify, trace
+from xor_tui.model.evaluate import CHUNK, rows_right, trace
 from xor_tui.model.forward import apply, dense_layers, forward, with_features
-from xor_tui.model.network import Network
+from xor_tui.model.network import SMOOTH, Network
 from xor_tui.model.numbers import Number, show_vector
 from xor_tui.plots import projection
 from xor_tui.plots.scene import Points
@@ -75,7 +75,11 @@ def layer_space(network: Network, source: Source, depth: int, across: int = 0, u
 
 
 def scorer(network: Network, depth: int) -> Callable[[Array], Array]:
-    """From the values at a depth, a row each, to scores. What is only rounding noise becomes 0."""
+    """From the values at a depth, a row each, to scores.
+
+    One that is only rounding noise becomes 0; past a sigmoid or tanh it may have either sign, and is NaN.
+    """
+    unclear = np.nan if any(layer.activation in SMOOTH for layer in network.hidden[depth + 1 :]) else 0
     layers = dense_layers(network, False)[depth + 1 :]
 
     def scores(values: Array) -> Array:
@@ -84,7 +88,7 @@ def scorer(network: Network, depth: int) -> Callable[[Array], Array]:
             passes = forward(layers, arriving)
             last = passes[-2][1] if len(passes) > 1 else arriving
             noise = _NOISE * (abs(layers[-1].weights[0]) @ abs(last) + abs(layers[-1].bias[0]))
-            return np.where(abs(passes[-1][0][0]) > noise, passes[-1][0][0], 0)
+            return np.where(abs(passes[-1][0][0]) > noise, passes[-1][0][0], unclear)
 
     return scores
 
@@ -98,7 +102,7 @@ def sample(data: Dataset) -> Array:
 
 def drawn_rows(network: Network | None, data: Dataset) -> tuple[Array, Array]:
     """The rows to draw, and which of them are wrong."""
-    is_wrong = classify(network, data) != data.labels if network else np.zeros(len(data), dtype=bool)
+    is_wrong = ~rows_right(network, data) if network else np.zeros(len(data), dtype=bool)
     is_drawn = is_wrong.copy()
     is_drawn[sample(data)] = True
     return np.flatnonzero(is_drawn), is_wrong[is_drawn]
