@@ -100,11 +100,11 @@ def _interval(value: Real, bits: int) -> Any:
     mpf = _intervals(bits).mpf
     total = mpf(value.constant.numerator) / value.constant.denominator
     for each, weight in value.terms.items():
-        total += _atom_interval(each, bits) * weight.numerator / weight.denominator
+        total += atom_interval(each, bits) * weight.numerator / weight.denominator
     return total
 
 
-def _atom_interval(atom: Atom, bits: int) -> Any:
+def atom_interval(atom: Atom, bits: int) -> Any:
     if bits not in atom.enclosures:
         context = _intervals(bits)
         result: Any = math.prod([_interval(operand, bits) for operand in atom.operands])
