@@ -88,6 +88,7 @@ def test_verdicts_are_true_of_the_real_hidden_points(source):
         [([[1, 2], [3, -1], [0.5, 5]], [0, 0, 0], "sigmoid")],
         [([[1, 0], [0, 2], [3, 0]], [1, 2, 3], "tanh")],  # no unit sees both inputs
         [([[0, 0]] * 3, [1, 2, 3], "sigmoid")],
+        [([[19, -10], [0, 0]], [1, -10], "tanh")],  # one unit is a constant
         [([[1, 2], [1, 2], [-1, -2]], [1, 1, -1], "tanh")],  # one unit, three times
         [([[1, 2]], [1], "tanh"), ([[1], [2], [3]], [1, 0, 5], "identity")],
     ],

@@ -1,8 +1,9 @@
 """Proofs about the real hidden points. One found for their rounding counts only if it survives the error."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import cache, partial
 from time import monotonic
 from typing import NamedTuple
 
@@ -10,17 +11,22 @@ import numpy as np
 
 from xor_tui.model.activations import Array
 from xor_tui.model.dataset import Dataset, as_fractions
-from xor_tui.model.hidden_points import ROUNDING, UNDERFLOW, FineValues, Form, TooCoarse, add_to, in_floats
+from xor_tui.model.enclosures import ROUNDING, UNDERFLOW, atom_interval
+from xor_tui.model.estimates import in_floats
+from xor_tui.model.forward import forward, with_features
 from xor_tui.model.network import Network
+from xor_tui.model.precise import precise_layers
+from xor_tui.model.reals import Atom, Real, real
 from xor_tui.model.separability import Line, Proof, Witness, equations, separate, whole_numbers
 from xor_tui.model.simplex import Basis, OutOfTime, check_time
 
 MOST_SECONDS = 10
 SAFETY = 10**5  # 2 would do for the proof; this also keeps the four digits shown right
 BITS = (192, 768, 3072, 12288)
-# Below these, fractions are quick enough to start with, and give a proof that can be checked by hand.
-EXACT_PRODUCTS = 20_000
-EXACT_CHARACTERS = 2000
+EXACT_PRODUCTS = 8000  # so few are quick in fractions, whose proof can be checked by hand
+CHUNK = 4096
+
+Terms = dict[tuple[int, int], Fraction]  # by atom and row
 
 
 class HiddenProof(NamedTuple):
@@ -31,86 +37,132 @@ class HiddenProof(NamedTuple):
 
 def prove_hidden(network: Network, data: Dataset) -> HiddenProof:
     deadline, labels = monotonic() + MOST_SECONDS, data.labels[: data.used]
-    points, errors = in_floats(network, data.points[: data.used])
+    points, errors = _in_floats(network, data)
     with suppress(OutOfTime):
         samples = [list(range(data.used))]
-        if not _is_quick_exactly(network, data.used):
+        if network.is_smooth or data.used * network.size > EXACT_PRODUCTS:
             proof = separate(points, labels, deadline)
             if _holds_in_floats(proof, points, errors, labels, deadline):
                 return HiddenProof(proof, points, True)
             if isinstance(proof, Witness):  # a few rows that no line parts settle it for all
                 samples.insert(0, list(proof.shares))
-        for bits in BITS if network.is_smooth else BITS[:1]:
-            values = FineValues(network, bits, deadline)
+        exactly = cache(lambda row: _real_point(network, data.exact([row]), deadline))
+        for bits in BITS:
             for rows in samples:
-                with suppress(TooCoarse):
-                    proof, fine = _prove_finely(values, data.exact(rows), labels[rows])
-                    if isinstance(proof, Witness):
-                        proof = Witness({rows[at]: share for at, share in proof.shares.items()}, proof.point)
-                    if isinstance(proof, Witness) or (proof and len(rows) == data.used):
-                        points = points.astype(object)
-                        points[rows] = fine
-                        return HiddenProof(proof, points, network.is_smooth)
+                proof, fine, is_rounded = _prove_finely(
+                    list(map(exactly, rows)), labels[rows], bits, deadline
+                )
+                if isinstance(proof, Witness):
+                    proof = Witness({rows[at]: share for at, share in proof.shares.items()}, proof.point)
+                if isinstance(proof, Witness) or (proof and len(rows) == data.used):
+                    points = points.astype(object)
+                    points[rows] = fine
+                    return HiddenProof(proof, points, is_rounded)
     return HiddenProof(None, points, True)
 
 
-def _is_quick_exactly(network: Network, rows: int) -> bool:
-    if network.is_smooth or rows * network.size > EXACT_PRODUCTS:
-        return False
-    weights = (weight for layer in network.hidden for row in layer.weights for weight in row)
-    return sum(len(weight) for weight in weights if "/" in weight) <= EXACT_CHARACTERS
+def _in_floats(network: Network, data: Dataset) -> tuple[Array, Array]:
+    """The hidden points, a row each, and how far each value may be from the real one."""
+    points, errors = np.empty((2, data.used, len(network.hidden[-1].weights)))
+    for rows in np.split(np.arange(data.used), range(CHUNK, data.used, CHUNK)):
+        estimate = in_floats(network, data, rows)
+        points[rows], errors[rows] = estimate.passes[-2][1].T, estimate.errors[-2][1].T
+    return points, errors + abs(points) * ROUNDING
+
+
+def _real_point(network: Network, inputs: Array, deadline: float) -> list[Real]:
+    values = with_features(network.features, inputs)
+    for layer in precise_layers(network)[:-1]:
+        check_time(deadline)
+        with np.errstate(all="ignore"):  # floats that fail only mean that a sign needs intervals
+            [(_, values)] = forward([layer], values)
+    return list(map(real, values[:, 0]))
 
 
 def _holds_in_floats(proof: Proof, points: Array, errors: Array, labels: Array, deadline: float) -> bool:
-    if isinstance(proof, Line):
-        weights, bias = proof.rough()
-        slack = 2 * errors @ abs(weights) + abs(bias) * ROUNDING + UNDERFLOW * (1 + abs(points).max())
-        return bool((np.where(labels, 1, -1) * (points @ weights + bias) > slack).all())
-    if proof is None:
+    if proof is None or not np.isfinite(errors).all():
         return False
-    rows = list(proof.shares)
-    return _is_sturdy(as_fractions(points[rows]), as_fractions(2 * errors[rows]), labels[rows], deadline)
+    if isinstance(proof, Witness):
+        rows = list(proof.shares)
+        return _is_sturdy(as_fractions(points[rows]), as_fractions(errors[rows]), labels[rows], deadline)
+    weights, bias = proof.rough()
+    of_sum = (len(weights) + 2) * ROUNDING * (abs(points) @ abs(weights) + abs(bias))
+    slack = 2 * errors @ abs(weights) + of_sum + UNDERFLOW * (1 + abs(points).max())
+    return bool((np.where(labels, 1, -1) * (points @ weights + bias) > slack).all())
 
 
-def _prove_finely(values: FineValues, inputs: Array, labels: Array) -> tuple[Proof, Array]:
-    forms = values.forms(inputs)
-    points = np.array([list(map(values.middle, row)) for row in forms])
-    proof = separate(points, labels, values.deadline)
+def _pinned(bits: int, deadline: float, atom: Atom) -> tuple[Fraction, Fraction]:
+    """A multiple of 2^-bits near an atom, and how far the atom may be from it."""
+    from mpmath.libmp import to_fixed  # slow to load, and seldom needed
+
+    check_time(deadline)
+    low, high = (int(to_fixed(end, bits)) for end in atom_interval(atom, bits)._mpi_)
+    return Fraction(low, 2**bits), Fraction(high + 1 - low, 2**bits)
+
+
+def _near(pinned: Callable[[Atom], tuple[Fraction, Fraction]], value: Real) -> tuple[Fraction, Fraction]:
+    """An atom is pinned once for all values, so whatever cancels among them still does."""
+    near, radius = value.constant, Fraction(0)
+    for atom, weight in value.terms.items():
+        near += weight * pinned(atom)[0]
+        radius += abs(weight) * pinned(atom)[1]
+    return near, radius
+
+
+def _prove_finely(values: list[list[Real]], labels: Array, bits: int, deadline: float) -> HiddenProof:
+    near = partial(_near, cache(partial(_pinned, bits, deadline)))
+    points, radii = np.array([list(map(near, row)) for row in values]).transpose(2, 0, 1)
+    proof = separate(points, labels, deadline)
     if proof is None:
         raise OutOfTime
-    if not values.network.is_smooth:
-        return proof, points
-    radii = np.array([list(map(values.radius, row)) for row in forms])
+    if not radii.any():
+        return HiddenProof(proof, points, False)
     if isinstance(proof, Line):
         weights = np.array(proof.weights, dtype=object)
         holds = (abs(points.dot(weights) + proof.bias) > SAFETY * radii.dot(abs(weights))).all()
-        return (proof if holds else None), points
-    rows = list(proof.shares)
-    by_unit = list(zip(*(forms[row] for row in rows)))
-    signed = [share if labels[row] else -share for row, share in proof.shares.items()]
-    if all(_cancels(signed, unit) for unit in by_unit):
-        return proof, points
-    kept = np.ix_(rows, list(_independent(by_unit, values.deadline)))
-    return (proof if _is_sturdy(points[kept], radii[kept], labels[rows], values.deadline) else None), points
+    else:
+        rows = list(proof.shares)
+        signed = [share if labels[row] else -share for row, share in proof.shares.items()]
+        by_unit = [_terms(unit) for unit in zip(*(values[row] for row in rows))]
+        holds = all(_cancels(signed, terms) for terms in by_unit)
+        if not holds:
+            kept = np.ix_(rows, list(_independent(by_unit, deadline)))
+            holds = _is_sturdy(points[kept], radii[kept], labels[rows], deadline)
+    return HiddenProof(proof if holds else None, points, True)
 
 
-def _cancels(shares: list[Fraction], forms: tuple[Form, ...]) -> bool:
-    total: Form = {}
-    for share, form in zip(shares, forms):
-        add_to(total, share, form)
+def _terms(unit: tuple[Real, ...]) -> Terms:
+    """A unit's value on each row, less that on the first. Atom -1 is the number 1."""
+    terms: Terms = {}
+    for row, value in enumerate(unit):
+        for factor, each in ((1, value), (-1, unit[0])):
+            _add(terms, factor, {(atom.order, row): weight for atom, weight in each.terms.items()})
+            _add(terms, factor, {(-1, row): each.constant})
+    return terms
+
+
+def _add(total: Terms, factor: Fraction | int, terms: Terms) -> None:
+    for key, weight in terms.items():
+        if value := total.pop(key, 0) + factor * weight:
+            total[key] = value
+
+
+def _cancels(shares: list[Fraction], terms: Terms) -> bool:
+    """Whether the two means are equal whatever the atoms are worth."""
+    total: Terms = {}
+    for (atom, row), weight in terms.items():
+        _add(total, shares[row], {(atom, 0): weight})
     return not total
 
 
-def _independent(by_unit: list[tuple[Form, ...]], deadline: float) -> Iterator[int]:
+def _independent(by_unit: list[Terms], deadline: float) -> Iterator[int]:
     """The units that are no weighted sum of earlier ones plus a constant. If their means meet, all do."""
-    rows = len(by_unit[0])
-    earlier = [dict.fromkeys(range(rows), Fraction(1))]
-    for unit, forms in enumerate(by_unit):
-        rest = {atom * rows + row: amount for row, form in enumerate(forms) for atom, amount in form.items()}
+    earlier: list[Terms] = []
+    for unit, rest in enumerate(map(dict, by_unit)):
         for other in earlier:
             check_time(deadline)
             if (leading := max(other)) in rest:
-                add_to(rest, -rest[leading] / other[leading], other)
+                _add(rest, -rest[leading] / other[leading], other)
         if rest:
             earlier.append(rest)
             yield unit

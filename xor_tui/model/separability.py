@@ -147,6 +147,14 @@ def _solver(deadline: float) -> highspy.Highs:
     return solver
 
 
+def _run(solver: highspy.Highs) -> Array:
+    """The unknowns. They only propose, so after a failure zeros will do."""
+    solver.run()
+    values = np.array(solver.getSolution().col_value)
+    is_usable = len(values) == solver.getNumCol() and (abs(values) < 1e100).all()
+    return values if is_usable else np.zeros(solver.getNumCol())
+
+
 def _demand(solver: highspy.Highs, demands: Array, least: float) -> None:
     """Add demands·unknowns >= least."""
     rows, columns = np.nonzero(demands)
@@ -163,8 +171,7 @@ def _lightest_slopes(points: Array, labels: Array, deadline: float) -> list[floa
     solver.addVars(parts, np.zeros(parts), np.full(parts, highspy.kHighsInf))
     solver.changeColsCost(parts, np.arange(parts), np.ones(parts))
     _demand(solver, np.hstack([demands, -demands]), 1.0)
-    solver.run()
-    positive, negative = np.reshape(solver.getSolution().col_value, (2, -1))
+    positive, negative = _run(solver).reshape(2, -1)
     return list((positive - negative)[:-1].tolist())
 
 
@@ -184,14 +191,12 @@ def _widest_margin(demands: Array, labels: Array, deadline: float) -> tuple[Arra
         check_time(deadline)
         _demand(solver, demands[fresh], 0.0)
         seen += fresh.tolist()
-        solver.run()
-        solution = solver.getSolution()
-        values = np.array(solution.col_value if solution.value_valid else [0.0] * unknowns)
+        values = _run(solver)
         slack = demands @ values
         slack[seen] = 0
         wrong = np.flatnonzero(slack < -1e-12) if values[-1] > TOLERANCE else fresh[:0]
         fresh = wrong[np.argsort(slack[wrong])[:FIRST_ROWS]]
-    duals = abs(np.array(solution.row_dual))
+    duals = abs(np.nan_to_num(solver.getSolution().row_dual))
     return values, [seen[place] for place in np.argsort(-duals)[: np.count_nonzero(duals)]]
 
 
