@@ -46,8 +46,8 @@ def test_the_overview_and_the_gradebook():
 @pytest.mark.parametrize(
     "forge",
     [
-        lambda run: run["outcome"].update(correct=3),
-        lambda run: run["outcome"]["facts"].update({"h C": "(9, 9)"}),
+        lambda run: run["outcome"].update(confusion=[2, 0, 1, 1]),
+        lambda run: run["outcome"]["rows"][2].update(hidden=["9", "9"]),
         lambda run: run["settings"].update(s="2"),
     ],
 )

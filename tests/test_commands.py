@@ -30,7 +30,7 @@ def test_run_records_with_a_prediction_and_leaves_the_form_alone():
     cli("run", "--activation", "Identity", "--predict", "half")
     cli("run", "--network", "net.json", "--data", "moons", "--hold-out", "0.25", "--predict", "no idea")
     lab = new_lab()
-    assert [(run.lesson, run.outcome.total) for run in lab.journal.log.runs] == [
+    assert [(run.lesson, run.outcome.tally.total) for run in lab.journal.log.runs] == [
         ("ablation", 4),
         ("bench", 150),
     ]

@@ -36,7 +36,7 @@ def test_the_answer_key_is_computed():
         ("t = 1.5", "t = 2", "step 1 (vote), goal 1: the solution does not meet it: its accuracy is 62.5%"),
         ("t = 1.5", "u = 1.5", "step 1 (vote), solution: there is no 'u' in this step. Use one of: t."),
         ("accuracy_at_least = 100", "count = 0", "count"),
-        ("hint =", "hnit =", "step 1: it contains unknown field `hnit`"),
+        ("hint =", "hnit =", "step 1: it contains the unknown field `hnit`"),
         ("step = 0.5", "step = true", "knobs.t.step"),
         ('"-t"', '"-q"', "add it under [knobs]"),
         ('"-t"', '"__import__(1)"', "is not a number"),

@@ -182,5 +182,5 @@ async def test_training(monkeypatch):
             await student.press("escape")
         await go_on(student)
         await student.run({"Activation": "identity"})
-        assert student.lab.shown.outcome.correct <= 3
+        assert student.lab.shown.outcome.tally.correct <= 3
         assert student.lab.now.course.steps_met == 5

@@ -47,14 +47,14 @@ def test_all_fifty_presets(activation, s, threshold):
     right = 0
     for name, (point, label) in zip("ABCD", oracle.CORNERS):
         before, after, score = oracle.ablation(activation, Fraction(s), Fraction(threshold), *point)
-        assert [numbers(outcome.facts[f"{kind} {name}"]) for kind in ("Wx", "h", "score")] == [
+        assert [numbers(", ".join(outcome.facts()[f"{kind} {name}"])) for kind in ("Wx", "h", "score")] == [
             before,
             after,
             [score],
         ]
-        assert outcome.facts[f"class {name}"] == str(int(score > 0))
+        assert outcome.facts()[f"class {name}"] == (str(int(score > 0)),)
         right += (score > 0) == label
-    assert (outcome.correct, outcome.total) == (right, 4)
+    assert (outcome.tally.correct, outcome.tally.total) == (right, 4)
 
 
 def test_a_tenth_and_two_tenths_less_three_tenths_is_zero():

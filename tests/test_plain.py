@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 
 from tests.drive import cli, new_lab
-from xor_tui.experiments.guesses import guessables
 from xor_tui.experiments.kinds import fill
 from xor_tui.lessons.loader import TEACHING_ORDER, built_in
 
@@ -17,7 +16,7 @@ def script_for(lesson):
             yield from (f"set {name} {value}" for name, value in settings.items())
             if any(getattr(goal, "guessed", ()) for goal in step.goals):
                 experiment = fill(lesson.experiments[step.experiment], lesson.reference(step) | settings)
-                yield from ["guess", *(" ".join("1" * each.size) for each in guessables(experiment))]
+                yield from ["guess", *(" ".join("1" * each.size) for each in experiment.guessables())]
             yield from ["predict I expect so, because of the weights", "run"]
         if any(hasattr(goal, "fields") for goal in step.goals):
             yield from [
@@ -65,7 +64,7 @@ def test_plots_are_told_in_words_and_mistakes_lose_nothing():
     ):
         assert words in said
     assert "\x1b" not in said
-    assert new_lab().now.course.runs[0].guesses == {"h C": "(0, 2)"}
+    assert new_lab().now.course.runs[0].guesses == {"h C": ("0", "2")}
 
 
 def test_the_bench_and_a_grid_past_the_limit():
@@ -92,7 +91,7 @@ def test_the_bench_and_a_grid_past_the_limit():
             "1,000,300,030,001 points; the limit is 2,000,000",
         )
     )
-    assert new_lab().journal.log.runs[0].outcome.trained.epoch == 50
+    assert new_lab().journal.log.runs[0].outcome.epoch == 50
 
 
 def test_a_new_prediction_after_a_rewind_makes_a_new_run():
@@ -120,7 +119,7 @@ def test_the_bench_records_the_seed_that_is_open_and_restores_a_recipe():
     ]
     cli("--plain", "--lesson", "bench", lines="\n".join([*lines, "set rate 2", "history 1", "restore"]))
     lab = new_lab()
-    assert [run.outcome.correct == 4 for run in lab.now.course.runs] == [True, False]
+    assert [run.outcome.tally.correct == 4 for run in lab.now.course.runs] == [True, False]
     assert lab.now.workspace.value("rate") == "1"
 
 

@@ -21,7 +21,7 @@ from xor_tui.data.loading import open_file
 from xor_tui.data.network_file import read_network
 from xor_tui.data.source import CsvFile
 from xor_tui.errors import Refusal
-from xor_tui.experiments.kinds import Apply, ready
+from xor_tui.experiments.apply import Apply
 from xor_tui.experiments.perform import perform
 from xor_tui.lab.lab import Lab
 from xor_tui.lab.playthrough import solve
@@ -113,7 +113,7 @@ def test_networks(data):
     mutate(network, data)
     Path("net.json").write_text(json.dumps(network))
     with result_or_refusal():
-        assert perform(ready(Apply(read_network(Path("net.json"))))).total == 4
+        assert perform(Apply(read_network(Path("net.json"))).ready()).tally.total == 4
 
 
 @settings(fuzz, max_examples=150)

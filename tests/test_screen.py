@@ -198,7 +198,7 @@ async def test_the_bench_opens_a_file_trains_pauses_and_rewinds(monkeypatch):
         await student.set("Train from", "random")
         await student.press("ctrl+t", "escape")
         await student.run()
-        assert (student.lab.shown.outcome.correct, student.lab.shown.outcome.trained.epoch) == (10, 500)
+        assert (student.lab.shown.outcome.tally.correct, student.lab.shown.outcome.epoch) == (10, 500)
 
 
 async def test_a_seat_is_offered_no_path():
@@ -225,7 +225,7 @@ async def test_words_typed_in_a_setting_are_not_lost_and_a_bad_guess_gets_the_fo
         assert "is not 2 numbers" in student.screen
         await student.type("2,0")
         await student.press("ctrl+r")
-        assert student.lab.shown.guesses == {"h D": "(2, 0)"}
+        assert student.lab.shown.guesses == {"h D": ("2", "0")}
 
 
 def test_ascii_keeps_the_meaning_and_the_width():

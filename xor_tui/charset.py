@@ -1,12 +1,22 @@
 """What this terminal can show."""
 
 import codecs
+import locale
 import os
 import sys
 from contextlib import suppress
 from dataclasses import dataclass
 
 from xor_tui.text import to_ascii, width_of
+
+
+def _clients_encoding() -> str:
+    """SSH passes the student's locale on, and Python assumes UTF-8 when the server lacks that locale."""
+    names = (os.environ.get(name, "") for name in ("LC_ALL", "LC_CTYPE", "LANG"))
+    name = next((name for name in names if name and name != "C.UTF-8"), "")  # that one is Python's own guess
+    with suppress(LookupError):
+        return codecs.lookup(locale.normalize(name).partition(".")[2]).name if "." in name else ""
+    return ""
 
 
 @dataclass(frozen=True)
@@ -18,17 +28,8 @@ class Charset:
     @classmethod
     def of_terminal(cls, wants_ascii: bool) -> "Charset":
         encoding = codecs.lookup(sys.stdout.encoding).name
-        # SSH passes the student's locale on, and Python assumes UTF-8 when the server lacks it.
-        names = (os.environ.get(name, "") for name in ("LC_ALL", "LC_CTYPE", "LANG"))
-        locale = next(
-            (name for name in names if name and name != "C.UTF-8"), ""
-        )  # that one is Python's own guess
-        with suppress(LookupError):
-            encoding = (
-                codecs.lookup(locale.partition(".")[2].partition("@")[0]).name
-                if encoding == "utf-8"
-                else encoding
-            )
+        if encoding == "utf-8":
+            encoding = _clients_encoding() or encoding
         is_old = os.environ.get("TERM", "").startswith("vt")
         return cls(
             encoding, wants_ascii or is_old or encoding != "utf-8", not (is_old or os.environ.get("NO_COLOR"))

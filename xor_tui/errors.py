@@ -1,5 +1,7 @@
 """The errors that users are meant to read."""
 
+import os
+
 
 class LabError(Exception):
     """Something failed, and the message says what in plain words."""
@@ -16,3 +18,10 @@ class Refusal(LabError):
 def quoted(text: str, limit: int = 30) -> str:
     """A user's text, short enough to sit inside a message."""
     return repr(text if len(text) <= limit else text[: limit - 3] + "...")
+
+
+def unexpected(error: Exception) -> str:
+    """What to tell a user about a fault of the lab's own. Under XOR_TUI_DEBUG it is raised again."""
+    if os.environ.get("XOR_TUI_DEBUG"):
+        raise error
+    return f"Internal error ({type(error).__name__}: {error}). XOR_TUI_DEBUG=1 shows where."

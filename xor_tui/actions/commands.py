@@ -6,7 +6,7 @@ from functools import partial
 
 from xor_tui.actions import csv_data, documents, running, steps, training
 from xor_tui.actions.ui import Option, Ui, confirm
-from xor_tui.experiments.kinds import Train
+from xor_tui.experiments.train import as_training
 from xor_tui.lab.lab import Lab
 from xor_tui.views.results import headline, set_up
 
@@ -21,11 +21,11 @@ class Command:
 
 
 def _on_bench(lab: Lab) -> bool:
-    return bool(lab.now.bench)
+    return lab.now.workspace.is_live
 
 
 def _in_lesson(lab: Lab) -> bool:
-    return not lab.now.bench
+    return lab.now.workspace.has_steps
 
 
 def _has_files(lab: Lab) -> bool:
@@ -33,11 +33,11 @@ def _has_files(lab: Lab) -> bool:
 
 
 def _can_train(lab: Lab) -> bool:
-    return _on_bench(lab) or isinstance(lab.now.experiment, Train)
+    return _on_bench(lab) or bool(as_training(lab.now.experiment))
 
 
 def _has_result(lab: Lab) -> bool:
-    return bool(lab.now.bench or lab.now.course.runs)
+    return _on_bench(lab) or bool(lab.now.course.runs)
 
 
 def _history(ui: Ui) -> None:
@@ -59,12 +59,16 @@ def _undo(ui: Ui) -> None:
 
 
 def _quit(ui: Ui) -> None:
+    warnings = []
     if problem := ui.lab.journal.problem:
-        text = (
+        warnings.append(
             f"Your latest work is not saved: {problem}. If you quit, the lab saves a copy elsewhere or "
             "prints your report."
         )
-        confirm(ui, "Quit?", text, "Yes, quit", ui.leave)
+    if ui.lab.has_unfinished_training:
+        warnings.append("Training has not finished. If you quit, it is not recorded, and cannot go on later.")
+    if warnings:
+        confirm(ui, "Quit?", " ".join(warnings), "Yes, quit", ui.leave)
     else:
         ui.leave()
 

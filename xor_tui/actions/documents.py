@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from xor_tui.actions.ui import Option, Ui
+from xor_tui.data.network_file import network_text, numpy_script, read_network
 from xor_tui.errors import Refusal
 from xor_tui.files import free_name, user_path, write_new
 from xor_tui.lab.bench import Bench
@@ -72,8 +73,8 @@ def export_report(ui: Ui) -> None:
 
 
 def bench_of(ui: Ui) -> Bench:
-    if bench := ui.lab.now.bench:
-        return bench
+    if isinstance(workspace := ui.lab.now.workspace, Bench):
+        return workspace
     raise Refusal("That works on the bench.")
 
 
@@ -85,21 +86,15 @@ def _hand_over(ui: Ui, what: str, name: str, text: str) -> None:
 
 
 def save_network(ui: Ui) -> None:
-    from xor_tui.data.network_file import network_text
-
     _hand_over(ui, "the network", "network.json", network_text(bench_of(ui).state.network))
 
 
 def export_script(ui: Ui) -> None:
-    from xor_tui.data.network_file import numpy_script
-
     _hand_over(ui, "the script", "network.py", numpy_script(bench_of(ui).state.network))
 
 
 def load_network(ui: Ui) -> None:
     def load(typed: str) -> None:
-        from xor_tui.data.network_file import read_network
-
         path = regular_file(typed)
         with ui.lab.changing():
             bench_of(ui).use_network(read_network(path))

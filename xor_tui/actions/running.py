@@ -4,64 +4,53 @@ from collections.abc import Callable
 
 from xor_tui.actions import training
 from xor_tui.actions.ui import Option, Ui, confirm
-from xor_tui.data.source import MOST_ROWS, Source, table_rows
+from xor_tui.data.source import MOST_ROWS, table_rows
 from xor_tui.errors import Refusal
-from xor_tui.experiments.kinds import Apply, Experiment, Train, is_quick
-from xor_tui.experiments.run import Outcome, Run, unrecorded
+from xor_tui.experiments import numeric
+from xor_tui.experiments.kind import Subject
+from xor_tui.experiments.perform import perform
+from xor_tui.experiments.run import Run, unrecorded
+from xor_tui.experiments.train import as_training
 from xor_tui.lab.lab import Lab
-from xor_tui.model.network import Network
 from xor_tui.model.numbers import counted, parse_whole
+from xor_tui.views import drawing
 from xor_tui.views.blocks import Block, Heading
 from xor_tui.views.formulas import arithmetic, definitions, network_blocks
-from xor_tui.views.results import network_of
 from xor_tui.views.runs import run_blocks
 
 
-def outcome_for(experiment: Experiment) -> Outcome:
-    from xor_tui.experiments.perform import perform
-
-    return perform(experiment)
-
-
 def run(ui: Ui) -> None:
-    lab, live = ui.lab, ui.lab.live
-    trained = live and live.finished and live.outcome and live.outcome.trained
-    if (
-        lab.now.bench
-        and live
-        and live.outcome
-        and trained
-        and trained.network in (None, lab.now.bench.state.network)
-    ):
-        ui.show_run(lab.record(lab.prepare(live.experiment), live.outcome))
-    elif isinstance(lab.now.experiment, Train):
+    lab, workspace = ui.lab, ui.lab.now.workspace
+    trained = lab.live.as_run() if lab.live and lab.live.finished and workspace.is_live else None
+    if trained and trained.subject in (None, workspace.snapshot()):
+        ui.show_run(lab.record(lab.prepare(trained.experiment), trained.outcome))
+    elif as_training(lab.now.experiment):
         training.start(ui)
     else:
-        prepared = lab.prepare()
+        plan = lab.prepare()
         ui.work(
-            lambda: outcome_for(prepared.experiment),
-            lambda outcome: ui.show_run(lab.record(prepared, outcome)),
-            quick=is_quick(prepared.experiment),
+            lambda: perform(plan.experiment),
+            lambda outcome: ui.show_run(lab.record(plan, outcome)),
+            quick=plan.experiment.is_quick,
         )
 
 
 def in_view(lab: Lab) -> Callable[[], Run]:
     """The run that the plot shows. On the bench that is the live state, computed when it is called for."""
-    now = lab.now
-    found = lab.shown or (
-        None if now.bench else next(reversed(now.course.runs_in(now.step) or now.course.runs), None)
-    )
-    if found:
-        return lambda: found
-    if not now.bench:
-        raise Refusal("There is no result yet. Predict and run first.")
-    state = now.bench.state
-    return lambda: unrecorded(now.lesson.id, state, outcome_for(state))
+    now, shown = lab.now, lab.shown
+    if shown:
+        return lambda: shown
+    if now.workspace.is_live:
+        state = now.workspace.experiment()
+        return lambda: unrecorded(now.lesson.id, state, perform(state))
+    if runs := now.course.runs_in(now.step) or now.course.runs:
+        return lambda: runs[-1]
+    raise Refusal("There is no result yet. Predict and run first.")
 
 
-def network_in(run: Run) -> tuple[Network, Source]:
-    if found := network_of(run):
-        return found
+def _subject_of(run: Run) -> Subject:
+    if subject := run.subject:
+        return subject
     raise Refusal("That run has no network.")
 
 
@@ -74,7 +63,7 @@ def show_details(ui: Ui, run: Run) -> None:
     ui.work(
         lambda: run_blocks(course, run, 76),
         lambda blocks: ui.page(f"Run {course.number(run)}", blocks),
-        quick=is_quick(run.experiment),
+        quick=run.experiment.is_quick,
     )
 
 
@@ -82,25 +71,24 @@ def show_arithmetic(ui: Ui, row: int) -> None:
     shown = in_view(ui.lab)
 
     def worked() -> tuple[str, list[Block]]:
-        from xor_tui.data.loading import load
-        from xor_tui.model.evaluate import trace
-
         run = shown()
-        network, source = network_in(run)
-        data = load(source)
+        network, source, _ = _subject_of(run)
+        data = numeric.loading.load(source)
         if row >= len(data):
             raise Refusal(f"The data has {counted(len(data), 'row')}.")
-        blocks = arithmetic(network, source, trace(network, data, [row])[0], int(data.labels[row]))
+        blocks = arithmetic(
+            network, source, numeric.evaluate.trace(network, data, [row])[0], int(data.labels[row])
+        )
         return f"The arithmetic for {data.name(row)}, {title_of(ui.lab, run)}", blocks
 
-    ui.work(worked, lambda page: ui.page(*page), quick=not ui.lab.now.bench)
+    ui.work(worked, lambda page: ui.page(*page), quick=not ui.lab.now.workspace.is_live)
 
 
 def ask_row(ui: Ui) -> None:
     shown = ui.lab.shown
     in_view(ui.lab)
     experiment = shown.experiment if shown else ui.lab.now.experiment
-    names = [row.name.casefold() for row in table_rows(getattr(experiment, "data", "corners"))]
+    names = [row.name.casefold() for row in table_rows((experiment and experiment.source) or "corners")]
 
     def show(typed: str) -> None:
         name = typed.strip().casefold()
@@ -113,10 +101,9 @@ def ask_row(ui: Ui) -> None:
 
 def show_network(ui: Ui) -> None:
     experiment = ui.lab.now.experiment
-    network = getattr(experiment, "network", None)
-    if not experiment or not network:
+    if not (experiment and experiment.given):
         raise Refusal("This step has no fixed network to show.")
-    data = experiment.data  # type: ignore[union-attr]
+    network, data, _ = experiment.given
     ui.page(
         "The network", [*network_blocks(network, data), Heading("Its activations"), *definitions(network)]
     )
@@ -134,15 +121,12 @@ def prove(ui: Ui) -> None:
             )
 
         def proved() -> tuple[str, list[Block]]:
-            from xor_tui.experiments import proofs
-            from xor_tui.views.proofs import verdict_blocks
-
-            run = shown()
-            network, data = network_in(run)
+            run, proofs = shown(), numeric.proofs
+            network, data, _ = _subject_of(run)
             verdict = (
                 proofs.of_hidden(data, network) if of_hidden else proofs.of_inputs(data, network.features)
             )
-            return f"Proof, {title_of(lab, run)}", verdict_blocks(verdict)
+            return f"Proof, {title_of(lab, run)}", drawing.proofs.verdict_blocks(verdict)
 
         def show(page: tuple[str, list[Block]]) -> None:
             if of_hidden:
@@ -153,7 +137,7 @@ def prove(ui: Ui) -> None:
 
     options = [Option("Its hidden points", lambda: ask(True)), Option("Its inputs", lambda: ask(False))]
     experiment = lab.shown.experiment if lab.shown else lab.now.experiment
-    is_flat = isinstance(experiment, Apply) and not experiment.network.hidden
+    is_flat = experiment and experiment.given and not experiment.given.network.hidden
     ui.choose(
         "Can one line separate the classes?", options[::-1] if is_flat else options, "For the run in view:"
     )

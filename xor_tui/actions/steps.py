@@ -5,7 +5,7 @@ from functools import partial
 from xor_tui.actions.ui import Option, Ui, confirm
 from xor_tui.errors import Refusal
 from xor_tui.lab.progress import Course
-from xor_tui.lessons.schema import Lesson, Step, WrittenGoal
+from xor_tui.lessons.schema import Lesson, Step
 from xor_tui.model.numbers import counted
 from xor_tui.views.blocks import Para, paragraphs
 from xor_tui.views.guide import step_blocks
@@ -74,9 +74,7 @@ def reveal(ui: Ui) -> None:
         ui.lab.note("revealed")
         ui.page("The argument", paragraphs(now.step.argument))
 
-    unwritten = any(
-        isinstance(each.goal, WrittenGoal) and not each.is_met for each in now.course.goals(now.step)
-    )
+    unwritten = any(each.goal.command == "explain" and not each.is_met for each in now.course.goals(now.step))
     if unwritten and not now.course.has_done(now.step, "revealed"):
         confirm(
             ui,

@@ -1,27 +1,25 @@
 """Starting, pausing, stepping and rewinding training, and opening one seed of many."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from xor_tui.actions.ui import Option, Ui
 from xor_tui.errors import Refusal
-from xor_tui.experiments.kinds import Train
-from xor_tui.experiments.run import Outcome, unrecorded
+from xor_tui.experiments.run import unrecorded
+from xor_tui.experiments.train import Train, Trained, as_trained, as_training
+from xor_tui.experiments.training_session import TrainingSession
 from xor_tui.lab.lab import Lab
 from xor_tui.model.numbers import parse_whole
 from xor_tui.model.view import View
 from xor_tui.views.blocks import Block, Para
 from xor_tui.views.formulas import network_blocks
-from xor_tui.views.training import start_sentence
-
-if TYPE_CHECKING:
-    from xor_tui.experiments.training_session import TrainingSession
+from xor_tui.views.kinds.presenter import plane_of
+from xor_tui.views.kinds.train import TrainPresenter
 
 
-def _with_live(ui: Ui, then: Callable[["TrainingSession"], None], *, even_finished: bool = False) -> None:
+def _with_live(ui: Ui, then: Callable[[TrainingSession], None], *, even_finished: bool = False) -> None:
     live = ui.lab.live
     # A recorded run can be replayed, until a new prediction asks for a new run.
-    is_replay = live and not (live.run or ui.lab.now.bench)
+    is_replay = live and not (live.plan or ui.lab.now.workspace.is_live)
     wants_new = is_replay and ui.lab.journal.text(ui.lab.now.draft_key).strip()
     if live and (even_finished or not (live.finished or wants_new)):
         then(live)
@@ -30,7 +28,7 @@ def _with_live(ui: Ui, then: Callable[["TrainingSession"], None], *, even_finish
 
 
 def start(ui: Ui) -> None:
-    def go(live: "TrainingSession") -> None:
+    def go(live: TrainingSession) -> None:
         live.is_running = True
         ui.watch(live)
 
@@ -44,13 +42,13 @@ def start_or_pause(ui: Ui) -> None:
         start(ui)
 
 
-def rested(ui: Ui, live: "TrainingSession") -> None:
+def rested(ui: Ui, live: TrainingSession) -> None:
     if run := ui.lab.training_rested(live):
         ui.show_run(run)
 
 
-def _by_hand(ui: Ui, move: Callable[["TrainingSession"], object], *, even_finished: bool) -> None:
-    def go(live: "TrainingSession") -> None:
+def _by_hand(ui: Ui, move: Callable[[TrainingSession], object], *, even_finished: bool) -> None:
+    def go(live: TrainingSession) -> None:
         def moved(_: object) -> None:
             ui.watch(live)
             rested(ui, live)
@@ -69,59 +67,49 @@ def rewind(ui: Ui) -> None:
     _by_hand(ui, lambda live: live.rewind(), even_finished=True)
 
 
-def batch_in_view(lab: Lab) -> tuple[Train, Outcome] | None:
-    live = lab.live
-    candidates = [
-        (run.experiment, run.outcome)
-        for run in (*lab.now.course.runs_in(lab.now.step), *filter(None, [lab.shown]))
-    ]
-    if live and live.outcome and not live.is_running and not lab.shown:
-        candidates.append((live.experiment, live.outcome))
-    for experiment, outcome in reversed(candidates):
-        if isinstance(experiment, Train) and experiment.seeds != "1":
-            return experiment, outcome
+def batch_in_view(lab: Lab) -> tuple[Train, Trained] | None:
+    paused = lab.live.as_run() if lab.live and not lab.live.is_running else None
+    for run in filter(None, [lab.shown or paused, *reversed(lab.now.course.runs_in(lab.now.step))]):
+        experiment, batch = as_training(run.experiment), as_trained(run.outcome)
+        if experiment and batch and len(batch.correct) > 1:
+            return experiment, batch
     return None
 
 
+def _seed_blocks(experiment: Train, start: Trained) -> list[Block]:
+    if not (subject := experiment.subject(start)):
+        return [Para("This start diverged: its steps overshot until the weights were huge. Lower the rate.")]
+    views = [View(), View("inputs")] if subject.network.hidden else [View("inputs")]
+    return [
+        Para(TrainPresenter(experiment).start_sentence(start), "bold"),
+        *network_blocks(subject.network, subject.data, 8),
+        *(plane_of(subject, view) for view in views),
+    ]
+
+
 def open_seed(ui: Ui) -> None:
-    lab, found = ui.lab, batch_in_view(ui.lab)
-    if not found or not found[1].trained:
+    lab = ui.lab
+    if not (found := batch_in_view(lab)):
         raise Refusal("Train many starts first.")
-    experiment, batch, rows, recipe = found[0], found[1].trained, found[1].total, found[0].recipe
+    experiment, batch = found
+    rows, recipe = batch.tally.total, experiment.recipe
 
-    def look(seed: int) -> tuple[Outcome, list[Block]]:
-        from xor_tui.experiments.training_session import TrainingSession
-        from xor_tui.views.figures import plane_of
-
+    def look(seed: int) -> tuple[Trained, list[Block]]:
         live = lab.live
         if not (live and live.experiment == experiment and live.trainer.epoch == batch.epoch):
-            live = TrainingSession(
-                experiment, allowance=lab.allowance
-            )  # the whole batch again, for the very same weights
+            # The whole batch again, for the very same weights.
+            live = TrainingSession(lab.lesson.id, experiment, allowance=lab.allowance)
             live.advance(batch.epoch)
-        outcome = live.look(seed)
-        assert outcome.trained
-        network, run = outcome.trained.network, unrecorded(lab.lesson.id, experiment, outcome)
-        if not network:
-            return outcome, [
-                Para("This start diverged: its steps overshot until the weights were huge. Lower the rate.")
-            ]
-        told = start_sentence(recipe, outcome)
-        planes = [
-            plane_of(run, view)
-            for view in dict.fromkeys([View() if network.hidden else View("inputs"), View("inputs")])
-        ]
-        return outcome, [Para(told, "bold"), *network_blocks(network, experiment.data, 8), *planes]
+        start = live.look(seed)
+        return start, _seed_blocks(experiment, start)
 
-    def show(looked: tuple[Outcome, list[Block]]) -> None:
-        outcome, blocks = looked
-        assert outcome.trained
-        if lab.now.bench and outcome.trained.network:
-            with lab.changing(keep_training=True):
-                lab.now.bench.restore(unrecorded(lab.lesson.id, experiment, outcome))
-        elif outcome.correct < rows:
+    def show(looked: tuple[Trained, list[Block]]) -> None:
+        start, blocks = looked
+        if lab.now.workspace.is_live and start.network:
+            lab.restore(unrecorded(lab.lesson.id, experiment, start), keep_training=True)
+        elif not start.tally.is_perfect:
             lab.note("opened-stuck")
-        ui.page(f"Seed {outcome.trained.seed}", blocks)
+        ui.page(f"Seed {start.seed}", blocks)
 
     def open_it(seed: int) -> None:
         ui.work(lambda: look(seed), show)

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from xor_tui.experiments.run import Run
+from xor_tui.experiments.training_session import TrainingSession
 from xor_tui.lab.lab import Lab
 from xor_tui.views.blocks import Block
-
-if TYPE_CHECKING:
-    from xor_tui.experiments.training_session import TrainingSession
 
 Result = TypeVar("Result")
 
@@ -48,7 +46,7 @@ class Ui(Protocol):
 
     def explain(self) -> None: ...
 
-    def watch(self, live: "TrainingSession") -> None:
+    def watch(self, live: TrainingSession) -> None:
         """Show training, and keep it going while `live.is_running`."""
 
     def leave(self) -> None: ...

@@ -3,12 +3,13 @@
 from collections import Counter, defaultdict
 
 from xor_tui.classroom.students import Student
-from xor_tui.experiments.guesses import Mark, marks
+from xor_tui.experiments.guesses import Mark
+from xor_tui.experiments.values import shown_vector
 from xor_tui.lab.progress import Course
 from xor_tui.model.numbers import counted
 from xor_tui.views.blocks import Block, Bullets, Heading, Para, Quote, Table
 from xor_tui.views.report import progress, writing
-from xor_tui.views.results import headline, set_up
+from xor_tui.views.results import GUESS_ROOM, headline, set_up
 
 MOST_MISTAKES = 15
 
@@ -77,7 +78,7 @@ def _mistakes(students: list[Student]) -> Block:
         firsts = {(run.step, run.experiment): run for run in reversed(course.every_run) if run.guesses}
         for run in firsts.values():
             asked = f"{course.lesson.id}: {run.step}", set_up(course, run)
-            for mark in marks(run):
+            for mark in run.marks:
                 guesses[(*asked, mark.asked.fact)].append(mark)
     wrong = {
         question: missed
@@ -93,8 +94,8 @@ def _mistakes(students: list[Student]) -> Block:
             [
                 *question,
                 f"{len(wrong[question])} of {len(guesses[question])}",
-                wrong[question][0].actual,
-                f"{guess}, by {count}",
+                shown_vector(wrong[question][0].actual),
+                f"{shown_vector(guess, GUESS_ROOM)}, by {count}",
                 stage,
             ]
         )

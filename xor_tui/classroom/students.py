@@ -8,15 +8,14 @@ from pathlib import Path
 
 from xor_tui.data.source import CsvFile
 from xor_tui.errors import LabError, Refusal
-from xor_tui.experiments.kinds import Apply, Experiment, Learned, Template, Train, fill, ready
-from xor_tui.experiments.perform import perform
+from xor_tui.experiments.kinds import AnyTemplate, Experiment, fill
+from xor_tui.experiments.learned import NothingLearned
+from xor_tui.experiments.perform import disputed
 from xor_tui.experiments.run import Run
-from xor_tui.experiments.training_session import TrainingSession
 from xor_tui.files import read_bytes
 from xor_tui.lab.progress import NAME, Course, courses
 from xor_tui.lessons.loader import BUILT_IN
 from xor_tui.log.format import MOST_MEGABYTES, SAVED, Log, UnreadableLog, decode
-from xor_tui.model.recipe import SHARED_SERVER
 from xor_tui.text import one_line
 
 
@@ -124,60 +123,25 @@ def _check(student: Student) -> None:
 
 
 def _mismatch(course: Course, run: Run) -> str:
-    experiment, step = run.experiment, course.step_of(run)
-    data = getattr(experiment, "data", None)
+    data, step = run.experiment.source, course.step_of(run)
     if isinstance(data, CsvFile) and not data.rows:  # a path in someone else's log is never opened
         raise LabError("its data file is too large to be in the log.")
-    template = step and course.lesson.experiments[step.experiment]
-    is_built_in = course.lesson.id in BUILT_IN
-    if (
-        is_built_in
-        and template
-        and run.settings
-        and _made_by(template, tuple(run.settings.items())) not in (None, experiment)
-    ):
-        return "its settings do not match its experiment."
-    if isinstance(experiment, Train):
-        return _training_mismatch(experiment, run)
-    if (outcome := perform(experiment)) == run.outcome:
-        return ""
-    differing = [
-        name
-        for name in outcome.facts | run.outcome.facts
-        if outcome.facts.get(name) != run.outcome.facts.get(name)
-    ]
-    return (
-        f"the recorded result does not match the recomputed one ({', '.join(differing[:3]) or 'accuracy'})."
-    )
+    if facts := disputed(run.kind, run.outcome, run.version == 1):
+        return f"the recorded result does not match the recomputed one ({', '.join(facts[:3])})."
+    if step and run.settings and course.lesson.id in BUILT_IN:
+        template = course.lesson.experiments[step.experiment]
+        if not _could_make(template, tuple(run.settings.items()), run.experiment):
+            if run.version == 1:
+                raise LabError("its result is right, but the lesson no longer gives it for those settings.")
+            return "its settings do not match its experiment."
+    return ""
 
 
 @lru_cache(maxsize=4096)
-def _made_by(template: Template, settings: tuple[tuple[str, str], ...]) -> Experiment | str | None:
+def _could_make(template: AnyTemplate, settings: tuple[tuple[str, str], ...], experiment: Experiment) -> bool:
     try:
-        filled = fill(template, dict(settings))
-        return None if isinstance(filled, Learned) else ready(filled)
-    except Refusal as refusal:
-        return str(refusal)
-
-
-@lru_cache(maxsize=256)
-def _solved_again(experiment: Train) -> int:
-    try:
-        return int(TrainingSession(experiment, allowance=SHARED_SERVER).finish().facts["solved"])
-    except Refusal as refusal:
-        raise LabError("its training is too large to repeat here.") from refusal
-
-
-def _training_mismatch(experiment: Train, run: Run) -> str:
-    """Training magnifies rounding, which differs between machines: 1% of the starts may differ."""
-    outcome, trained = run.outcome, run.outcome.trained
-    assert trained
-    if trained.network and perform(Apply(trained.network, experiment.data)).correct != outcome.correct:
-        return "the recorded accuracy does not match the recorded weights."
-    solved = trained.correct.count(outcome.total)
-    if (
-        outcome.facts.get("solved") != str(solved)
-        or abs(solved - _solved_again(experiment)) > len(trained.correct) // 100
-    ):
-        return "the recorded result does not match the recomputed one (solved)."
-    return ""
+        return fill(template, dict(settings)).made(()) == experiment
+    except NothingLearned:  # the weights are the student's own
+        return True
+    except Refusal:
+        return False

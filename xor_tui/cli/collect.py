@@ -3,20 +3,21 @@
 import gc
 from argparse import Namespace
 
+from xor_tui.classroom.gradebook import gradebook
+from xor_tui.classroom.hand_in import hand_in as hand_over
+from xor_tui.classroom.overview import overview
+from xor_tui.classroom.students import read_class
 from xor_tui.cli.logs import open_journal
 from xor_tui.cli.output import print_json, print_utf8, refuse_to_replace, tell
 from xor_tui.files import write_new
+from xor_tui.views.markdown import to_markdown
 
 
 def collect(options: Namespace) -> None:
-    from xor_tui.classroom.gradebook import gradebook
-    from xor_tui.classroom.overview import overview
-    from xor_tui.classroom.students import read_class
-    from xor_tui.views.markdown import to_markdown
-
     refuse_to_replace(options.csv, options.force)
+    gc.disable()  # the logs live to the end, so the collector would walk them for nothing
     students = read_class(options.paths)
-    gc.freeze()  # the logs live to the end, so the collector need not walk them
+    gc.freeze()
     gc.enable()
     if options.json:
         entries = [
@@ -39,6 +40,4 @@ def collect(options: Namespace) -> None:
 
 
 def hand_in(options: Namespace) -> None:
-    from xor_tui.classroom import hand_in
-
-    tell(f"Handed in as {hand_in.hand_in(open_journal(options.log).log, options.folder)}")
+    tell(f"Handed in as {hand_over(open_journal(options.log).log, options.folder)}")

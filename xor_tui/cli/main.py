@@ -1,12 +1,11 @@
 """The entry point. Each command's code is imported only when it is called."""
 
-import gc
 import os
 import sys
 from importlib import import_module
 
 from xor_tui.cli.arguments import parser
-from xor_tui.errors import LabError
+from xor_tui.errors import LabError, unexpected
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -16,10 +15,7 @@ def main(arguments: list[str] | None = None) -> int:
     options = parser().parse_args(arguments)
     module, _, function = options.handler.partition(":")
     try:
-        gc.disable()  # importing makes no garbage, and collecting during it costs a tenth of the start
         handler = getattr(import_module(f"xor_tui.cli.{module}"), function)
-        if module not in ("open_lab", "seat", "run", "collect"):
-            gc.enable()
         status: int = handler(options) or 0
         sys.stdout.flush()
     except BrokenPipeError:
@@ -32,16 +28,12 @@ def main(arguments: list[str] | None = None) -> int:
     except (OSError, MemoryError) as error:
         return _fail(str(error) or "Out of memory.", 1)
     except Exception as error:
-        if os.environ.get("XOR_TUI_DEBUG"):
-            raise
-        return _fail(f"Internal error ({type(error).__name__}: {error}). XOR_TUI_DEBUG=1 shows where.", 1)
-    finally:
-        gc.enable()
+        return _fail(unexpected(error), 1)
     return status
 
 
 def _fail(message: str, status: int) -> int:
-    from xor_tui.cli.output import tell
+    from xor_tui.cli.output import tell  # --help and --version need none of what it imports
 
     tell(f"xor-tui: {message}")
     return status

@@ -3,12 +3,14 @@
 import os
 import sys
 from collections.abc import Sequence
+from fractions import Fraction
 from pathlib import Path
 
 import msgspec
 
 from xor_tui.charset import Charset
 from xor_tui.errors import Refusal
+from xor_tui.model.numbers import to_float
 from xor_tui.text import visible
 from xor_tui.views.blocks import Block, to_text
 
@@ -30,10 +32,6 @@ def print_utf8(text: str) -> None:
 
 
 def _json_number(value: object) -> int | float:
-    from fractions import Fraction
-
-    from xor_tui.model.numbers import to_float
-
     assert isinstance(value, Fraction | float)  # msgspec passes on subclasses of float
     return value.numerator if isinstance(value, Fraction) and value.denominator == 1 else to_float(value)
 

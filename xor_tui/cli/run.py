@@ -5,8 +5,10 @@ from argparse import Namespace
 from xor_tui.cli.data import refuse_flags, source_of
 from xor_tui.cli.output import print_blocks, print_json, tell
 from xor_tui.data.loading import load
+from xor_tui.data.network_file import read_network
 from xor_tui.errors import LabError, Refusal
-from xor_tui.experiments.kinds import Apply, fill, ready
+from xor_tui.experiments.apply import Apply
+from xor_tui.experiments.kinds import fill
 from xor_tui.experiments.perform import perform
 from xor_tui.experiments.run import Run, unrecorded
 from xor_tui.lessons.loader import BENCH, FIRST, built_in
@@ -25,7 +27,12 @@ def run(options: Namespace) -> None:
         _record(result, settings, options)
     if content:
         print_json(content)
-        return
+    else:
+        _print(result, experiment, options)
+
+
+def _print(result: Run, experiment: Apply, options: Namespace) -> None:
+    # Scripts call `run --json` in loops, so it imports neither the views nor the log.
     from xor_tui.model.view import View
     from xor_tui.views.formulas import network_blocks
     from xor_tui.views.runs import outcome_blocks, plot_blocks
@@ -40,8 +47,6 @@ def run(options: Namespace) -> None:
 def _set_up(options: Namespace) -> tuple[str, dict[str, str], Apply]:
     settings: dict[str, str] = {}
     if options.network:
-        from xor_tui.data.network_file import read_network
-
         refuse_flags(
             options, tuple(KNOB_FLAGS.values()), "sets the ablation network, so it cannot go with --network"
         )
@@ -51,11 +56,10 @@ def _set_up(options: Namespace) -> tuple[str, dict[str, str], Apply]:
         for name, flag in KNOB_FLAGS.items():
             typed = getattr(options, flag)
             settings[name] = lesson.knobs[name].accept(lesson.knobs[name].default if typed is None else typed)
-        template = fill(lesson.experiments["main"], settings)
-        assert isinstance(template, Apply)
-        network = template.network
-    experiment = ready(Apply(network, source_of(options)))
-    assert isinstance(experiment, Apply)
+        given = fill(lesson.experiments["main"], settings).given
+        assert given
+        network = given.network
+    experiment = Apply(network, source_of(options)).ready()
     return (
         (FIRST, settings, experiment)
         if settings and experiment.data == "corners"
@@ -78,11 +82,14 @@ def _json(result: Run, experiment: Apply) -> dict[str, object]:
             "predicted": each.predicted,
             "layers": [{"pre": before, "post": after} for before, after in each.layers],
         }
+        | ({"too_close": True} if each.too_close else {})
         for label, each in zip(data.labels.tolist(), trace(network, data, range(len(data))))
     ]
     for point in points[data.used :]:
         point["held_out"] = True
-    return {"accuracy": result.outcome.correct / result.outcome.total, "points": points}
+    tally = result.outcome.tally
+    assert tally
+    return {"accuracy": tally.correct / tally.total, "points": points}
 
 
 def _record(result: Run, settings: dict[str, str], options: Namespace) -> None:

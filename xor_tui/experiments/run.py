@@ -1,32 +1,21 @@
 """A run: an experiment, its outcome, and the prediction that came before it."""
 
+from functools import lru_cache
+from typing import Any, Literal
+
 from msgspec import field
+from msgspec.structs import asdict
 
-from xor_tui.experiments.kinds import Experiment
-from xor_tui.model.network import Frozen, Network
-
-
-class Trained(Frozen, frozen=True):
-    """Where training stands. `correct` and `solved_at` have an entry per seed."""
-
-    epoch: int
-    correct: tuple[int, ...]
-    solved_at: tuple[int | None, ...]
-    curve: tuple[tuple[int, float], ...]
-    seed: int  # the one that `network` and `loss` belong to
-    network: Network | None = None  # None if it diverged
-    loss: float | None = None
-    diverged: int = 0
+from xor_tui.experiments.guesses import Mark
+from xor_tui.experiments.kind import Kind, Subject, holds_numbers
+from xor_tui.experiments.kinds import Experiment, Outcome
+from xor_tui.experiments.values import Vector, are_numbers
+from xor_tui.model.network import Frozen
 
 
-class Outcome(Frozen, frozen=True):
-    correct: int = 0
-    total: int = 0  # 0 where there is no one accuracy
-    facts: dict[str, str] = field(default_factory=dict)
-    trained: Trained | None = None
+class Plan(Frozen, frozen=True):
+    """All of a run that is fixed before its result is seen."""
 
-
-class Run(Frozen, frozen=True):
     id: str
     time: str
     lesson: str
@@ -35,9 +24,48 @@ class Run(Frozen, frozen=True):
     prediction: str
     experiment: Experiment
     settings: dict[str, str] = field(default_factory=dict)
-    guesses: dict[str, str] = field(default_factory=dict)
+    guesses: dict[str, Vector] = field(default_factory=dict)
     baseline: str = ""
-    outcome: Outcome = field(default_factory=Outcome)
+
+    def giving(self, outcome: Outcome) -> "Run":
+        return Run(**asdict(self), outcome=outcome)
+
+
+class Run(Plan, frozen=True, kw_only=True):
+    outcome: Outcome
+    version: Literal[1, 2] = 2  # of the log that first recorded it
+
+    @property
+    def kind(self) -> Kind[Any]:
+        """The experiment, for the methods that take its own type of outcome."""
+        return self.experiment
+
+    @property
+    def subject(self) -> Subject | None:
+        """The network that it applied or produced, on its data."""
+        return self.kind.subject(self.outcome)
+
+    @property
+    def marks(self) -> list[Mark]:
+        return _marks(self.kind, tuple(self.guesses.items()), self.outcome) if self.guesses else []
+
+    @property
+    def holds_together(self) -> bool:
+        return _fit(self.experiment, self.outcome) and all(map(_is_vector, self.guesses.values()))
+
+
+# A log, and a class, repeat the same few experiments.
+@lru_cache(maxsize=4096)
+def _marks(kind: Kind[Any], guesses: tuple[tuple[str, Vector], ...], outcome: Outcome) -> list[Mark]:
+    return kind.marks(dict(guesses), outcome)
+
+
+@lru_cache(maxsize=4096)
+def _fit(experiment: Experiment, outcome: Outcome) -> bool:
+    return experiment.ready() == experiment and experiment.could_give(outcome) and holds_numbers(outcome)
+
+
+_is_vector = lru_cache(maxsize=4096)(are_numbers)
 
 
 def unrecorded(lesson: str, experiment: Experiment, outcome: Outcome) -> Run:

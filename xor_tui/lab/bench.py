@@ -7,8 +7,12 @@ from msgspec.structs import replace
 
 from xor_tui.data.source import Cloud, Source, built_in, checked_source, input_names, source_name
 from xor_tui.errors import Refusal
-from xor_tui.experiments.kinds import Apply, Experiment, Train, ready
+from xor_tui.experiments.apply import Apply
+from xor_tui.experiments.guesses import Guessable
+from xor_tui.experiments.kind import Subject
+from xor_tui.experiments.kinds import Experiment
 from xor_tui.experiments.run import Run
+from xor_tui.experiments.train import OPTIONS, Train, as_training
 from xor_tui.lab.compare import weight_name
 from xor_tui.lab.workspace import Workspace
 from xor_tui.lessons.knobs import Control, Knob
@@ -23,27 +27,35 @@ FEATURES = {
     "squares": ("x1*x1", "x2*x2"),
     "both": ("x1*x2", "x1*x1", "x2*x2"),
 }
-TRAINING = ("loss", "rate", "momentum", "batch", "epochs", "seed", "seeds")
 CLOUD = {"points": "points", "noise": "noise", "data_seed": "seed", "hold_out": "hold_out"}
-SELECTORS = ("layer", "unit", "plot", "across", "up")  # they choose what is looked at, and change nothing
 
 
 @lru_cache(maxsize=4)
 def _stored(text: str) -> Apply | None:
     try:
-        experiment = ready(msgspec.json.decode(text, type=Apply))
+        return msgspec.json.decode(text, type=Apply).ready()
     except (msgspec.DecodeError, Refusal):
         return None
-    assert isinstance(experiment, Apply)
-    return experiment
 
 
 class Bench(Workspace):
+    is_live = True
+    has_steps = False
+    buttons = ("run", "train", "undo", "explain", "report")
+    first_focus = "settings"
+    selectors = ("layer", "unit", "plot", "across", "up")
+
     @cached_property
     def state(self) -> Apply:
-        start = ready(self.lesson.experiments["main"])
-        assert isinstance(start, Apply)
-        return _stored(self.journal.get(self.course.key("experiment"))) or start
+        start = self._made({}).given
+        assert start
+        return _stored(self.journal.get(self.course.key("experiment"))) or Apply.of(start)
+
+    def guessables(self, experiment: Experiment) -> list[Guessable]:
+        return []
+
+    def usual_baseline(self) -> Run | None:
+        return self.course.runs[-1] if self.course.runs else None
 
     @property
     def settings(self) -> dict[str, str]:
@@ -114,15 +126,15 @@ class Bench(Workspace):
             control("layers", len(network.hidden)),
             control("features", features),
             control("start"),
-            *(
-                control(name)
-                for name in TRAINING
-                if name not in ("seed", "seeds") or self.value("start") != "these weights"
-            ),
+            *(control(name) for name in OPTIONS if self._matters(name)),
         ]
 
+    def _matters(self, option: str) -> bool:
+        if option in ("seed", "seeds"):
+            return self.value("start") != "these weights"
+        return option != "shuffle" or self.value("batch") != "0"
+
     def entry_of(self, name: str) -> str:
-        """What `compare` calls the thing that a control sets."""
         depth, unit = self.view.layer, self.view.unit
         if name == "bias" or name[1:].isdecimal():
             return weight_name(depth, unit, None if name == "bias" else int(name[1:]) - 1)
@@ -148,54 +160,62 @@ class Bench(Workspace):
             number = int(value) if control.knob.kind == "count" else float(parse(value))
             self.use_data(msgspec.convert(msgspec.structs.asdict(data) | {CLOUD[name]: number}, Cloud))
         elif name == "activation":
-            self.use_network(editing.with_layer(network, view.layer, replace(layer, activation=value)))
+            self._edit(editing.with_layer(network, view.layer, replace(layer, activation=value)))
         elif name == "switch":
             off = {*layer.off, view.unit + 1} if value == "off" else set(layer.off) - {view.unit + 1}
-            self.use_network(editing.with_layer(network, view.layer, replace(layer, off=tuple(off))))
+            self._edit(editing.with_layer(network, view.layer, replace(layer, off=tuple(off))))
         elif name == "units":
-            self.use_network(editing.with_units(network, view.layer, int(value)))
+            self._edit(editing.with_units(network, view.layer, int(value)))
         elif name == "layers":
-            self.use_network(editing.with_hidden_layers(network, int(value)))
+            self._edit(editing.with_hidden_layers(network, int(value)))
         elif name == "features":
             if FEATURES[value] and network.inputs < 2:
                 raise Refusal("Features need two inputs.")
-            self.use_network(editing.with_inputs(network, network.inputs, FEATURES[value]))
+            self._edit(editing.with_inputs(network, network.inputs, FEATURES[value]))
         elif name == "bias" or name not in self.lesson.knobs:
             source = None if name == "bias" else int(name[1:]) - 1
-            self.use_network(editing.with_weight(network, view.layer, view.unit, source, value))
+            self._edit(editing.with_weight(network, view.layer, view.unit, source, value))
         else:
             self._put({name: value})
 
-    def use(self, experiment: Apply) -> None:
-        self.journal.put({self.course.key("experiment"): msgspec.json.encode(ready(experiment)).decode()})
+    def take(self, subject: Subject) -> None:
+        state = msgspec.json.encode(Apply.of(subject).ready()).decode()
+        self.journal.put({self.course.key("experiment"): state})
+
+    def snapshot(self) -> Subject:
+        return self.state.given
+
+    def _edit(self, network: Network) -> None:
+        """Edited weights still hold something of what they were trained on."""
+        self.take(self.state.given._replace(network=network))
 
     def use_network(self, network: Network) -> None:
-        self.use(Apply(network, self.state.data))
+        self.take(Subject(network, self.state.data))
 
     def use_data(self, data: Source) -> None:
         inputs, network = len(input_names(data)), self.state.network
         features = tuple(each for each in network.features if max(feature_parts(each)[::2]) < inputs)
-        self.use(Apply(editing.with_inputs(network, inputs, features), data))
+        self.take(Subject(editing.with_inputs(network, inputs, features), data, self.state.trained_on))
 
     def training(self) -> Train:
-        network, data = self.state.network, self.state.data
-        options = {name: self.value(name) for name in TRAINING}
+        network, data, trained_on = self.state.given
+        options = {name: self.value(name) for name in OPTIONS if self._matters(name)}
         options["loss"] = options["loss"].replace("automatic", "")
         if self.value("start") == "these weights":
-            return Train(data, network, **options | {"seed": "0", "seeds": "1"})  # type: ignore[arg-type]
-        hidden = tuple(str(len(layer.weights)) for layer in network.hidden)
-        activations = tuple(layer.activation for layer in network.hidden)
-        return Train(data, None, hidden, activations, network.features, self.value("start"), **options)
+            start = Train(data, network, trained_on=trained_on)
+        else:
+            hidden = tuple(str(len(layer.weights)) for layer in network.hidden)
+            activations = tuple(layer.activation for layer in network.hidden)
+            start = Train(data, None, hidden, activations, network.features, self.value("start"))
+        return replace(start, **options).ready()
 
     def load_reference(self) -> None:
         self.journal.put({self.course.key("experiment"): ""})
 
     def restore(self, run: Run) -> None:
-        experiment = run.experiment
-        network = run.outcome.trained.network if run.outcome.trained else getattr(experiment, "network", None)
-        if not network or not isinstance(experiment, Apply | Train):
+        if not run.subject:
             raise Refusal("That run left no network to restore.")
-        self.use(Apply(network, experiment.data))
-        if isinstance(experiment, Train):
-            recipe = {name: getattr(experiment, name) for name in TRAINING}
-            self._put(recipe | {"start": "these weights" if experiment.network else experiment.start})
+        self.take(run.subject)
+        if training := as_training(run.experiment):
+            options = {name: getattr(training, name) for name in OPTIONS}
+            self._put(options | {"start": "these weights" if training.network else training.start})

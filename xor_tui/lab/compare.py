@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from xor_tui.data.source import Cloud, CsvFile, Source, source_name
 from xor_tui.errors import Refusal
-from xor_tui.experiments.kinds import Apply, Experiment, Train
+from xor_tui.experiments.kinds import Experiment
 from xor_tui.lessons.schema import Lesson
 from xor_tui.model.network import Network, activation_title
 from xor_tui.model.numbers import parse, show
@@ -71,20 +71,9 @@ def weight_name(layer: int, unit: int, source: int | None) -> str:
 
 @lru_cache(maxsize=16)
 def _entries(experiment: Experiment) -> dict[str, str]:
-    if not isinstance(experiment, Apply | Train):
-        return {}
-    found = {
-        "kind": "training" if isinstance(experiment, Train) else "network",
-        "data": describe_data(experiment.data),
-    }
-    if isinstance(experiment, Train):
-        found |= {
-            name: getattr(experiment, name)
-            for name in ("loss", "rate", "momentum", "batch", "epochs", "seed", "seeds")
-        }
-        if not experiment.network:
-            found |= {"widths": "-".join(experiment.hidden), "activations": ", ".join(experiment.activations)}
-    return found | (_network_entries(experiment.network) if experiment.network else {})
+    found = {"data": describe_data(experiment.source)} if experiment.source else {}
+    given = experiment.given
+    return experiment.choices() | found | (_network_entries(given.network) if given else {})
 
 
 def _network_entries(network: Network) -> dict[str, str]:

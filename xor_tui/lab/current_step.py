@@ -4,19 +4,22 @@ from dataclasses import replace
 from functools import cached_property
 
 from xor_tui.errors import Refusal
-from xor_tui.experiments.guesses import Guessable, guessables
+from xor_tui.experiments.guesses import Guessable
 from xor_tui.experiments.kinds import Experiment
 from xor_tui.experiments.run import Run
 from xor_tui.lab.bench import Bench
 from xor_tui.lab.compare import Change, setting_changes
-from xor_tui.lab.progress import Course, Field
+from xor_tui.lab.progress import Course
 from xor_tui.lab.workspace import Workspace
-from xor_tui.lessons.knobs import Control, Knob, choose
+from xor_tui.lessons.goals import Field
+from xor_tui.lessons.knobs import Control, Knob
 from xor_tui.lessons.loader import BENCH
+from xor_tui.lessons.options import choose
 from xor_tui.lessons.schema import Lesson, Step
 from xor_tui.log.autosave import Journal
 
 BASELINE = "baseline"
+WORKSPACES: dict[str, type[Workspace]] = {BENCH: Bench}
 
 
 class CurrentStep:
@@ -24,8 +27,7 @@ class CurrentStep:
         self.revision = journal.revision
         self.journal, self.lesson, self.step = journal, lesson, step
         self.course = Course(journal.log, lesson)
-        self.bench = Bench(journal, self.course, step) if lesson.id == BENCH else None
-        self.workspace = self.bench or Workspace(journal, self.course, step)
+        self.workspace = WORKSPACES.get(lesson.id, Workspace)(journal, self.course, step)
         self.draft_key = self.course.draft_key(step)
         self.step_number = [each.id for each in lesson.steps].index(step.id) + 1
 
@@ -60,14 +62,7 @@ class CurrentStep:
     def baseline(self) -> Run | None:
         if self._wants_none:
             return None
-        if chosen := self.chosen_baseline:
-            return chosen
-        reference, runs = self.lesson.reference(self.step), reversed(self.course.runs)
-        if self.bench:
-            return next(runs, None)
-        if self.lesson.baseline == "reference":
-            return next((run for run in runs if run.settings == reference), None)
-        return next((run for run in runs if run.step == self.step.id), None)
+        return self.chosen_baseline or self.workspace.usual_baseline()
 
     @cached_property
     def changes(self) -> list[Change]:
@@ -105,7 +100,7 @@ class CurrentStep:
     @cached_property
     def controls(self) -> list[Control]:
         was = {change.name: change.before for change in self.changes}
-        entry = self.bench.entry_of if self.bench else str
+        entry = self.workspace.entry_of
         marked = [
             replace(control, was=was.get(entry(control.name), "")) for control in self.workspace.controls()
         ]
@@ -113,7 +108,14 @@ class CurrentStep:
 
     @cached_property
     def guessables(self) -> list[Guessable]:
-        return guessables(self.experiment) if self.experiment and not self.bench else []
+        return self.workspace.guessables(self.experiment) if self.experiment else []
+
+    def missing_guess(self, run: Run) -> Guessable | None:
+        """The first guess that a goal asks for and that a run lacks."""
+        lacking = (each for each in self.guessables if each.fact not in run.guesses)
+        return next(
+            (each for each in lacking if any(goal.wants_guess(each) for goal in self.step.goals)), None
+        )
 
     def guess_key(self, fact: str) -> str:
         return self.course.key("steps", self.step.id, "guesses", fact)

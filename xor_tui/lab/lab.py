@@ -3,26 +3,23 @@
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
-
-from msgspec.structs import replace
 
 from xor_tui.errors import Refusal
-from xor_tui.experiments.guesses import guessables
-from xor_tui.experiments.kinds import Apply, Experiment, Train, ready
-from xor_tui.experiments.run import Outcome, Run
-from xor_tui.lab.bench import SELECTORS
+from xor_tui.experiments.guesses import MOST_CHARACTERS, BadGuess
+from xor_tui.experiments.kind import Subject
+from xor_tui.experiments.kinds import Experiment, Outcome
+from xor_tui.experiments.run import Plan, Run
+from xor_tui.experiments.training_session import TrainingSession
+from xor_tui.experiments.values import Vector
 from xor_tui.lab.current_step import BASELINE, CurrentStep
 from xor_tui.lab.progress import Course
+from xor_tui.lessons.goals import Deed
 from xor_tui.lessons.knobs import Control
 from xor_tui.lessons.loader import BENCH, BUILT_IN, FIRST, TEACHING_ORDER, built_in
-from xor_tui.lessons.schema import Deed, Lesson, Step
+from xor_tui.lessons.schema import Lesson, Step
 from xor_tui.log.autosave import Journal
 from xor_tui.log.format import new_id, now
 from xor_tui.model.recipe import OWN_MACHINE, SHARED_SERVER
-
-if TYPE_CHECKING:
-    from xor_tui.experiments.training_session import TrainingSession
 
 
 class NeedsPrediction(Refusal):
@@ -35,8 +32,8 @@ class Lab:
         self.journal, self.is_seat = journal, is_seat
         self.allowance = SHARED_SERVER if is_seat else OWN_MACHINE
         self.live: TrainingSession | None = None
-        self._undo: deque[Apply] = deque(maxlen=200)
-        self._standing: CurrentStep | None = None
+        self._undo: deque[Subject] = deque(maxlen=200)
+        self._now: CurrentStep | None = None
         self.lesson = lesson or self.lesson_named(journal.get("lesson")) or built_in(FIRST)
         # This process stays on its own step, whatever another does to the log.
         self._step = Course(journal.log, self.lesson).step
@@ -47,16 +44,15 @@ class Lab:
         return built_in(name) if name in BUILT_IN else self.journal.log.lessons.get(name)
 
     def lessons(self) -> list[Lesson]:
-        own = [lesson for name, lesson in self.journal.log.lessons.items() if name not in BUILT_IN]
-        return [*map(built_in, TEACHING_ORDER), *own, built_in(BENCH)]
+        return [*map(built_in, TEACHING_ORDER), *self.journal.log.lessons.values(), built_in(BENCH)]
 
     @property
     def now(self) -> CurrentStep:
         """Everything that follows from the log, worked out once per change."""
-        standing = self._standing
-        if not standing or standing.revision != self.journal.revision or standing.step is not self._step:
-            standing = self._standing = CurrentStep(self.journal, self.lesson, self._step)
-        return standing
+        current = self._now
+        if not current or current.revision != self.journal.revision or current.step is not self._step:
+            current = self._now = CurrentStep(self.journal, self.lesson, self._step)
+        return current
 
     @property
     def shown(self) -> Run | None:
@@ -75,12 +71,12 @@ class Lab:
     def _resume(self) -> None:
         runs = self.now.course.runs_in(self._step)
         is_current = runs and runs[-1].experiment == self.now.experiment and not self.now.guesses
-        self.show(runs[-1] if is_current and not self.now.bench else None)
+        self.show(runs[-1] if is_current and not self.now.workspace.is_live else None)
 
     def _touch(self) -> None:
-        """Before any change: the log holds this lesson, without its solutions, and the student's place."""
-        steps = tuple(replace(step, solution=()) for step in self.lesson.steps)
-        self.journal.keep(replace(self.lesson, steps=steps))
+        """Before any change: the log holds the student's place, and the lesson unless it is built in."""
+        if self.lesson.id not in BUILT_IN:
+            self.journal.keep(self.lesson.for_a_log())
         place = {"lesson": self.lesson.id, self.now.course.key("step"): self._step.id}
         if any(self.journal.get(key) != value for key, value in place.items()):
             self.journal.put(place)
@@ -121,12 +117,12 @@ class Lab:
     def changing(self, *, keep_training: bool = False) -> Iterator[None]:
         """Around any change of settings: the old result leaves the table, and the bench can undo it."""
         self._touch()
-        before = self.now.bench and self.now.bench.state
+        before = self.now.workspace.snapshot()
         yield
         if not keep_training:
             self._stop_training()
         self.show(None)
-        if before and before != self.now.experiment:
+        if before and before != self.now.workspace.snapshot():
             self._undo.append(before)
 
     def control(self, name: str) -> Control:
@@ -142,7 +138,7 @@ class Lab:
         control = self.control(name)
         if control.name == BASELINE:
             self._put({self.now.course.key(BASELINE): self.now.baseline_named(typed)})
-        elif self.now.bench and control.name in SELECTORS:
+        elif control.name in self.now.workspace.selectors:
             self._touch()
             self.now.workspace.set(control, typed)
         else:
@@ -158,16 +154,16 @@ class Lab:
         with self.changing():
             self.now.workspace.load_reference()
 
-    def restore(self, run: Run) -> None:
-        with self.changing():
+    def restore(self, run: Run, *, keep_training: bool = False) -> None:
+        with self.changing(keep_training=keep_training):
             self.now.workspace.restore(run)
 
     def undo(self) -> None:
-        if not (self._undo and self.now.bench):
+        if not (self._undo and self.now.workspace.snapshot()):
             raise Refusal("There is nothing to undo.")
         self._stop_training()
         self.show(None)
-        self.now.bench.use(self._undo.pop())
+        self.now.workspace.take(self._undo.pop())
 
     # Writing and running
 
@@ -177,30 +173,31 @@ class Lab:
         self.journal.write(key, text, was)
 
     def guess(self, fact: str, typed: str) -> None:
+        if len(typed) > MOST_CHARACTERS:
+            raise BadGuess(fact, f"it holds at most {MOST_CHARACTERS:,} characters. That was not added.")
         self._put({self.now.guess_key(fact): typed})
         self.show(None)
 
-    def prepare(self, experiment: Experiment | None = None) -> Run:
-        """The run about to be made, with the prediction as it stands now and no outcome yet."""
-        standing = self.now
-        experiment = experiment or standing.workspace.experiment()
-        typed = standing.guesses
+    def prepare(self, experiment: Experiment | None = None) -> Plan:
+        """The run about to be made, with the prediction as it stands now."""
+        current, typed = self.now, self.now.guesses
+        experiment = experiment or current.workspace.experiment()
         guesses = {
-            each.fact: each.accept(typed[each.fact]) for each in guessables(experiment) if each.fact in typed
+            each.fact: each.accept(typed[each.fact]) for each in current.guessables if each.fact in typed
         }
         return self.new_run(
-            self.journal.text(standing.draft_key), experiment, standing.workspace.settings, guesses
+            self.journal.text(current.draft_key), experiment, current.workspace.settings, guesses
         )
 
     def new_run(
-        self, prediction: str, experiment: Experiment, settings: dict[str, str], guesses: dict[str, str]
-    ) -> Run:
+        self, prediction: str, experiment: Experiment, settings: dict[str, str], guesses: dict[str, Vector]
+    ) -> Plan:
         if not prediction.strip():
             raise NeedsPrediction("Write your prediction and your reason first, then run.")
         self.journal.check_room()
         course, baseline = self.now.course, self.now.baseline
         place = self.lesson.id, self._step.id, course.attempt(self._step)
-        return Run(
+        return Plan(
             new_id(),
             now(),
             *place,
@@ -211,25 +208,25 @@ class Lab:
             baseline.id if baseline else "",
         )
 
-    def add(self, prepared: Run, outcome: Outcome) -> Run:
+    def add(self, plan: Plan, outcome: Outcome) -> Run:
         """Record a run that was not predicted in the form, and leave the form as it is."""
         self._touch()
-        run = replace(prepared, outcome=outcome)
+        run = plan.giving(outcome)
         self.journal.add(run)
         return run
 
-    def record(self, prepared: Run, outcome: Outcome) -> Run:
+    def record(self, plan: Plan, outcome: Outcome) -> Run:
         """Record a run, and take its prediction and guesses out of the form."""
-        standing = self.now
+        current = self.now
         with self.journal.together():
-            run = self.add(prepared, outcome)
+            run = self.add(plan, outcome)
             if (run.lesson, run.step) == (self.lesson.id, self._step.id):
                 # Whatever was typed while a slow run was under way stays in the form.
                 self.journal.write(
-                    standing.draft_key, self.journal.text(standing.draft_key).removeprefix(run.prediction)
+                    current.draft_key, self.journal.text(current.draft_key).removeprefix(run.prediction)
                 )
-                self.journal.put({standing.guess_key(fact): "" for fact in run.guesses})
-                self.show(run if standing.bench or run.experiment == standing.experiment else None)
+                self.journal.put({current.guess_key(fact): "" for fact in run.guesses})
+                self.show(run if current.workspace.is_live or run.experiment == current.experiment else None)
         return run
 
     # History
@@ -249,30 +246,32 @@ class Lab:
 
     # Training
 
-    def begin_training(self) -> "TrainingSession":
+    def begin_training(self) -> TrainingSession:
         """In a lesson the prediction comes first; the bench can record afterwards."""
-        from xor_tui.experiments.training_session import TrainingSession
-
-        bench = self.now.bench
-        run = None if bench else self.prepare()
-        experiment = ready(bench.training()) if bench else self.now.experiment
-        assert isinstance(experiment, Train)
-        live = TrainingSession(experiment, run, self.allowance)
+        workspace = self.now.workspace
+        plan = None if workspace.is_live else self.prepare()
+        live = TrainingSession(self.lesson.id, workspace.training(), plan, self.allowance)
         self._stop_training()
         self.show(None)
-        if bench:
-            self._undo.append(bench.state)
+        if before := workspace.snapshot():
+            self._undo.append(before)
         self.live = live
         return live
 
-    def training_rested(self, live: "TrainingSession") -> Run | None:
+    @property
+    def has_unfinished_training(self) -> bool:
+        """Whether leaving now would lose epochs. A replay of a recorded run has none to lose."""
+        live = self.live
+        return bool(live and not live.finished and (live.plan or self.now.workspace.is_live))
+
+    def training_rested(self, live: TrainingSession) -> Run | None:
         """On a pause or the end: the bench takes the weights, and a lesson records a finished run."""
-        if live is not self.live or not (live.outcome and live.outcome.trained):
+        if live is not self.live or not live.outcome:
             return None
-        if self.now.bench and live.outcome.trained.network:
+        if subject := live.experiment.subject(live.outcome):
             self._touch()
-            self.now.bench.use_network(live.outcome.trained.network)
-        if live.finished and live.run:
-            run, live.run = live.run, None
-            return self.record(run, live.outcome)
+            self.now.workspace.take(subject)
+        if live.finished and live.plan:
+            plan, live.plan = live.plan, None
+            return self.record(plan, live.outcome)
         return None

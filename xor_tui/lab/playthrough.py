@@ -3,12 +3,10 @@
 from dataclasses import dataclass
 
 from xor_tui.errors import LabError
-from xor_tui.experiments.guesses import guessables
 from xor_tui.experiments.perform import perform
-from xor_tui.experiments.run import Outcome, Run
+from xor_tui.experiments.run import Run
 from xor_tui.lab.lab import Lab
-from xor_tui.lessons.goals import why_not
-from xor_tui.lessons.schema import DeedGoal, Lesson, RunGoal, Step
+from xor_tui.lessons.schema import Lesson, Step
 from xor_tui.log.autosave import Journal
 
 
@@ -40,32 +38,13 @@ def _solve_step(lab: Lab, step: Step) -> tuple[list[Run], list[str]]:
     elif lab.now.course.is_met(step):
         problems.append("goals: the step is met before it starts. Add a goal that asks for something new.")
     runs = [_run(lab, settings) for settings in step.solution]
-    for field in lab.now.fields:
-        if any(field.id in getattr(goal, "fields", ()) for goal in step.goals):
-            lab.write(field.key, field.answer or "(the student's own words)")
-    for goal in step.goals:
-        if isinstance(goal, DeedGoal):
-            lab.note(goal.what)
-            if goal.what == "opened-stuck" and not any(_has_stuck(run.outcome) for run in runs):
-                problems.append("solution: none of its runs has a stuck start to open. Add one that has.")
-            if goal.what == "proved-hidden" and not any("h1" in run.outcome.facts for run in runs):
-                problems.append("solution: none of its runs has hidden points. Add one that has.")
-    for number, state in enumerate(lab.now.course.goals(step), 1):
-        if not state.is_met:
-            reason = "it has no run."
-            if runs and isinstance(state.goal, RunGoal):
-                reason = (
-                    why_not(state.goal, runs[-1], lab.lesson, lab.lesson.reference(step))
-                    or "it has too few different runs."
-                )
+    for number, goal in enumerate(step.goals, 1):
+        reason = goal.play(lab.now.course.work(step), lab.write, lab.note)
+        if reason or not goal.state(lab.now.course.work(step)).is_met:
             problems.append(
                 f"goal {number}: the solution does not meet it: {reason} Mend the solution or the goal."
             )
     return runs, problems
-
-
-def _has_stuck(outcome: Outcome) -> bool:
-    return bool(outcome.trained and min(outcome.trained.correct) < outcome.total)
 
 
 def _run(lab: Lab, settings: dict[str, str]) -> Run:
@@ -75,5 +54,5 @@ def _run(lab: Lab, settings: dict[str, str]) -> Run:
         lab.set(name, value)
     experiment = lab.now.workspace.experiment()
     outcome = perform(experiment)
-    guesses = {each.fact: outcome.facts[each.fact] for each in guessables(experiment)}
+    guesses = {each.fact: outcome.facts().get(each.fact, ()) for each in experiment.guessables()}
     return lab.add(lab.new_run("solution", experiment, lab.now.workspace.settings, guesses), outcome)

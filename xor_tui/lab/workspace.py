@@ -1,10 +1,16 @@
-"""A lesson's knobs, and the experiment that they make."""
+"""What is being edited: a step's knobs, and the experiment that they make. The bench is another of these."""
 
-from msgspec.structs import replace
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import ClassVar, Literal
 
 from xor_tui.errors import Refusal
-from xor_tui.experiments.kinds import Apply, Experiment, Learned, Train, fill, ready
+from xor_tui.experiments.guesses import Guessable
+from xor_tui.experiments.kind import Subject
+from xor_tui.experiments.kinds import Experiment, fill
+from xor_tui.experiments.learned import NothingLearned
 from xor_tui.experiments.run import Run
+from xor_tui.experiments.train import Train, as_training
 from xor_tui.lab.progress import Course
 from xor_tui.lessons.knobs import Control
 from xor_tui.lessons.schema import Step
@@ -14,6 +20,12 @@ from xor_tui.model.view import View
 
 class Workspace:
     """Made afresh whenever the log changes; the values live in the log."""
+
+    is_live: ClassVar[bool] = False  # the result follows the knobs, and a prediction is only for recording it
+    has_steps: ClassVar[bool] = True
+    buttons: ClassVar[tuple[str, ...]] = ("run", "reference", "explain", "report", "next")
+    first_focus: ClassVar[Literal["settings", "prediction"]] = "prediction"
+    selectors: ClassVar[tuple[str, ...]] = ()  # knobs that choose what is looked at, and change nothing
 
     def __init__(self, journal: Journal, course: Course, step: Step) -> None:
         self.journal, self.course = journal, course
@@ -41,26 +53,46 @@ class Workspace:
         names = self.lesson.knobs_of(self.step) if self.step.knobs is None else self.step.knobs
         return [Control(name, self.lesson.knobs[name], self.value(name)) for name in names]
 
+    def entry_of(self, name: str) -> str:
+        """What `compare` calls the thing that a control sets."""
+        return name
+
     def set(self, control: Control, typed: str) -> None:
         value = control.knob.accept(typed)
-        template = fill(self.lesson.experiments[self.step.experiment], self.settings | {control.name: value})
-        if not isinstance(template, Learned):
-            ready(template)
+        with suppress(NothingLearned):  # that is no fault of the value
+            self._made(self.settings | {control.name: value})
         self._put({control.name: value})
 
     def experiment(self) -> Experiment:
-        template = fill(self.lesson.experiments[self.step.experiment], self.settings)
-        return ready(self._with_learned_weights(template) if isinstance(template, Learned) else template)
+        return self._made(self.settings)
 
-    def _with_learned_weights(self, template: Learned) -> Apply:
-        for run in reversed(self.course.runs):
-            network = run.outcome.trained and run.outcome.trained.network
-            if network and isinstance(run.experiment, Train) and run.outcome.correct == run.outcome.total:
-                if template.activation != "learned":
-                    hidden = (replace(layer, activation=template.activation) for layer in network.hidden)
-                    network = replace(network, layers=(*hidden, network.layers[-1]))
-                return Apply(network, run.experiment.data)
-        raise Refusal("This step needs a network that has learned. Go back and train one first.")
+    def _made(self, settings: dict[str, str]) -> Experiment:
+        return fill(self.lesson.experiments[self.step.experiment], settings).made(self._learned())
+
+    def _learned(self) -> Iterator[Subject]:
+        return filter(None, (run.kind.learned(run.outcome) for run in reversed(self.course.runs)))
+
+    def guessables(self, experiment: Experiment) -> list[Guessable]:
+        return experiment.guessables()
+
+    def usual_baseline(self) -> Run | None:
+        """The run to compare with, unless the student has chosen one."""
+        reference, runs = self.lesson.reference(self.step), reversed(self.course.runs)
+        if self.lesson.baseline == "reference":
+            return next((run for run in runs if run.settings == reference), None)
+        return next((run for run in runs if run.step == self.step.id), None)
+
+    def training(self) -> Train:
+        if found := as_training(self.experiment()):
+            return found
+        raise Refusal("This step has nothing to train.")
+
+    def take(self, subject: Subject) -> None:
+        """Be offered the network that training has come to. A lesson's knobs stay as they are."""
+
+    def snapshot(self) -> Subject | None:
+        """What `take` would need to undo a change, where changes can be undone."""
+        return None
 
     def load_reference(self) -> None:
         reference = self.lesson.reference(self.step)

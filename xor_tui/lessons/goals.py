@@ -1,43 +1,250 @@
-"""Whether a run meets a goal, and if not, why."""
+"""The kinds of goal. Each knows its state, and the mistakes that an author can make in it."""
 
-from xor_tui.experiments.guesses import guessables
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, final
+
+from msgspec import field
+
+from xor_tui.experiments.guesses import Guessable
+from xor_tui.experiments.kinds import Experiment
 from xor_tui.experiments.run import Run
-from xor_tui.lessons.schema import Lesson, RunGoal
+from xor_tui.experiments.values import agree, are_numbers, shown_vector, written_vector
+from xor_tui.lessons.knobs import Knob
+from xor_tui.lessons.mistakes import bad_settings, tried, unknown
+from xor_tui.model.network import Frozen
 from xor_tui.model.numbers import parse, percent
 
-
-def why_not(goal: RunGoal, run: Run, lesson: Lesson, reference: dict[str, str]) -> str:
-    """Empty if the run counts. Otherwise the first reason, which never gives the answer away."""
-    if (allowed := goal.differs_only_in) is not None:
-        changed = [name for name, value in reference.items() if run.settings.get(name) != value]
-        if extra := [lesson.knobs[name].label for name in changed if name not in allowed]:
-            return (
-                f"it {'also ' if allowed else ''}differs from the reference in {' and '.join(extra)}. Load "
-                "the reference."
-            )
-        if not changed and allowed:
-            return (
-                "it is the reference itself. Change "
-                f"{' or '.join(lesson.knobs[name].label for name in allowed)}."
-            )
-    outcome = run.outcome
-    if goal.accuracy_at_least and not (
-        outcome.total and 100 * outcome.correct >= parse(goal.accuracy_at_least) * outcome.total
-    ):
-        return f"its accuracy is {_accuracy(run)}, and the goal needs {goal.accuracy_at_least}%."
-    if goal.accuracy_below and not 100 * outcome.correct < parse(goal.accuracy_below) * outcome.total:
-        return f"its accuracy is {_accuracy(run)}, and the goal needs less than {goal.accuracy_below}%."
-    for name, wanted in goal.settings.items():
-        if run.settings.get(name) != lesson.knobs[name].accept(wanted):
-            return goal.otherwise or f"{lesson.knobs[name].label} is not yet what this step asks for."
-    for fact, wanted in goal.facts.items():
-        if outcome.facts.get(fact, "").replace(" ", "") != wanted.replace(" ", ""):
-            return goal.otherwise or f"its {fact} is {outcome.facts.get(fact, 'missing')}."
-    for asked in guessables(run.experiment) if goal.guessed else ():
-        if asked.fact not in run.guesses and asked.is_among(goal.guessed):
-            return f"it has no guess for {asked.fact}. Type one into the table, and run again."
-    return ""
+Deed = Literal["revealed", "proved-hidden", "opened-stuck"]
+PERCENTAGE = Knob("A percentage", "0", least="0", most="100")
 
 
-def _accuracy(run: Run) -> str:
-    return percent(run.outcome.correct, run.outcome.total) if run.outcome.total else "not defined"
+@dataclass(frozen=True)
+class Field:
+    """Somewhere to write."""
+
+    id: str
+    key: str
+    label: str
+    prompt: str
+    choices: tuple[str, ...] = ()
+    answer: str = ""
+
+
+@dataclass(frozen=True)
+class Offer:
+    """What a step has for its goals to name."""
+
+    knobs: dict[str, Knob]
+    fields: list[str]
+    has_argument: bool
+
+
+@dataclass(frozen=True)
+class Work:
+    """What the student has done in the current attempt at a step."""
+
+    knobs: dict[str, Knob]
+    reference: dict[str, str]
+    runs: list[Run]
+    fields: list[Field]
+    text: Callable[[str], str]  # by a field's key
+    has_done: Callable[[Deed], bool]
+
+
+@dataclass(frozen=True)
+class GoalState:
+    goal: "BaseGoal"
+    is_met: bool
+    runs: tuple[Run, ...] = ()  # those that count
+    remark: str = ""
+
+
+class BaseGoal(Frozen, frozen=True, tag_field="kind"):
+    text: str
+
+    @property
+    @abstractmethod
+    def command(self) -> str:
+        """The name of the command that works towards it."""
+
+    @abstractmethod
+    def state(self, work: Work) -> GoalState: ...
+
+    @abstractmethod
+    def mistakes(self, offer: Offer) -> Iterator[str]:
+        """Each starts with the name of the entry that is wrong."""
+
+    @abstractmethod
+    def play(self, work: Work, write: Callable[[str, str], None], do: Callable[[Deed], None]) -> str:
+        """Do what it takes besides the solution's runs. Says why, if those runs do not allow it."""
+
+    def why_not(self, run: Run, work: Work) -> str:
+        """What keeps a run from counting. Empty if it counts, or if runs have no part in this goal."""
+        return ""
+
+    def is_aimed_at_by(self, run: Run, work: Work) -> bool:
+        return False
+
+    def wants_guess(self, asked: Guessable) -> bool:
+        return False
+
+
+@final
+class RunGoal(BaseGoal, frozen=True, tag="run"):
+    settings: dict[str, str] = field(default_factory=dict)
+    differs_only_in: tuple[str, ...] | None = None
+    accuracy_at_least: str = ""
+    accuracy_below: str = ""
+    facts: dict[str, str] = field(default_factory=dict)
+    guessed: tuple[str, ...] = ()
+    count: int = 1
+    otherwise: str = ""
+
+    @property
+    def command(self) -> str:
+        return "run"
+
+    def state(self, work: Work) -> GoalState:
+        counting: dict[Experiment, Run] = {}
+        for run in work.runs:
+            if not self.why_not(run, work):
+                counting.setdefault(run.experiment, run)
+                if len(counting) >= self.count:
+                    return GoalState(self, True, tuple(counting.values()))
+        remark = f"{len(counting)} of {self.count} so far." if counting else ""
+        return GoalState(self, False, tuple(counting.values()), remark)
+
+    def mistakes(self, offer: Offer) -> Iterator[str]:
+        if self.count < 1:
+            yield "count: ask for at least 1 run."
+        yield from bad_settings("settings", self.settings, offer.knobs)
+        yield from unknown("differs_only_in", self.differs_only_in or (), list(offer.knobs))
+        for accuracy in filter(None, (self.accuracy_at_least, self.accuracy_below)):
+            yield from tried("accuracy", PERCENTAGE.accept, accuracy)
+        for fact, wanted in self.facts.items():
+            if not are_numbers(written_vector(wanted)):
+                yield f"facts.{fact}: write a number, or numbers like (0, 1)."
+
+    def play(self, work: Work, write: Callable[[str, str], None], do: Callable[[Deed], None]) -> str:
+        if self.state(work).is_met:
+            return ""
+        if not work.runs:
+            return "it has no run."
+        return self.why_not(work.runs[-1], work) or "it has too few different runs."
+
+    def is_aimed_at_by(self, run: Run, work: Work) -> bool:
+        changed = _changed(run, work)
+        return bool(changed) and set(changed) == set(self.differs_only_in or ())
+
+    def wants_guess(self, asked: Guessable) -> bool:
+        return asked.is_among(self.guessed)
+
+    def why_not(self, run: Run, work: Work) -> str:
+        """The first reason, which never gives the answer away."""
+        return (
+            self._wrong_change(run, work)
+            or self._wrong_accuracy(run)
+            or self._wrong_value(run, work)
+            or self._missing_guess(run)
+        )
+
+    def _wrong_change(self, run: Run, work: Work) -> str:
+        if (allowed := self.differs_only_in) is None:
+            return ""
+        changed = _changed(run, work)
+        if extra := [work.knobs[name].label for name in changed if name not in allowed]:
+            also = "also " if allowed else ""
+            return f"it {also}differs from the reference in {' and '.join(extra)}. Load the reference."
+        if allowed and not changed:
+            labels = " or ".join(work.knobs[name].label for name in allowed)
+            return f"it is the reference itself. Change {labels}."
+        return ""
+
+    def _wrong_accuracy(self, run: Run) -> str:
+        least, below = self.accuracy_at_least, self.accuracy_below
+        tally = run.outcome.tally if least or below else None
+        if least and not (tally and 100 * tally.correct >= parse(least) * tally.total):
+            needs = f"{least}%"
+        elif below and not (tally and 100 * tally.correct < parse(below) * tally.total):
+            needs = f"less than {below}%"
+        else:
+            return ""
+        accuracy = percent(tally.correct, tally.total) if tally else "not defined"
+        return f"its accuracy is {accuracy}, and the goal needs {needs}."
+
+    def _wrong_value(self, run: Run, work: Work) -> str:
+        for name, wanted in self.settings.items():
+            if run.settings.get(name) != work.knobs[name].accept(wanted):
+                return self.otherwise or f"{work.knobs[name].label} is not yet what this step asks for."
+        for fact, wanted in self.facts.items():
+            actual = run.outcome.facts().get(fact)
+            if actual is None or not agree(written_vector(wanted), actual):
+                return self.otherwise or f"its {fact} is {shown_vector(actual) if actual else 'missing'}."
+        return ""
+
+    def _missing_guess(self, run: Run) -> str:
+        for asked in run.experiment.guessables() if self.guessed else ():
+            if asked.fact not in run.guesses and self.wants_guess(asked):
+                return f"it has no guess for {asked.fact}. Type one into the table, and run again."
+        return ""
+
+
+def _changed(run: Run, work: Work) -> list[str]:
+    return [name for name, value in work.reference.items() if run.settings.get(name) != value]
+
+
+@final
+class WrittenGoal(BaseGoal, frozen=True, tag="written"):
+    fields: tuple[str, ...]
+
+    @property
+    def command(self) -> str:
+        return "explain"
+
+    def _own(self, fields: Sequence[Field]) -> list[Field]:
+        return [each for each in fields if each.id in self.fields]
+
+    def state(self, work: Work) -> GoalState:
+        fields = self._own(work.fields)
+        if not all(work.text(each.key).strip() for each in fields):
+            return GoalState(self, False)
+        wrong = [each.label for each in fields if each.choices and work.text(each.key) != each.answer]
+        return GoalState(self, not wrong, remark=f"Think again about {', '.join(wrong)}." if wrong else "")
+
+    def mistakes(self, offer: Offer) -> Iterator[str]:
+        return unknown("fields", self.fields, offer.fields)
+
+    def play(self, work: Work, write: Callable[[str, str], None], do: Callable[[Deed], None]) -> str:
+        for each in self._own(work.fields):
+            write(each.key, each.answer or "(the student's own words)")
+        return ""
+
+
+@final
+class DeedGoal(BaseGoal, frozen=True, tag="did"):
+    what: Deed
+
+    @property
+    def command(self) -> str:
+        return {"revealed": "reveal", "proved-hidden": "prove", "opened-stuck": "seed"}[self.what]
+
+    def state(self, work: Work) -> GoalState:
+        return GoalState(self, work.has_done(self.what))
+
+    def mistakes(self, offer: Offer) -> Iterator[str]:
+        if self.what == "revealed" and not offer.has_argument:
+            yield 'what: there is nothing to reveal. Add argument = "..." to the step.'
+
+    def play(self, work: Work, write: Callable[[str, str], None], do: Callable[[Deed], None]) -> str:
+        do(self.what)
+        if self.what == "opened-stuck" and not any(run.outcome.has_stuck_start for run in work.runs):
+            return "none of its runs has a stuck start to open."
+        subjects = filter(None, (run.subject for run in work.runs))
+        if self.what == "proved-hidden" and not any(subject.network.hidden for subject in subjects):
+            return "none of its runs has hidden points."
+        return ""
+
+
+Goal = RunGoal | WrittenGoal | DeedGoal

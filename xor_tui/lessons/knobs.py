@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Literal
 
 from xor_tui.errors import Refusal, quoted
+from xor_tui.lessons.options import choose
 from xor_tui.model.network import Frozen, activation_title
 from xor_tui.model.numbers import canonical, exact, parse, show
 
@@ -51,17 +52,6 @@ class Knob(Frozen, frozen=True):
 @lru_cache(maxsize=4096)
 def _shown_number(value: str) -> str:
     return show(parse(value))
-
-
-def choose(typed: str, choices: tuple[str, ...], what: str) -> str:
-    """The choice that was typed, in any letter case, or the only one that starts so."""
-    text = typed.strip().casefold()
-    whole = [choice for choice in choices if text in (choice.casefold(), activation_title(choice).casefold())]
-    matches = whole or [choice for choice in choices if text and choice.casefold().startswith(text)]
-    if len(matches) != 1:
-        listed = ", ".join(choices[:16]) + (", ..." if len(choices) > 16 else "")
-        raise Refusal(f"{what} cannot be {quoted(typed)}. Use one of: {listed}.")
-    return matches[0]
 
 
 @dataclass(frozen=True)

@@ -87,7 +87,11 @@ def _in_authors_words(message: str, content: dict[str, Any]) -> str:
     place = (
         place.replace("steps ", "step ").replace(".goals ", ", goal ").replace(".questions ", ", question ")
     )
-    return f"{place or 'at the top'}: {problem.replace('Object', 'it').replace('`object`', '`table`')}. {fix}"
+    problem = problem.replace("Object missing required", "it is missing the required")
+    problem = problem.replace("Object contains unknown", "it contains the unknown").replace(
+        "`object`", "`table`"
+    )
+    return f"{place or 'at the top'}: {problem}. {fix}"
 
 
 def _first_bad_key(table: dict[str, Any], kind: Any) -> str:

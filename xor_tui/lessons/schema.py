@@ -4,8 +4,10 @@ from functools import lru_cache
 from typing import Literal
 
 from msgspec import field
+from msgspec.structs import replace
 
-from xor_tui.experiments.kinds import Template, entries
+from xor_tui.experiments.kinds import AnyTemplate, entries
+from xor_tui.lessons.goals import Goal
 from xor_tui.lessons.knobs import Knob
 from xor_tui.model.network import Frozen
 
@@ -18,34 +20,6 @@ EXPLANATION = {
     "limitations": ("Limitations", "What does your evidence leave open?"),
     "next-test": ("Next test", "Which experiment could prove you wrong?"),
 }
-
-Deed = Literal["revealed", "proved-hidden", "opened-stuck"]
-
-
-class BaseGoal(Frozen, frozen=True, tag_field="kind"):
-    text: str
-
-
-class RunGoal(BaseGoal, frozen=True, tag="run"):
-    settings: dict[str, str] = field(default_factory=dict)
-    differs_only_in: tuple[str, ...] | None = None
-    accuracy_at_least: str = ""
-    accuracy_below: str = ""
-    facts: dict[str, str] = field(default_factory=dict)
-    guessed: tuple[str, ...] = ()
-    count: int = 1
-    otherwise: str = ""
-
-
-class WrittenGoal(BaseGoal, frozen=True, tag="written"):
-    fields: tuple[str, ...]
-
-
-class DeedGoal(BaseGoal, frozen=True, tag="did"):
-    what: Deed
-
-
-Goal = RunGoal | WrittenGoal | DeedGoal
 
 
 class Question(Frozen, frozen=True):
@@ -77,7 +51,7 @@ class Lesson(Frozen, frozen=True):
     title: str
     summary: str
     steps: tuple[Step, ...]
-    experiments: dict[str, Template]
+    experiments: dict[str, AnyTemplate]
     knobs: dict[str, Knob] = field(default_factory=dict)
     baseline: Literal["reference", "previous"] = "previous"
     both_planes: bool = False
@@ -92,7 +66,28 @@ class Lesson(Frozen, frozen=True):
     def reference(self, step: Step) -> dict[str, str]:
         return {name: self.knobs[name].accept(self.knobs[name].default) for name in self.knobs_of(step)}
 
+    def neuron_knobs(self, step: Step) -> tuple[str, ...]:
+        """The knobs that are the first unit's weights and bias, if all of those are knobs."""
+        if not (given := self.experiments[step.experiment].given):
+            return ()
+        layer = given.network.layers[0]
+        names = (*layer.weights[0], *layer.bias)
+        return names if set(names) <= self.knobs.keys() else ()
+
+    @property
+    def has_goals(self) -> bool:
+        return any(step.goals for step in self.steps)
+
+    def for_a_log(self) -> "Lesson":
+        """Without solutions and model answers. Keys of choices stay, to mark them when the file is gone."""
+
+        def bare(step: Step) -> Step:
+            questions = tuple(each if each.choices else replace(each, answer="") for each in step.questions)
+            return replace(step, solution=(), questions=questions)
+
+        return replace(self, steps=tuple(map(bare, self.steps)))
+
 
 @lru_cache(maxsize=64)
-def _named(template: Template) -> frozenset[str]:
+def _named(template: AnyTemplate) -> frozenset[str]:
     return frozenset(entry.removeprefix("-") for entry in entries(template))

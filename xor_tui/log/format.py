@@ -1,21 +1,23 @@
-"""The run log's format (docs/formats.md describes it)."""
+"""The run log's format (docs/log.md describes it)."""
 
 import os
+from codecs import BOM_UTF8
 from datetime import datetime
 from functools import lru_cache
+from typing import Generic, TypeVar
 
 import msgspec
 from msgspec import Struct, field
 
 from xor_tui.errors import Refusal
-from xor_tui.experiments.kinds import Apply, Train, ready
 from xor_tui.experiments.run import Run
+from xor_tui.lessons.loader import BUILT_IN
 from xor_tui.lessons.rules import mistakes
 from xor_tui.lessons.schema import Lesson
-from xor_tui.model.network import checked
+from xor_tui.log import migration
 
 FORMAT = "xor-tui log"
-VERSION = 1
+VERSION = 2
 SAVED = "saved"  # the key, in `state`, of the time of the last save
 MOST_RUNS = 10_000
 MOST_CHARACTERS = 50_000
@@ -34,8 +36,8 @@ class Log(Struct):
     id: str = field(default_factory=new_id)
     texts: dict[str, str] = field(default_factory=dict)  # what the student wrote
     state: dict[str, str] = field(default_factory=dict)  # where the student is
-    lessons: dict[str, Lesson] = field(default_factory=dict)
-    runs: list[Run] = field(default_factory=list)
+    lessons: dict[str, Lesson] = field(default_factory=dict)  # an instructor's own, never the built-in ones
+    runs: list[Run] = field(default_factory=list)  # only ever added to, and never changed
 
     def copy(self) -> "Log":
         return Log(self.id, dict(self.texts), dict(self.state), dict(self.lessons), list(self.runs))
@@ -46,37 +48,62 @@ class _Envelope(Struct):
     version: int
 
 
-class _Stored(_Envelope, forbid_unknown_fields=True):
+StoredRun = TypeVar("StoredRun")
+
+
+class _Stored(_Envelope, Generic[StoredRun], forbid_unknown_fields=True):
     id: str
     texts: dict[str, str]
     state: dict[str, str]
     lessons: dict[str, msgspec.Raw]
-    runs: list[Run]
+    runs: list[StoredRun]
 
 
 class UnreadableLog(Refusal):
     """Its message completes "The log ..."."""
 
 
+def is_older(content: bytes) -> bool:
+    """Of a log that can be decoded: whether saving it would change its version."""
+    return msgspec.json.decode(content.removeprefix(BOM_UTF8), type=_Envelope).version < VERSION
+
+
 def decode(content: bytes) -> Log:
-    content = content.removeprefix(b"\xef\xbb\xbf")  # as Notepad saves it
+    content = content.removeprefix(BOM_UTF8)  # as Notepad saves it
     try:
         envelope = msgspec.json.decode(content, type=_Envelope)
         if envelope.version > VERSION:
             raise UnreadableLog(
                 f"was written by a newer xor-tui (log version {envelope.version}; this reads {VERSION})"
             )
-        if (envelope.format, envelope.version) != (FORMAT, VERSION):
+        if envelope.format != FORMAT or envelope.version < 1:
             raise UnreadableLog("is not an xor-tui log")
-        stored = msgspec.json.decode(content, type=_Stored)
-        lessons = {name: _lesson(name, bytes(raw)) for name, raw in stored.lessons.items()}
-        for run in stored.runs:
-            _check_run(run, lessons)
+        return _version_1(content) if envelope.version == 1 else _version_2(content)
     except UnreadableLog:
         raise
     except (msgspec.DecodeError, ValueError, RecursionError, Refusal) as error:
         raise UnreadableLog(f"is damaged ({str(error).rstrip('.')})") from error
-    return Log(stored.id, stored.texts, stored.state, lessons, stored.runs)
+
+
+def _version_2(content: bytes) -> Log:
+    stored = msgspec.json.decode(content, type=_Stored[Run])
+    return _checked(Log(stored.id, stored.texts, stored.state, _own(_lessons(stored)), stored.runs))
+
+
+def _version_1(content: bytes) -> Log:
+    stored = msgspec.json.decode(content, type=_Stored[migration.OldRun])
+    lessons, runs = _lessons(stored), list(map(migration.upgraded_run, stored.runs))
+    log = _checked(Log(stored.id, stored.texts, stored.state, _own(lessons), runs))
+    log.state |= migration.credits(lessons, runs, log.texts, log.state)
+    return log
+
+
+def _lessons(stored: _Stored[StoredRun]) -> dict[str, Lesson]:
+    return {name: _lesson(name, bytes(raw)) for name, raw in stored.lessons.items()}
+
+
+def _own(lessons: dict[str, Lesson]) -> dict[str, Lesson]:
+    return {name: lesson.for_a_log() for name, lesson in lessons.items() if name not in BUILT_IN}
 
 
 @lru_cache(maxsize=32)
@@ -87,26 +114,11 @@ def _lesson(name: str, content: bytes) -> Lesson:
     return lesson
 
 
-def _check_run(run: Run, lessons: dict[str, Lesson]) -> None:
-    outcome, trained = run.outcome, run.outcome.trained
-    is_sound = (
-        run.lesson in lessons
-        and 0 <= outcome.correct <= outcome.total
-        and ready(run.experiment) == run.experiment
-    )
-    is_sound &= bool(outcome.total) == isinstance(run.experiment, Apply | Train)
-    is_sound &= bool(trained) == isinstance(run.experiment, Train)
-    if isinstance(run.experiment, Train):
-        recipe = run.experiment.recipe
-        is_sound &= (
-            trained is not None
-            and len(trained.correct) == len(trained.solved_at) == recipe.seeds
-            and all(0 <= epoch <= recipe.epochs and 0 <= loss < 1e300 for epoch, loss in trained.curve)
-            and all(0 <= epoch <= recipe.epochs for epoch in trained.solved_at if epoch)
-            and (trained.network is None or checked(trained.network) == trained.network)
-        )
-    if not is_sound:
-        raise Refusal(f"run {run.id} does not hold together")
+def _checked(log: Log) -> Log:
+    for run in log.runs:
+        if not ((run.lesson in BUILT_IN or run.lesson in log.lessons) and run.holds_together):
+            raise Refusal(f"run {run.id} does not hold together")
+    return log
 
 
 def encode(log: Log, run_lines: dict[str, bytes]) -> bytes:

@@ -10,7 +10,7 @@ from pathlib import Path
 from xor_tui.errors import Refusal
 from xor_tui.files import MEGABYTE, SPARE, free_name, read_bytes, replace_file
 from xor_tui.log.ancestry import Version, is_stale_copy
-from xor_tui.log.format import MOST_MEGABYTES, Log, decode, encode
+from xor_tui.log.format import MOST_MEGABYTES, Log, decode, encode, is_older
 
 LOCK_SECONDS = 2
 NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)
@@ -76,6 +76,7 @@ class Store:
         self._unread: list[Path] = []
         self._seen: tuple[Stamp, Stamp] | None = None  # of the log and its copy
         self._is_copy_foreign = False
+        self._original = b""  # the file as read, if saving will change its version
         self._run_lines: dict[str, bytes] = {}
         self._follow_recovery()
 
@@ -136,6 +137,7 @@ class Store:
         copy_content = _content_or_nothing(self.copy_path)
         content = read_bytes(self.path, MOST_MEGABYTES) if exists else b""
         log = decode(content) if content or (exists and has_copy) else None
+        self._original = content if log and is_older(content) else b""
 
         copies = [_log_or_none(_content_or_nothing(path)) for path in self._unread]
         self._is_copy_foreign = False
@@ -160,6 +162,11 @@ class Store:
             with suppress(FileNotFoundError):
                 self.copy_path.rename(free_name(_beside(self.path, ".deleted")))
             self._is_copy_foreign = False
+        if self._original:
+            kept = _beside(self.path, ".v1")
+            if _content_or_nothing(kept) != self._original:
+                replace_file(free_name(kept), self._original)
+            self._original = b""
         written = _stamp(replace_file(self.path, content))
         self._seen = written, _stamp_of(self.copy_path)
         with suppress(OSError):  # the log itself is safe

@@ -172,10 +172,6 @@ def rows_right(network: Network, data: Dataset) -> Array:
     return np.asarray(_verdicts(network, data) == np.where(data.labels, CLASS_1, CLASS_0))
 
 
-def held_out_score(network: Network, data: Dataset) -> str:
-    return f"{rows_right(network, data)[data.used :].sum()} of {data.held_out}"
-
-
 def collapsed(network: Network) -> list[Number] | None:
     """The weights and bias of the one affine map that Identity layers amount to."""
     if network.features or any(layer.activation != "identity" for layer in network.hidden):

@@ -3,31 +3,29 @@
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from xor_tui.actions import running, training
 from xor_tui.actions.commands import BY_NAME, offered
 from xor_tui.actions.ui import Option, Result
 from xor_tui.charset import Charset
-from xor_tui.errors import LabError, Refusal, quoted
+from xor_tui.errors import LabError, Refusal, quoted, unexpected
 from xor_tui.experiments.guesses import Guessable
-from xor_tui.experiments.kinds import Apply, worksheet_rows
-from xor_tui.experiments.run import Run, unrecorded
+from xor_tui.experiments.run import Run
+from xor_tui.experiments.training_session import TrainingSession
 from xor_tui.interrupts import noting_interrupts
 from xor_tui.lab.lab import Lab, NeedsPrediction
-from xor_tui.lab.progress import Field
-from xor_tui.lessons.knobs import choose
+from xor_tui.lessons.goals import Field
+from xor_tui.lessons.options import choose, matching
 from xor_tui.log.format import MOST_CHARACTERS
 from xor_tui.text import one_line, visible
 from xor_tui.views.blocks import Block, Bullets, Figure, Heading, Para, Quote, Table, paragraphs, to_text
+from xor_tui.views.figures import pairs
 from xor_tui.views.formulas import network_blocks
 from xor_tui.views.guide import advice
 from xor_tui.views.help import help_blocks
+from xor_tui.views.results import guess_table
 from xor_tui.views.runs import outcome_blocks, plot_blocks
-from xor_tui.views.tables import guess_table, weight_names, worksheet
-
-if TYPE_CHECKING:
-    from xor_tui.experiments.training_session import TrainingSession
+from xor_tui.views.worksheet import worksheet
 
 WIDTH = 79
 HOW = {name: f"Type {name}." for name in BY_NAME} | {"train": "type train"}
@@ -40,6 +38,11 @@ OWN_COMMANDS = {
     "draw": "Draw the plot in characters",
     "about": "What the tables and plots mean",
 }
+
+
+def _is_hang_up(error: BaseException | None) -> bool:
+    """The end of input, or a signal. numpy can wrap the exception that a signal raised in another."""
+    return error is not None and (isinstance(error, EOFError) or _is_hang_up(error.__context__))
 
 
 class Dialogue:
@@ -84,6 +87,10 @@ class Dialogue:
             self.say("A run needs your prediction and reason first. Type: predict I expect ... because ...")
         except (LabError, OSError) as error:
             self.say(str(error))
+        except Exception as error:
+            if _is_hang_up(error):
+                raise
+            self.say(unexpected(error))
         self._ahead = ""
         if not journal.save():
             self.say(f"Not saved: {journal.problem}. The lab will try again; report and read still work.")
@@ -114,7 +121,7 @@ class Dialogue:
             print(end="" if isinstance(block, Heading) else "\n")
 
     def _advise(self) -> None:
-        if text := advice(self.lab, HOW)[0]:
+        if text := advice(self.lab, HOW).told:
             self.say(text)
 
     def _settings(self) -> None:
@@ -132,24 +139,13 @@ class Dialogue:
         self._givens()
 
     def _givens(self) -> None:
-        now, experiment = self.lab.now, self.lab.now.experiment
-        if experiment and (network := getattr(experiment, "network", None)):
-            self._print(network_blocks(network, experiment.data, 12))  # type: ignore[union-attr]
-        if now.bench:
+        now = self.lab.now
+        if given := now.experiment and now.experiment.given:
+            self._print(network_blocks(given.network, given.data, 12))
+        if now.workspace.is_live:
             self._result(running.in_view(self.lab)())
-        elif isinstance(experiment, Apply) and worksheet_rows(experiment.data):
-            guesses = {each.fact: now.guesses.get(each.fact, "_") for each in now.guessables}
-            self._print(
-                [
-                    worksheet(
-                        experiment,
-                        dict(guesses),
-                        weight_names(now.lesson, now.step, experiment.network),
-                        None,
-                        "",
-                    )
-                ]
-            )
+        elif table := worksheet(now).table:
+            self._print([table])
 
     def _set(self, words: str) -> None:
         name, _, value = words.replace("=", " ", 1).partition(" ")
@@ -186,7 +182,8 @@ class Dialogue:
 
     def _keep_guess(self, blank: Guessable, typed: str) -> None:
         if typed.strip():
-            self.lab.guess(blank.fact, blank.accept(typed))
+            blank.accept(typed)
+            self.lab.guess(blank.fact, typed.strip())
 
     def _draw(self) -> None:
         run = running.in_view(self.lab)()
@@ -250,8 +247,7 @@ class Dialogue:
             self._print([Heading(f"{title} {text}"), Bullets(lines)])
         answer = self._read("A number, or Enter to go back:").strip().casefold()
         numbered = [each for number, each in enumerate(options, 1) if answer == str(number)]
-        starting = [each for each in options if each.label.casefold().startswith(answer)]
-        matches = numbered or starting or [each for each in options if answer in each.label.casefold()]
+        matches = numbered or [options[place] for place in matching(answer, [each.label for each in options])]
         if answer and len(matches) != 1:
             raise Refusal(f"{quoted(answer)} does not pick one of the {len(options)} choices.")
         if answer:
@@ -271,14 +267,16 @@ class Dialogue:
         now = self.lab.now
         title = f"{now.lesson.title}, step {now.step_number} of {len(now.lesson.steps)}: {now.step.title}"
         self._print(
-            [Heading(now.step.title if now.bench else title), *paragraphs(now.step.text), Para(now.step.task)]
+            [
+                Heading(title if now.workspace.has_steps else now.step.title),
+                *paragraphs(now.step.text),
+                Para(now.step.task),
+            ]
         )
         self._settings()
         self._advise()
 
     def show_plots(self) -> None:
-        from xor_tui.views.figures import pairs
-
         run = running.in_view(self.lab)()
         baseline = self.lab.baseline_of(run)
         titles = running.title_of(self.lab, run), running.title_of(self.lab, baseline or run)
@@ -299,19 +297,19 @@ class Dialogue:
             self._answer(field)
         self._advise()
 
-    def watch(self, live: "TrainingSession") -> None:
+    def watch(self, live: TrainingSession) -> None:
         if live.is_running:
             with noting_interrupts() as is_interrupted:
                 live.advance(live.experiment.recipe.epochs, is_interrupted)
             if not live.finished:
                 self.say("Paused. Type train to go on.")
             live.is_running = False
-            will_be_shown = live.finished and live.run
+            will_be_shown = live.finished and live.plan
             training.rested(self, live)
             if will_be_shown:
                 return
-        if live.outcome:
-            self._result(unrecorded(self.lab.lesson.id, live.experiment, live.outcome))
+        if run := live.as_run():
+            self._result(run)
 
     def leave(self) -> None:
         self._is_open = False

@@ -11,11 +11,7 @@ class Buttons(Panel):
 
     @property
     def _names(self) -> tuple[str, ...]:
-        return (
-            ("run", "train", "undo", "explain", "report")
-            if self.lab.now.bench
-            else ("run", "reference", "explain", "report", "next")
-        )
+        return self.lab.now.workspace.buttons
 
     def press(self, key: Key) -> bool:
         if key.name in HORIZONTAL:

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from xor_tui.actions.ui import Result
 from xor_tui.errors import LabError
+from xor_tui.views import drawing
 
 if TYPE_CHECKING:
     from xor_tui.experiments.training_session import TrainingSession
 
 
-LOADED_LATER = ("filelock", "xor_tui.experiments.perform", "xor_tui.views.figures")
+LOADED_LATER = ("filelock",)
 FRAME_SECONDS = 0.25
 FRAMES = 32  # one start is slowed to this many, so that it can be watched
 SLOW_LINK_CELLS = 10_000  # a second: at about 3 bytes a cell, what 256 kbit/s carries
@@ -43,6 +44,7 @@ class Jobs:
             try:
                 for name in LOADED_LATER:
                     import_module(name)
+                drawing.preload()
             finally:
                 self.loaded.set()
 

@@ -3,14 +3,13 @@
 from typing import TYPE_CHECKING
 
 from xor_tui.actions import running
-from xor_tui.experiments.kinds import is_quick
 from xor_tui.experiments.run import unrecorded
 from xor_tui.text import Line, one_line, side_by_side, wrap
 from xor_tui.tui.boxes import box
 from xor_tui.tui.dialogs import Dialog
 from xor_tui.tui.keys import HORIZONTAL, Key
 from xor_tui.views.blocks import Figure
-from xor_tui.views.training import training_sentences
+from xor_tui.views.results import training_text
 
 if TYPE_CHECKING:
     from xor_tui.experiments.training_session import TrainingSession
@@ -42,7 +41,7 @@ class LargePlots(Dialog):
 
     def lines(self, width: int, height: int) -> list[Line]:
         lab, pair = self.session.lab, self.pair
-        run = None if lab.now.bench and not lab.shown else self.in_view()
+        run = None if lab.now.workspace.is_live and not lab.shown else self.in_view()
         baseline, view = lab.baseline_of(run), lab.now.workspace.view
 
         def build() -> list[Line]:
@@ -63,7 +62,7 @@ class LargePlots(Dialog):
                 *words,
             ]
 
-        quick = is_quick(run.experiment if run else lab.now.workspace.experiment())
+        quick = (run.experiment if run else lab.now.workspace.experiment()).is_quick
         built = self.session.jobs.value("large", (self, pair, width, height), build, quick=quick)
         lines = built if isinstance(built, list) else wrap(built or "Drawing...", width - 4, "dim")
         return box("Larger plot", lines, [("Esc", "back"), ("←→", "what it stands beside")], width, height)
@@ -92,8 +91,9 @@ class TrainingView(Dialog):
             from xor_tui.views.figures import training_figures
 
             assert outcome
-            *planes, loss = training_figures(unrecorded(lab.lesson.id, live.experiment, outcome), view)
-            told = wrap(" ".join(training_sentences(live.experiment.recipe, outcome)), width - 4)
+            run = unrecorded(lab.lesson.id, live.experiment, outcome)
+            *planes, loss = training_figures(run, view)
+            told = wrap(training_text(run), width - 4)
             told = (told + [[]] * 2)[: max(2, min(len(told), 4))]
             room = height - 3 - len(told)
             lower = max(7, room // 3)
@@ -104,7 +104,7 @@ class TrainingView(Dialog):
                 *_row_of([loss], width - 4, lower),
             ]
 
-        key = self, outcome and outcome.trained, width, height
+        key = self, outcome, width, height
         built = self.session.jobs.value("training", key, build, stale_for=self) if outcome else None
         lines = built if isinstance(built, list) else wrap(built or "Starting...", width - 4, "dim")
         state = "finished" if live.finished else "running" if live.is_running else "paused"

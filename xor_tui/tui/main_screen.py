@@ -46,7 +46,7 @@ class MainScreen:
     def begin_step(self) -> None:
         self.form = []
         self.settings.row = self.sheet.row = self.sheet.column = self.buttons.place = 0
-        self.focus: Panel = self.settings if self.lab.now.bench else self.prediction
+        self.focus: Panel = self.settings if self.lab.now.workspace.is_live else self.prediction
 
     def toggle_form(self) -> None:
         self.form = [] if self.form else [Answer(self.session, field) for field in self.lab.now.fields]
@@ -92,19 +92,24 @@ class MainScreen:
 
     def _heading(self, width: int) -> list[Line]:
         now, journal, status = self.lab.now, self.lab.journal, self._status()
-        place = "" if now.bench else f" · {now.lesson.id}, step {now.step_number} of {len(now.lesson.steps)}"
+        place = (
+            ""
+            if now.workspace.is_live
+            else f" · {now.lesson.id}, step {now.step_number} of {len(now.lesson.steps)}"
+        )
         title = [
             (f" {one_line(now.step.title)}", "title"),
             (place, "dim"),
             (" · met" * now.course.is_met(now.step), "good"),
         ]
         task = self.focus.field.prompt if isinstance(self.focus, Answer) else now.step.task
-        text, style = self.session.message or advice(self.lab, HOW)
+        advised = advice(self.lab, HOW)
+        text, style = self.session.message or (advised.told, advised.style)
         if journal.problem and not self.session.message:
             text, style = f"Not saved: {journal.problem}. Retrying. Ctrl+O still gives your report.", "wrong"
         elif self.form and not self.session.message and style == "goal":
             text = text.removesuffix(HOW["explain"])
-        elif self.form and not self.session.message and text.startswith("Step met."):
+        elif self.form and not self.session.message and advised.state == "met":
             text = "Step met. When you have finished writing, Esc closes the form."
         remark = wrap(one_line(text), width - 1, style, " ")
         lines = wrap(one_line(task), width - 1, "", " ")
@@ -132,7 +137,9 @@ class MainScreen:
                 for field in fields
             ]
         else:
-            rows = min(self.settings.wanted_height(width), height - (3 if self.lab.now.bench else 4))
+            rows = min(
+                self.settings.wanted_height(width), height - (3 if self.lab.now.workspace.is_live else 4)
+            )
             stack = [(self.settings, rows), (self.prediction, height - rows - 2)]
         lines = [
             (line, not place)
@@ -144,7 +151,7 @@ class MainScreen:
         return lines
 
     def lines(self, width: int, height: int) -> list[Line]:
-        inner, is_bench = width - 2, bool(self.lab.now.bench)
+        inner, is_bench = width - 2, bool(self.lab.now.workspace.is_live)
         left = min(56, max(37, inner * 2 // 5))
         room = height - 7  # less the heading and four borders
         wanted = self.sheet.prepare(inner, self.focus is self.sheet)

@@ -1,7 +1,6 @@
 """The plot. Until a step has a result, its place holds the step's text."""
 
 from xor_tui.actions import running
-from xor_tui.experiments.kinds import is_quick
 from xor_tui.text import Line, side_by_side, wrap
 from xor_tui.tui.keys import Key
 from xor_tui.tui.panel import Panel
@@ -14,7 +13,7 @@ class Plot(Panel):
     @property
     def _has_result(self) -> bool:
         now = self.lab.now
-        return bool(self.lab.shown or now.bench or now.course.runs_in(now.step))
+        return bool(self.lab.shown or now.workspace.is_live or now.course.runs_in(now.step))
 
     def press(self, key: Key) -> bool:
         if key.name == "enter":
@@ -33,7 +32,7 @@ class Plot(Panel):
 
     def _figure(self, width: int, height: int) -> list[Line]:
         lab, now, in_view = self.lab, self.lab.now, running.in_view(self.lab)
-        run = None if now.bench and not lab.shown else in_view()
+        run = None if now.workspace.is_live and not lab.shown else in_view()
         experiment = run.experiment if run else now.workspace.experiment()
         baseline, view = lab.baseline_of(run), now.workspace.view
         wants_both = now.lesson.both_planes or width >= 110
@@ -48,7 +47,7 @@ class Plot(Panel):
             return figure.title, figure.legend, figure.draw(width - 1, height)
 
         key = run and run.id, experiment, baseline and baseline.id, view, width, height, wants_both
-        built = self.session.jobs.value("plot", key, build, quick=is_quick(experiment))
+        built = self.session.jobs.value("plot", key, build, quick=experiment.is_quick)
         if not isinstance(built, tuple):
             self.title = self.note = ""
             return wrap(built or "Drawing...", width, "dim", " ")

@@ -155,12 +155,9 @@ class Session:
             self.jobs.start(job, then, lambda: setattr(self, "is_working", False))
 
     def show_run(self, run: Run) -> None:
-        now = self.lab.now
         self.main.sheet.row = 0
-        wanted = {name for goal in now.step.goals for name in getattr(goal, "guessed", ())}
-        for blank in reversed(now.guessables):  # typing in the table then fills the first that is missing
-            if blank.is_among(wanted) and blank.fact not in run.guesses:
-                self.main.sheet.go_to(blank.fact)
+        if blank := self.lab.now.missing_guess(run):  # typing in the table then fills it
+            self.main.sheet.go_to(blank.fact)
 
     def show_step(self) -> None:
         self.main.begin_step()

@@ -12,7 +12,7 @@ from xor_tui.text import USER, Line, fit, line_width, masked, one_line, width_of
 from xor_tui.tui.boxes import position
 from xor_tui.tui.keys import HORIZONTAL, Key, moved, scrolled
 from xor_tui.tui.panel import Panel
-from xor_tui.views.formulas import matrix
+from xor_tui.views.results import knob_matrix
 
 LONGEST_ENTRY = 5000
 
@@ -113,9 +113,7 @@ class Settings(Panel):
         ]
 
     def _matrix(self) -> list[str]:
-        network = getattr(self.lab.now.experiment, "network", None)
-        is_small = network and len(network.hidden) == 1 and len(network.layers[0].weights) <= 3
-        return matrix(network.layers[0]) if network and is_small and not self.lab.now.bench else []
+        return knob_matrix(self.lab.now)
 
     def _layout(self, rows: list[Line], width: int) -> int | None:
         """The first of the rows that the matrix can stand beside."""

@@ -3,20 +3,14 @@
 from dataclasses import dataclass
 
 from xor_tui.actions import running
-from xor_tui.data.source import input_names, source_name
 from xor_tui.experiments.guesses import Guessable
-from xor_tui.experiments.kinds import Apply, FindOrder, GradientStep, Grid, Train, is_quick, worksheet_rows
-from xor_tui.experiments.run import Run
 from xor_tui.text import USER, Line, masked, wrap
 from xor_tui.tui.boxes import position
 from xor_tui.tui.keys import HORIZONTAL, Key, moved, scrolled
 from xor_tui.tui.panel import Panel
 from xor_tui.views.blocks import Cell, Table, to_lines
-from xor_tui.views.formulas import givens
-from xor_tui.views.results import headline, result_blocks, set_up
-from xor_tui.views.tables import accuracy, confusion, weight_names, worksheet
-
-LONGEST_GUESS = 200
+from xor_tui.views.results import is_stored, result_sheet
+from xor_tui.views.worksheet import worksheet
 
 
 @dataclass(frozen=True)
@@ -35,7 +29,7 @@ class Sheet(Panel):
 
     @property
     def _is_worksheet(self) -> bool:
-        return not self.lab.shown and not self.lab.now.bench
+        return not self.lab.shown and not self.lab.now.workspace.is_live
 
     def _blanks(self) -> list[list[Guessable]]:
         rows: dict[str, list[Guessable]] = {}
@@ -71,7 +65,7 @@ class Sheet(Panel):
                 else self.lab.journal.get(self.lab.now.guess_key(blank.fact))
             )
             typed = typed + key.text if key.text else typed[:-1] if key.name == "backspace" else ""
-            self.lab.guess(blank.fact, typed.replace("\n", " ")[:LONGEST_GUESS])
+            self.lab.guess(blank.fact, typed.replace("\n", " "))
             self._is_fresh = False
             return True
         count = len(self._blanks() if self._is_worksheet else self._content.rows) or 1
@@ -92,17 +86,14 @@ class Sheet(Panel):
 
     def _open_row(self) -> None:
         shown = self.lab.shown
-        if not shown or (
-            isinstance(shown.experiment, Apply)
-            and self.row < max(self._content.worked_rows, len(worksheet_rows(shown.experiment.data)))
-        ):
+        if not shown or self.row < self._content.worked_rows:
             running.show_arithmetic(self.session, self.row)
         else:
             running.show_details(self.session, shown)
 
     def _worksheet(self, width: int, is_focused: bool) -> Content:
         now, current = self.lab.now, self._blank()
-        experiment = now.experiment
+        sheet = worksheet(now)
 
         def cell(blank: Guessable) -> Cell:
             typed = masked(now.guesses.get(blank.fact, ""))[-16:]
@@ -114,32 +105,13 @@ class Sheet(Panel):
         questions = Table(
             ["", ""], [[blank.prompt, cells[blank.fact]] for blank in now.guessables if not blank.row]
         ).lines()[1:]
-        if isinstance(experiment, Apply) and worksheet_rows(experiment.data):
-            names = weight_names(now.lesson, now.step, experiment.network)
-            title = running.title_of(self.lab, now.baseline) if now.baseline else ""
-            header, *rows = worksheet(experiment, cells, names, now.baseline, title).lines()
-            return Content(givens(experiment.network, experiment.data), [header], rows + questions)
-        return Content("Worksheet", wrap(self._plan(), width, "dim"), questions)
-
-    def _plan(self) -> str:
-        experiment = self.lab.now.experiment
-        if isinstance(experiment, Grid):
-            return (
-                f"The search tries all {(2 * experiment.steps + 1) ** 3:,} settings of (w1, w2, b) on "
-                "this grid."
-            )
-        if isinstance(experiment, FindOrder):
-            return f"The run tries order 1, 2, ... on {experiment.data}, until it finds weights."
-        if isinstance(experiment, Train):
-            arriving, *hidden, _ = experiment.recipe.widths(len(input_names(experiment.data)))
-            shape = f"{arriving} inputs, {' then '.join(map(str, hidden)) or 'no'} hidden units and 1 output"
-            return f"{shape} train for {experiment.recipe.epochs:,} epochs on {source_name(experiment.data)}."
-        if isinstance(experiment, GradientStep) and (rows := worksheet_rows(experiment.data)):
-            inputs = ", ".join(f"{row.name} {row.point}" for row in rows)
-            formulas = givens(experiment.network, experiment.data).partition(" · class")[0]
-            bias = experiment.network.layers[-1].bias[0]
-            return f"Inputs: {inputs}.\n{formulas} · the output's bias is now {bias}"
-        return givens(experiment.network, experiment.data) if experiment else ""
+        if sheet.table:
+            body = [list(row) for row in sheet.table.rows]
+            for (row, column), blank in sheet.blanks.items():
+                body[row][column] = cells[blank.fact]
+            header, *rows = Table(sheet.table.header, body).lines()
+            return Content(sheet.title, [header], rows + questions)
+        return Content(sheet.title, wrap(sheet.intro, width, "dim"), questions)
 
     def _result(self, width: int) -> Content:
         lab, now, in_view = self.lab, self.lab.now, running.in_view(self.lab)
@@ -148,43 +120,29 @@ class Sheet(Panel):
         baseline = lab.baseline_of(shown)
 
         def build() -> Content:
-            run = in_view()
-            blocks = result_blocks(now.course, run, baseline, width)
+            sheet = result_sheet(now.course, in_view(), baseline, width)
+            blocks = sheet.blocks
             lines = [line for line in to_lines(blocks, width) if line]
             first = blocks[0]
             is_table = isinstance(first, Table) and first.width <= width
             return Content(
-                self._heading(run),
+                sheet.title,
                 lines[:is_table],
                 lines[is_table:],
-                len(first.rows) if isinstance(first, Table) else 0,
+                sheet.worked_rows,
             )
 
         key = shown and shown.id, experiment, baseline and baseline.id, width
-        is_stored = shown and isinstance(experiment, Apply) and worksheet_rows(experiment.data)
         content = (
-            build() if is_stored else self.session.jobs.value("sheet", key, build, quick=is_quick(experiment))
+            build()
+            if shown and is_stored(shown)
+            else self.session.jobs.value("sheet", key, build, quick=experiment.is_quick)
         )
         return (
             content
             if isinstance(content, Content)
             else Content("", [], wrap(content or "Working...", width, "dim"))
         )
-
-    def _heading(self, run: Run) -> str:
-        course, name = self.lab.now.course, running.title_of(self.lab, run).capitalize()
-        if not isinstance(run.experiment, Apply):
-            return f"{name} · {set_up(course, run)} · {headline(run)}"
-        if self.lab.now.bench:
-            held_out = (
-                f" · held out {run.outcome.facts['held out']}" if "held out" in run.outcome.facts else ""
-            )
-            counts = confusion(run.outcome)
-            return (
-                f"{name} {headline(run)} · "
-                f"{counts.replace(' right, ', ' ok ') if held_out else counts}{held_out}"
-            )
-        return f"{name} · accuracy {accuracy(run.outcome)} · {set_up(course, run)}"
 
     def prepare(self, width: int, is_focused: bool) -> int:
         """Work out the content, and say how tall it would like to be."""

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from xor_tui.lab.progress import Field
+from xor_tui.lessons.goals import Field
 from xor_tui.lessons.knobs import Knob
 from xor_tui.text import USER, Line, one_line, wrap
 from xor_tui.tui.keys import HORIZONTAL, Key

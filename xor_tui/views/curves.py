@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from xor_tui.experiments.run import Trained
+from xor_tui.experiments.train import Trained
 from xor_tui.model.activations import Array
 from xor_tui.model.numbers import show
 from xor_tui.plots.plot import Plot

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from xor_tui.data.source import Source, input_names
-from xor_tui.errors import Refusal
 from xor_tui.model.network import ACTIVATIONS, Layer, Network, activation_title
-from xor_tui.model.numbers import Number, parse, show
+from xor_tui.model.numbers import TOO_CLOSE, Number, parse, show
 from xor_tui.text import one_line
 from xor_tui.views.blocks import Block, Heading, Para, Pre
 
@@ -14,17 +13,6 @@ if TYPE_CHECKING:
     from xor_tui.model.evaluate import Trace
 
 IN_FULL = 40
-
-
-def shortened(fact: str, room: int = 12) -> str:
-    """A stored number or vector, tight enough for a table."""
-    if len(fact) <= room:
-        return fact.replace(", ", ",")
-    try:
-        parts = [part if "~" in part else show(parse(part), room) for part in fact.strip("()").split(", ")]
-    except Refusal:
-        return fact
-    return f"({','.join(parts)})" if len(parts) > 1 else parts[0]
 
 
 def signed_sum(terms: Sequence[str]) -> str:
@@ -79,12 +67,12 @@ def pre_name(network: Network) -> str:
     return "before" if len(network.hidden) > 1 else "Wx+b" if has_bias(network.layers[0]) else "Wx"
 
 
-def givens(network: Network, data: Source) -> str:
-    """The formulas, on one line."""
-    parts = [f"score = {score_formula(network, data)}", "class 1 when score > 0"]
+def givens(network: Network, data: Source) -> list[str]:
+    """The formulas, short enough to share a line."""
+    parts = [f"score = {score_formula(network, data)}"]
     if len(network.hidden) == 1:
         parts.insert(0, f"h = {activation_title(network.layers[0].activation)}({pre_name(network)})")
-    return " · ".join(parts)
+    return parts
 
 
 def matrix(layer: Layer) -> list[str]:
@@ -174,4 +162,6 @@ def arithmetic(network: Network, data: Source, trace: "Trace", label: int) -> li
         f"{show(trace.score, IN_FULL)} {relation} 0, so the class is {trace.predicted}. The true class is "
         f"{label}: {verdict}."
     )
+    if trace.too_close:
+        ending = f"The score is so near 0 that its class is {TOO_CLOSE}. The true class is {label}."
     return [*blocks, Para(ending, "bold")]

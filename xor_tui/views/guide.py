@@ -1,89 +1,93 @@
 """What the lab says to keep a student moving: the next thing to do, and a step's text and goals."""
 
+from dataclasses import dataclass
+from typing import Literal
+
 from xor_tui.experiments.run import Run
 from xor_tui.lab.current_step import CurrentStep
 from xor_tui.lab.lab import Lab
-from xor_tui.lab.progress import Course, GoalState
-from xor_tui.lessons.goals import why_not
-from xor_tui.lessons.schema import DeedGoal, RunGoal, Step, WrittenGoal
-from xor_tui.text import Span, listed
+from xor_tui.lab.progress import Course
+from xor_tui.lessons.goals import GoalState
+from xor_tui.lessons.schema import Step
+from xor_tui.text import listed
 from xor_tui.views.blocks import Block, Cell, Heading, Para, Table, paragraphs
 from xor_tui.views.results import changes_text, guess_remark
 
-_COMMAND_FOR = {"revealed": "reveal", "proved-hidden": "prove", "opened-stuck": "seed"}
+State = Literal["problem", "training", "met", "missed", "changed", "goal", "none"]
+_STYLES: dict[State, str] = {"problem": "wrong", "met": "good", "goal": "goal", "none": ""}
 
 
-def advice(lab: Lab, how: dict[str, str]) -> Span:
+@dataclass(frozen=True)
+class Advice:
+    state: State
+    text: str = ""
+    way: str = ""  # how to do it in this interface
+
+    @property
+    def told(self) -> str:
+        return _joined(self.text, self.way)
+
+    @property
+    def style(self) -> str:
+        return _STYLES.get(self.state, "changed")
+
+
+def _joined(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))
+
+
+def advice(lab: Lab, how: dict[str, str]) -> Advice:
     """`how` says how this interface reaches each command."""
     now, shown = lab.now, lab.shown
     if now.problem:
-        return now.problem, "wrong"
+        return Advice("problem", now.problem)
     if lab.live and not lab.live.finished:
-        state = "is running" if lab.live.is_running else "is paused"
-        return (
-            f"Training {state} ({how['train']}). Changing a setting or the step now abandons it.",
-            "changed",
-        )
+        state = f"is {'running' if lab.live.is_running else 'paused'} ({how['train']})"
+        return Advice("training", f"Training {state}. Changing a setting or the step now abandons it.")
     unmet = [state for state in now.course.goals(now.step) if not state.is_met]
-    is_new = shown and now.course.runs[-1:] == [shown] and shown.step == now.step.id
-    remark = guess_remark(shown) if shown and is_new else ""
-    remark += " " if remark else ""
-    if (
-        now.step.goals
-        and not unmet
-        and (shown or not now.changes or not now.course.runs_in(now.step) or _is_as_last_run(now))
-    ):
-        is_last = now.step_number == len(now.lesson.steps)
-        return f"{remark}Step met. {now.step.takeaway} {how['report' if is_last else 'next']}".replace(
-            "  ", " "
-        ), "good"
-    if shown and is_new and (reason := _miss(now, shown, unmet)):
-        return f"{remark}Run {now.course.number(shown)} does not meet the goal: {reason}", "changed"
-    needs_run = not unmet or isinstance(unmet[0].goal, RunGoal)
-    if (
-        not shown
-        and now.changes
-        and needs_run
-        and (now.lesson.baseline == "reference" or now.chosen_baseline or not unmet)
-    ):
-        return _differences(now), "changed"
+    latest = shown if shown and now.course.runs[-1:] == [shown] and shown.step == now.step.id else None
+    remark = guess_remark(latest) if latest else ""
+    if now.step.goals and not unmet and (shown or not _has_moved_on(now)):
+        way = how["report" if now.step_number == len(now.lesson.steps) else "next"]
+        return Advice("met", _joined(remark, "Step met.", now.step.takeaway), way)
+    if latest and (reason := _miss(now, latest, unmet)):
+        missed = f"Run {now.course.number(latest)} does not meet the goal: {reason}"
+        return Advice("missed", _joined(remark, missed))
+    is_compared = now.lesson.baseline == "reference" or now.chosen_baseline
+    if not shown and now.changes and (not unmet or (unmet[0].goal.command == "run" and is_compared)):
+        return Advice("changed", _differences(now))
     if not unmet:
-        return "", ""
-    goal = unmet[0].goal
-    way = (
-        how["explain"]
-        if isinstance(goal, WrittenGoal)
-        else how[_COMMAND_FOR[goal.what]]
-        if isinstance(goal, DeedGoal)
-        else ""
+        return Advice("none")
+    goal, opening = unmet[0].goal, "Next" if len(unmet) < len(now.step.goals) else "Goal"
+    way = "" if goal.command == "run" else how[goal.command]
+    return Advice("goal", _joined(remark, f"{opening}: {goal.text}", unmet[0].remark), way)
+
+
+def _has_moved_on(now: CurrentStep) -> bool:
+    """Whether the settings have been changed since the step's last run."""
+    return (
+        bool(now.changes and now.course.runs_in(now.step))
+        and now.course.runs[-1].experiment != now.experiment
     )
-    has_begun = len(unmet) < len(now.step.goals)
-    return " ".join(
-        filter(None, [f"{remark}{'Next' if has_begun else 'Goal'}: {goal.text}", unmet[0].remark, way])
-    ), "goal"
-
-
-def _is_as_last_run(now: CurrentStep) -> bool:
-    return now.course.runs[-1].experiment == now.experiment
 
 
 def _miss(now: CurrentStep, run: Run, unmet: list[GoalState]) -> str:
-    wanted = [state.goal for state in unmet if isinstance(state.goal, RunGoal)]
+    wanted = [state.goal for state in unmet if state.goal.command == "run"]
     if not wanted or any(run in state.runs for state in now.course.goals(now.step)):
         return ""
-    reference = now.lesson.reference(now.step)
-    # Of several goals, speak of the one that the run was aimed at.
-    changed = {name for name, value in reference.items() if run.settings.get(name) != value}
-    aimed = [goal for goal in wanted if changed and changed == set(goal.differs_only_in or ())]
-    return why_not((aimed or wanted)[0], run, now.lesson, reference) or "it repeats an earlier run."
+    work = now.course.work(now.step)
+    goal = next((goal for goal in wanted if goal.is_aimed_at_by(run, work)), wanted[0])
+    return goal.why_not(run, work) or "it repeats an earlier run."
 
 
 def _differences(now: CurrentStep) -> str:
     against = f"run {now.course.number(now.baseline)}" if now.baseline else "the reference"
-    if len(now.changes) == 1 or now.bench or (now.lesson.baseline != "reference" and not now.chosen_baseline):
-        return f"Changed from {against}: {changes_text(now.changes, 1 if now.bench else 3)}."
-    labels = listed([change.label for change in now.changes[:3]] + ["more"] * (len(now.changes) > 3))
-    return f"{labels} differ from {against}. Change one thing at a time."
+    is_live, is_compared = now.workspace.is_live, now.lesson.baseline == "reference" or now.chosen_baseline
+    if len(now.changes) == 1 or is_live or not is_compared:
+        return f"Changed from {against}: {changes_text(now.changes, 1 if is_live else 3)}."
+    labels = [change.label for change in now.changes[:3]]
+    named = listed([*labels, "more"] if len(now.changes) > 3 else labels)
+    return f"{named} differ from {against}. Change one thing at a time."
 
 
 def step_blocks(course: Course, step: Step) -> list[Block]:

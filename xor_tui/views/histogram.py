@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xor_tui.experiments.run import Trained
+from xor_tui.experiments.train import Trained
 from xor_tui.plots.bars import Bars
 from xor_tui.views.blocks import Figure
 

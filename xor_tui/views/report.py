@@ -3,8 +3,8 @@
 from datetime import date
 
 from xor_tui.errors import Refusal, quoted
-from xor_tui.lab.progress import NAME, Course, Field, courses
-from xor_tui.lessons.loader import BENCH
+from xor_tui.lab.progress import NAME, Course, courses
+from xor_tui.lessons.goals import Field
 from xor_tui.log.format import Log
 from xor_tui.model.numbers import counted
 from xor_tui.text import one_line
@@ -36,7 +36,7 @@ def report(log: Log, only: str = "") -> list[Block]:
 
 
 def progress(course: Course) -> str:
-    return "" if course.lesson.id == BENCH else f"{course.steps_met} of {len(course.lesson.steps)}"
+    return f"{course.steps_met} of {len(course.lesson.steps)}" if course.lesson.has_goals else ""
 
 
 def _lesson(course: Course) -> list[Block]:
@@ -45,7 +45,7 @@ def _lesson(course: Course) -> list[Block]:
     if lesson.setup:
         blocks += [Heading("Set-up", 3), *paragraphs(lesson.setup)]
     blocks += [Heading("Summary", 3), *_summary(course)]
-    if lesson.id != BENCH:
+    if lesson.has_goals:
         blocks += [Heading(f"Steps met: {progress(course)}", 3), _steps(course)]
     blocks += [Heading("Runs", 3)] * bool(course.runs)
     for run in course.runs:

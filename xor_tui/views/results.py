@@ -1,69 +1,77 @@
-"""A run's result in words and tables, for every kind of experiment."""
+"""A run's result in words and tables, whatever its kind."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from dataclasses import dataclass
 
-from xor_tui.data.source import GATES, CsvFile, Source, source_name, truth_table
-from xor_tui.experiments.guesses import marks
-from xor_tui.experiments.kinds import Apply, FindOrder, GradientStep, Grid, Train, worksheet_rows
+from xor_tui.data.source import CsvFile, Source, source_name
+from xor_tui.experiments.guesses import Mark
 from xor_tui.experiments.run import Run
+from xor_tui.experiments.values import shown_vector
 from xor_tui.lab.compare import Change, describe_data, labelled
+from xor_tui.lab.current_step import CurrentStep
 from xor_tui.lab.progress import Course
-from xor_tui.model.network import Network, activation_title
-from xor_tui.model.numbers import parse, percent, show, show_vector
+from xor_tui.lessons.loader import BENCH
 from xor_tui.views.blocks import Block, Cell, Para, Table
-from xor_tui.views.formulas import shortened
-from xor_tui.views.tables import result_table, weight_names
-from xor_tui.views.training import gradient_blocks, training_blocks
+from xor_tui.views.formulas import matrix
+from xor_tui.views.kinds.presenter import Context
+from xor_tui.views.presenters import presenter
 
-LISTED_ROWS = 50
-GATE_NAMES = {table: name.upper() for name, table in GATES.items()}
+GUESS_ROOM = 60  # a guess is repeated as it was made
+_STAGES = {"Wx": "Wx", "activation": "the activation", "score": "the score"}
 
 
-def network_of(run: Run) -> tuple[Network, Source] | None:
-    """The network that a run applied or produced, and its data."""
-    experiment, trained = run.experiment, run.outcome.trained
-    if isinstance(experiment, Train):
-        return (trained.network, experiment.data) if trained and trained.network else None
-    return (experiment.network, experiment.data) if isinstance(experiment, Apply | GradientStep) else None
+@dataclass(frozen=True)
+class ResultSheet:
+    title: str
+    blocks: list[Block]
+    worked_rows: int = 0  # this many rows of the first block have arithmetic to show
 
 
 def headline(run: Run) -> str:
     """The result in a few characters."""
-    experiment, outcome = run.experiment, run.outcome
-    facts = {
-        name: shortened(value, 8)
-        for name, value in outcome.facts.items()
-        if name in ("found", "order", "loss", "new loss", "solved")
-    }
-    if isinstance(experiment, Grid):
-        return f"{facts.get('found')} of 16"
-    if isinstance(experiment, FindOrder):
-        return f"order {facts.get('order')}"
-    if isinstance(experiment, GradientStep):
-        return f"loss {facts.get('loss')} → {facts.get('new loss')}"
-    if outcome.trained and len(outcome.trained.correct) > 1:
-        return f"{facts.get('solved')} of {len(outcome.trained.correct)} solved"
-    return (
-        "diverged"
-        if outcome.trained and outcome.trained.diverged
-        else percent(outcome.correct, outcome.total)
-    )
+    return presenter(run.experiment).headline(run.outcome)
 
 
 def set_up(course: Course, run: Run) -> str:
     """The settings in a line."""
-    if run.settings:
-        named = ((name, labelled(course.lesson, name, value)[1]) for name, value in run.settings.items())
-        return ", ".join(shown if shown[:1].isalpha() else f"{name}={shown}" for name, shown in named)
-    experiment, found = run.experiment, network_of(run)
-    parts = [source_name(experiment.data)] if not isinstance(experiment, Grid) else []
-    if found:
-        parts += [
-            found[0].shape,
-            *dict.fromkeys(activation_title(layer.activation) for layer in found[0].hidden),
-        ]
-    return ", ".join(parts + ["trained"] * isinstance(experiment, Train))
+    if not run.settings:
+        return ", ".join(presenter(run.experiment).set_up(run.subject))
+    named = ((name, labelled(course.lesson, name, value)[1]) for name, value in run.settings.items())
+    return ", ".join(shown if shown[:1].isalpha() else f"{name}={shown}" for name, shown in named)
+
+
+def is_stored(run: Run) -> bool:
+    """Whether its result can be shown without numpy."""
+    return presenter(run.experiment).is_stored
+
+
+def result_blocks(course: Course | None, run: Run, baseline: Run | None, width: int) -> list[Block]:
+    step = course and course.step_of(run)
+    names = course.lesson.neuron_knobs(step) if course and step else ()
+    return presenter(run.experiment).blocks(run, run.outcome, Context(baseline, "", names, width))
+
+
+def result_sheet(course: Course, run: Run, baseline: Run | None, width: int) -> ResultSheet:
+    shows, is_live = presenter(run.experiment), run.lesson == BENCH
+    blocks = result_blocks(course, run, baseline, width)
+    parts = [f"Run {course.number(run)}" if run.id else "Live", shows.summary(run.outcome, is_live=is_live)]
+    if not (is_live and shows.has_worked_rows):
+        parts.append(set_up(course, run))
+    worked = len(blocks[0].rows) if shows.has_worked_rows and isinstance(blocks[0], Table) else 0
+    return ResultSheet(" · ".join(parts), blocks, worked)
+
+
+def training_text(run: Run) -> str:
+    """Where training stands, in a few sentences."""
+    return " ".join(each.text for each in result_blocks(None, run, None, 100) if isinstance(each, Para))
+
+
+def knob_matrix(now: CurrentStep) -> list[str]:
+    """The matrix that the knobs make, where it is small enough to stand beside them."""
+    given = now.experiment.given if now.experiment and not now.workspace.is_live else None
+    if given and len(given.network.hidden) == 1 and len(given.network.layers[0].weights) <= 3:
+        return matrix(given.network.layers[0])
+    return []
 
 
 def changes_text(changes: Sequence[Change], most: int = 6) -> str:
@@ -80,108 +88,33 @@ def data_note(data: Source) -> str:
     return f"Data: {describe_data(data)}."
 
 
-def result_blocks(course: Course | None, run: Run, baseline: Run | None, width: int) -> list[Block]:
-    """The table comes first, where there is one."""
-    experiment = run.experiment
-    if isinstance(experiment, Grid):
-        return [gallery(experiment)]
-    if isinstance(experiment, FindOrder):
-        from xor_tui.model.boolean import order_of
-        from xor_tui.views.proofs import order_blocks
-
-        table = truth_table(experiment.data) or ""
-        return (
-            order_blocks(order, table)
-            if (order := order_of(table))
-            else [Para("The order could not be verified.")]
-        )
-    if isinstance(experiment, GradientStep):
-        return gradient_blocks(experiment)
-    if isinstance(experiment, Train):
-        return training_blocks(experiment.recipe, run.outcome)
-    if not worksheet_rows(experiment.data):
-        return row_listing(experiment.network, experiment.data, width)
-    names = weight_names(
-        course.lesson if course else None, course.step_of(run) if course else None, experiment.network
-    )
-    return [result_table(run, baseline, names, width), *_answers(run)]
-
-
-def _answers(run: Run) -> list[Block]:
-    facts, told = run.outcome.facts, []
-    if "collapsed" in facts:
-        told.append(f"The one map, as (weights..., bias): {shortened(facts['collapsed'])}.")
-    if "midpoint" in facts:
-        told.append(
-            f"Score at the class-1 midpoint: {shortened(facts['midpoint'])}. Mean of the class-1 "
-            f"scores: {shortened(facts.get('mean', '?'))}."
-        )
-    return [Para(" ".join(told))] if told else []
-
-
 def guess_remark(run: Run) -> str:
     """How the guesses went that have no row of the table to be marked in."""
-    told = []
-    for mark in marks(run):
-        verdict = (
-            "right"
-            if mark.guess == mark.actual
-            else f"{'close' if mark.is_right else 'off'}: it is {shortened(mark.actual)}"
-        )
-        told += [] if mark.asked.row else [f"Your guess of {mark.guess} was {verdict}."]
-    return " ".join(told)
+
+    def verdict(mark: Mark) -> str:
+        if mark.is_exact:
+            return "right"
+        return f"{'close' if mark.is_right else 'off'}: it is {shown_vector(mark.actual, gap='')}"
+
+    marks = (mark for mark in run.marks if not mark.asked.row)
+    return " ".join(
+        f"Your guess of {shown_vector(each.guess, GUESS_ROOM)} was {verdict(each)}." for each in marks
+    )
 
 
-@lru_cache(maxsize=8)
-def row_listing(network: Network, source: Source, width: int) -> list[Block]:
-    from xor_tui.data.loading import DataGone, load
-    from xor_tui.model.evaluate import trace
+def guess_table(run: Run) -> Table:
+    def verdict(mark: Mark) -> Cell:
+        if mark.is_right:
+            return "right" if mark.is_exact else "close enough", "good"
+        return f"first went wrong at {_STAGES[mark.stage]}" if mark.stage else "wrong", "wrong"
 
-    try:
-        data = load(source)
-    except DataGone as gone:
-        return [Para(f"{gone} The counts were recorded with the run.")]
-    traces = trace(network, data, range(min(LISTED_ROWS, len(data))))
-    rows: list[list[Cell]] = [
+    rows = [
         [
-            data.name(row),
-            show_vector(each.inputs[: network.inputs], 8).replace(" ", ""),
-            (f"{data.labels[row]:d}", f"class{data.labels[row]:d}"),
-            show_vector(each.layers[-2][1], 6).replace(" ", "") if network.hidden else "",
-            show(each.score, 8),
-            str(each.predicted),
-            ("ok", "dim") if each.predicted == data.labels[row] else ("wrong", "wrong"),
+            mark.asked.fact,
+            shown_vector(mark.guess, GUESS_ROOM),
+            shown_vector(mark.actual, gap=""),
+            verdict(mark),
         ]
-        for row, each in enumerate(traces)
+        for mark in run.marks
     ]
-    header = ["row", "input", "true", "h", "score", "class", ""]
-    for left_out in ([] if network.hidden else [3], [3], [1, 3]):
-        kept = [place for place in range(len(header)) if place not in left_out]
-        table = Table([header[place] for place in kept], [[row[place] for place in kept] for row in rows])
-        if table.width <= width:
-            break
-    return [
-        table,
-        *[Para(f"The first {LISTED_ROWS} of {len(data):,} rows.", "dim")] * (len(data) > LISTED_ROWS),
-    ]
-
-
-@lru_cache(maxsize=8)
-def gallery(grid: Grid) -> Table:
-    from xor_tui.model.boolean import grid_search, order_of
-
-    found = grid_search(grid.steps, parse(grid.spacing))
-    rows: list[list[Cell]] = []
-    for table in (f"{number:04b}" for number in range(16)):
-        order = None if table in found else order_of(table)
-        status = (
-            ("found", "good")
-            if table in found
-            else ("proved impossible", "wrong")
-            if order and order.order > 1
-            else ("not found", "changed")
-        )
-        rows.append(
-            [table, GATE_NAMES.get(table, ""), status, show_vector(found[table]) if table in found else ""]
-        )
-    return Table(["for 00 01 10 11", "name", "on this grid", "(w1, w2, b)"], rows)
+    return Table(["guess for", "you said", "result", "mark"], rows)

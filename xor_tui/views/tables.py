@@ -1,42 +1,22 @@
-"""A network's worksheet before a run, and its table after. Both come from stored values, without numpy."""
+"""A network's rows as tables. Those of a small truth table come from stored values, without numpy."""
 
-from xor_tui.data.source import TableRow
-from xor_tui.experiments.guesses import Mark, marks
-from xor_tui.experiments.kinds import Apply, worksheet_rows
-from xor_tui.experiments.run import Outcome, Run
-from xor_tui.lessons.schema import Lesson, Step
+from functools import lru_cache
+
+from xor_tui.data.source import Source, TableRow
+from xor_tui.experiments import numeric
+from xor_tui.experiments.apply import Apply
+from xor_tui.experiments.guesses import Guessable, Mark
+from xor_tui.experiments.kind import worksheet_rows
+from xor_tui.experiments.run import Run
+from xor_tui.experiments.values import shown_vector
 from xor_tui.model.network import SMOOTH, Network
-from xor_tui.model.numbers import parse, percent, show, show_vector
-from xor_tui.views.blocks import Cell, Table
-from xor_tui.views.formulas import linear, pre_name, shortened, signed_sum
+from xor_tui.model.numbers import TOO_CLOSE, parse, show, show_vector
+from xor_tui.views.blocks import Block, Cell, Para, Table
+from xor_tui.views.formulas import linear, pre_name, signed_sum
 
+LISTED_ROWS = 50
 # Which changed values show their old value too, from the widest table to the narrowest.
 _ARROWS = (("Wx", "h", "score", "class"), ("h", "score", "class"), ("h", "score"), ("h",), ())
-_STAGES = {"Wx": "Wx", "activation": "the activation", "score": "the score"}
-
-
-def accuracy(outcome: Outcome) -> str:
-    return f"{percent(outcome.correct, outcome.total)} ({outcome.correct:,} of {outcome.total:,})"
-
-
-def confusion(outcome: Outcome) -> str:
-    cells = outcome.facts.get("confusion", "").split()
-    return (
-        "class 0: {0} right, {1} wrong · class 1: {3} right, {2} wrong".format(*cells)
-        if len(cells) == 4
-        else ""
-    )
-
-
-def weight_names(lesson: Lesson | None, step: Step | None, network: Network) -> list[str]:
-    """What a single neuron's weights and bias are called: by the lesson's knobs, where it has them."""
-    usual = [*(f"w{place + 1}" for place in range(len(network.layers[0].weights[0]))), "b"]
-    template = lesson.experiments[step.experiment] if lesson and step else None
-    if lesson and isinstance(template, Apply):
-        own = [*template.network.layers[0].weights[0], *template.network.layers[0].bias]
-        if len(own) == len(usual) and set(own) <= lesson.knobs.keys():
-            return own
-    return usual
 
 
 def _has_demands(network: Network) -> bool:
@@ -47,97 +27,90 @@ def _demand(row: TableRow, names: list[str]) -> str:
     return linear([*row.point, 1], names) + (" > 0" if row.label else " <= 0")
 
 
-def _given(row: TableRow) -> list[Cell]:
-    return [
-        (row.name, "bold"),
-        show_vector(row.point).replace(" ", ""),
-        (str(row.label), f"class{row.label}"),
+def _table(rows: tuple[TableRow, ...], columns: dict[str, list[Cell]]) -> Table:
+    """Each row's name, input and true class, then the columns."""
+    body: list[list[Cell]] = [
+        [
+            (row.name, "bold"),
+            show_vector(row.point).replace(" ", ""),
+            (str(row.label), f"class{row.label}"),
+            *cells,
+        ]
+        for row, *cells in zip(rows, *columns.values())
     ]
+    return Table(["", "input", "true", *columns], body)
 
 
-def worksheet(
-    experiment: Apply, guesses: dict[str, Cell], names: list[str], baseline: Run | None, title: str
-) -> Table:
-    """`guesses` has the cell to show for each fact that can be guessed."""
+def blank_table(
+    experiment: Apply, names: list[str], baseline: Run | None, title: str
+) -> tuple[Table, dict[tuple[int, int], Guessable]]:
+    """The worksheet's table, and what is guessed in which of its cells. `title` is the baseline's."""
     network, rows = experiment.network, worksheet_rows(experiment.data)
     columns: dict[str, list[Cell]] = {}
     unknown: list[Cell] = [("?", "dim")] * len(rows)
     if network.hidden:
-        earlier = baseline.outcome.facts if baseline else {}
-        if all(f"h {row.name}" in earlier for row in rows):
-            columns[f"h in {title}"] = [(shortened(earlier[f"h {row.name}"], 6), "dim") for row in rows]
-        if sum(len(cell[0]) for cell in next(iter(columns.values()), [])) > 14 * len(rows):
-            columns.clear()
-        columns[pre_name(network)] = unknown
-        columns["h: your guess"] = [guesses[f"h {row.name}"] for row in rows]
+        facts = baseline.outcome.facts() if baseline else {}
+        earlier = [shown_vector(facts[name], 6, "") for row in rows if (name := f"h {row.name}") in facts]
+        if len(earlier) == len(rows) and sum(map(len, earlier)) <= 14 * len(rows):
+            columns[f"h in {title}"] = [(text, "dim") for text in earlier]
+        columns[pre_name(network)] = columns["h: your guess"] = unknown
     elif _has_demands(network):
         columns["demand"] = [_demand(row, names) for row in rows]
-    columns["score"] = unknown
-    columns["class: your guess"] = [guesses[f"class {row.name}"] for row in rows]
-    return Table(
-        ["", "input", "true", *columns],
-        [[*_given(row), *cells] for row, *cells in zip(rows, *columns.values())],
-    )
+    columns["score"] = columns["class: your guess"] = unknown
+    table, places = _table(rows, columns), {row.name: place for place, row in enumerate(rows)}
+    blanks = {
+        (places[each.row], table.header.index(f"{'class' if each.is_class else 'h'}: your guess")): each
+        for each in experiment.guessables()
+        if each.row
+    }
+    return table, blanks
 
 
-def result_table(run: Run, baseline: Run | None, names: list[str], width: int) -> Table:
-    """As much as fits in `width`: old values go first, then digits."""
+def result_table(experiment: Apply, run: Run, baseline: Run | None, names: list[str], width: int) -> Table:
+    """As much as fits in `width`: old values go first, then digits, then columns."""
+    facts, earlier = run.outcome.facts(), baseline.outcome.facts() if baseline else {}
+    network, rows = experiment.network, worksheet_rows(experiment.data)
+    row_marks = [mark for mark in run.marks if mark.asked.row]
+
+    def built(arrows: tuple[str, ...], room: int, is_narrow: bool = False) -> Table:
+        def cell(kind: str, row: TableRow) -> tuple[str, str]:
+            new = facts.get(f"{kind} {row.name}")
+            old = earlier.get(f"{kind} {row.name}", new)
+            text = shown_vector(new, room, "") if new else "?"
+            text = text[:33] + "…" if is_narrow and len(text) > 34 else text
+            if not (old and new) or old == new or shown_vector(old, 60) == shown_vector(new, 60):
+                return text, ""
+            return (f"{shown_vector(old, room, '')} → {text}" if kind in arrows else f"{text}*"), "changed"
+
+        def class_cell(row: TableRow, words: tuple[str, str]) -> Cell:
+            if f"class {row.name}" not in facts:
+                return TOO_CLOSE, "changed"
+            (text, style), is_right = cell("class", row), facts[f"class {row.name}"] == (str(row.label),)
+            return f"{text:2} {words[is_right]}", style if is_right else "wrong"
+
+        columns: dict[str, list[Cell]] = {}
+        if network.hidden:
+            if not is_narrow:
+                columns[pre_name(network)] = [cell("Wx", row) for row in rows]
+            columns["h"] = [cell("h", row) for row in rows]
+        elif _has_demands(network) and not is_narrow:
+            columns["demand"] = [_demand(row, names) for row in rows]
+            columns["your numbers"] = [_with_numbers(network, row) for row in rows]
+        columns["score"] = [cell("score", row) for row in rows]
+        if network.layers[-1].activation in SMOOTH and not network.hidden:
+            columns["output"] = [cell("output", row) for row in rows]
+        words = ("not met", "met") if "demand" in columns else ("wrong", "ok")
+        columns["class"] = [class_cell(row, words) for row in rows]
+        if row_marks:
+            columns["your guess"] = [
+                _guess_cell([mark for mark in row_marks if mark.asked.row == row.name]) for row in rows
+            ]
+        return _table(rows, columns)
+
     for room, arrows in [*((12, arrows) for arrows in _ARROWS), (6, ())]:
-        table = _result_table(run, baseline, names, arrows, room)
-        if table.width <= width:
+        if (table := built(arrows, room)).width <= width:
             return table
-    return _result_table(run, baseline, names, (), 6, is_narrow=True)
-
-
-def _result_table(
-    run: Run,
-    baseline: Run | None,
-    names: list[str],
-    arrows: tuple[str, ...],
-    room: int,
-    is_narrow: bool = False,
-) -> Table:
-    assert isinstance(run.experiment, Apply)
-    network, facts = run.experiment.network, run.outcome.facts
-    rows = worksheet_rows(run.experiment.data)
-    earlier = baseline.outcome.facts if baseline else {}
-
-    def cell(kind: str, row: TableRow) -> tuple[str, str]:
-        new = facts.get(f"{kind} {row.name}", "?")
-        old = earlier.get(f"{kind} {row.name}", new)
-        text = shortened(new, room)
-        text = text if not is_narrow or len(text) <= 34 else text[:33] + "…"
-        if old == new:
-            return text, ""
-        return (f"{shortened(old, room)} → {text}" if kind in arrows else f"{text}*"), "changed"
-
-    def is_right(row: TableRow) -> bool:
-        return facts.get(f"class {row.name}") == str(row.label)
-
-    columns: dict[str, list[Cell]] = {}
-    if network.hidden:
-        if not is_narrow:
-            columns[pre_name(network)] = [cell("Wx", row) for row in rows]
-        columns["h"] = [cell("h", row) for row in rows]
-    elif _has_demands(network) and not is_narrow:
-        columns["demand"] = [_demand(row, names) for row in rows]
-        columns["your numbers"] = [_with_numbers(network, row) for row in rows]
-    columns["score"] = [cell("score", row) for row in rows]
-    if network.layers[-1].activation in SMOOTH and not network.hidden:
-        columns["output"] = [cell("output", row) for row in rows]
-    words = ("not met", "met") if "demand" in columns else ("wrong", "ok")
-    classes = ((*cell("class", row), is_right(row)) for row in rows)
-    columns["class"] = [
-        (f"{text:2} {words[right]}", style if right else "wrong") for text, style, right in classes
-    ]
-    if row_marks := [mark for mark in marks(run) if mark.asked.row]:
-        columns["your guess"] = [
-            _guess_cell([mark for mark in row_marks if mark.asked.row == row.name]) for row in rows
-        ]
-    return Table(
-        ["", "input", "true", *columns],
-        [[*_given(row), *cells] for row, *cells in zip(rows, *columns.values())],
-    )
+    return built((), 6, is_narrow=True)
 
 
 def _with_numbers(network: Network, row: TableRow) -> str:
@@ -153,11 +126,37 @@ def _guess_cell(row_marks: list[Mark]) -> Cell:
     return f"off at {wrong.stage}" if wrong.stage else f"{wrong.asked.fact.split()[0]} is off", "wrong"
 
 
-def guess_table(run: Run) -> Table:
-    def verdict(mark: Mark) -> Cell:
-        if mark.is_right:
-            return "right" if mark.guess == mark.actual else "close enough", "good"
-        return f"first went wrong at {_STAGES[mark.stage]}" if mark.stage else "wrong", "wrong"
+@lru_cache(maxsize=8)
+def row_listing(network: Network, source: Source, width: int) -> list[Block]:
+    """The first rows of data that is too large to store with a run."""
+    try:
+        data = numeric.loading.load(source)
+    except numeric.loading.DataGone as gone:
+        return [Para(f"{gone} The counts were recorded with the run.")]
 
-    rows = [[mark.asked.fact, mark.guess, shortened(mark.actual), verdict(mark)] for mark in marks(run)]
-    return Table(["guess for", "you said", "result", "mark"], rows)
+    def verdict(trace: "numeric.evaluate.Trace", label: int) -> list[Cell]:
+        if trace.too_close:
+            return ["?", (TOO_CLOSE, "changed")]
+        return [str(trace.predicted), ("ok", "dim") if trace.is_right(label) else ("wrong", "wrong")]
+
+    traces = numeric.evaluate.trace(network, data, range(min(LISTED_ROWS, len(data))))
+    rows: list[list[Cell]] = [
+        [
+            data.name(row),
+            show_vector(each.inputs[: network.inputs], 8).replace(" ", ""),
+            (f"{data.labels[row]:d}", f"class{data.labels[row]:d}"),
+            show_vector(each.layers[-2][1], 6).replace(" ", "") if network.hidden else "",
+            show(each.score, 8),
+            *verdict(each, data.labels[row]),
+        ]
+        for row, each in enumerate(traces)
+    ]
+    header = ["row", "input", "true", "h", "score", "class", ""]
+    for left_out in ([] if network.hidden else [3], [3], [1, 3]):
+        kept = [place for place in range(len(header)) if place not in left_out]
+        table = Table([header[place] for place in kept], [[row[place] for place in kept] for row in rows])
+        if table.width <= width:
+            break
+    if len(data) > LISTED_ROWS:
+        return [table, Para(f"The first {LISTED_ROWS} of {len(data):,} rows.", "dim")]
+    return [table]

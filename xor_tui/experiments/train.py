@@ -1,0 +1,222 @@
+"""Training from one start or from many. The lab and the command both get their recipe here."""
+
+from functools import lru_cache
+from math import isfinite, isinf
+from typing import Self, final
+
+from msgspec.structs import replace
+
+from xor_tui.data.source import Cloud, CsvFile, Source, checked_source
+from xor_tui.errors import LabError, Refusal, quoted
+from xor_tui.experiments import numeric
+from xor_tui.experiments.apply import Apply
+from xor_tui.experiments.guesses import Guessable
+from xor_tui.experiments.kind import Kind, Result, Subject, Tally, fitting
+from xor_tui.experiments.values import Vector
+from xor_tui.model.network import MOST_UNITS, Network, activation_name
+from xor_tui.model.numbers import parse, parse_whole
+from xor_tui.model.recipe import MOST_EPOCHS, MOST_SEEDS, OWN_MACHINE, SHARED_SERVER, Allowance, Recipe
+
+MOST_RECORDED_SEEDS = 5000  # a run stores two numbers for each
+OPTIONS = ("loss", "rate", "momentum", "batch", "shuffle", "epochs", "seed", "seeds")
+
+
+@final
+class Trained(Result, frozen=True, tag="training"):
+    """Where training stands. `correct` and `solved_at` have an entry per seed."""
+
+    epoch: int
+    correct: tuple[int, ...]
+    solved_at: tuple[int | None, ...]
+    curve: tuple[tuple[int, float], ...]
+    seed: int  # the one that `network`, `loss` and the tallies belong to
+    network: Network | None = None  # None if it diverged
+    loss: float | None = None
+    diverged: int = 0
+    trained_rows: Tally = Tally(0, 0)
+    held_out: Tally | None = None
+
+    @property
+    def tally(self) -> Tally:
+        return self.trained_rows
+
+    @property
+    def solved(self) -> int:
+        return self.correct.count(self.tally.total)
+
+    @property
+    def has_stuck_start(self) -> bool:
+        return self.solved < len(self.correct)
+
+    def facts(self) -> dict[str, Vector]:
+        found: dict[str, Vector] = {"solved": (str(self.solved),)}
+        if self.held_out:
+            found["held out"] = str(self.held_out.correct), str(self.held_out.total)
+        return found
+
+
+@final
+class Train(Kind[Trained], frozen=True, tag="training"):
+    data: Source = "corners"
+    network: Network | None = None
+    hidden: tuple[str, ...] = ("2",)
+    activations: tuple[str, ...] = ("tanh",)
+    features: tuple[str, ...] = ()
+    start: str = "random"
+    loss: str = ""
+    rate: str = "0.5"
+    momentum: str = "0"
+    batch: str = "0"
+    epochs: str = "2000"
+    seed: str = "0"
+    seeds: str = "1"
+    shuffle: str = "no"
+    trained_on: tuple[Cloud, ...] = ()  # what `network` has learned from already
+
+    @property
+    def source(self) -> Source:
+        return self.data
+
+    @property
+    def given(self) -> Subject | None:
+        return Subject(self.network, self.data, self.trained_on) if self.network else None
+
+    @property
+    def is_quick(self) -> bool:
+        return False
+
+    @property
+    def recipe(self) -> Recipe:
+        if self.start not in ("random", "equal"):
+            raise Refusal(f'The start is "random" or "equal", not {quoted(self.start)}.')
+        if self.shuffle not in ("yes", "no"):
+            raise Refusal(f'Shuffle is "yes" or "no", not {quoted(self.shuffle)}.')
+        activations = tuple(map(activation_name, self.activations))
+        return Recipe(
+            network=self.network,
+            hidden=tuple(parse_whole(units, "A layer's width", 1, MOST_UNITS) for units in self.hidden),
+            activations=activations * len(self.hidden) if len(activations) == 1 else activations,
+            features=self.features,
+            equal_start=self.start == "equal",
+            standardise=isinstance(self.data, CsvFile) and not self.network,
+            loss=self.loss,
+            rate=float(parse(self.rate)),
+            momentum=float(parse(self.momentum)),
+            batch=parse_whole(self.batch, "The batch", 0, 10**9),
+            shuffle=self.shuffle == "yes",
+            epochs=parse_whole(self.epochs, "The number of epochs", 0, MOST_EPOCHS),
+            seed=parse_whole(self.seed, "The seed", 0, 2**32 - 1),
+            seeds=parse_whole(self.seeds, "The number of starts", 1, MOST_SEEDS),
+        )
+
+    def ready(self) -> Self:
+        network, data = (
+            fitting(self.network, self.data) if self.network else (None, checked_source(self.data))
+        )
+        result = replace(self, network=network, data=data)
+        if result.recipe.seeds > MOST_RECORDED_SEEDS:
+            raise Refusal(
+                f"The lab records at most {MOST_RECORDED_SEEDS:,} starts; xor-tui train takes more."
+            )
+        return result
+
+    def choices(self) -> dict[str, str]:
+        found = Kind.choices(self) | {name: getattr(self, name) for name in OPTIONS}
+        if not self.network:
+            found |= {"widths": "-".join(self.hidden), "activations": ", ".join(self.activations)}
+        return found
+
+    def guessables(self) -> list[Guessable]:
+        seeds = self.recipe.seeds
+        many, one = f"How many of the {seeds:,} starts will solve it?", "Will it solve it (1 yes, 0 no)?"
+        return [Guessable("solved", many if seeds > 1 else one, slack=seeds // 20, is_count=True)]
+
+    def check_size(self, allowance: Allowance) -> None:
+        data = numeric.loading.load(self.data)
+        self.recipe.check_size(data.used, data.points.shape[1], allowance)
+
+    def trainer(self) -> "numeric.training.Trainer":
+        return numeric.training.Trainer(self.recipe, numeric.loading.load(self.data))
+
+    def perform(self, allowance: Allowance = OWN_MACHINE) -> Trained:
+        self.check_size(allowance)
+        trainer = self.trainer()
+        trainer.advance(self.recipe.epochs)
+        return self.result_of(trainer)
+
+    def result_of(
+        self, trainer: "numeric.training.Trainer", seed: int | None = None, *, is_final: bool = False
+    ) -> Trained:
+        """Where training stands, with the network of one seed: by default, the one with the lowest loss."""
+        recipe, rows, losses = trainer.recipe, trainer.data.used, trainer.losses().tolist()
+        correct = trainer.correct(settle=is_final or trainer.finished or recipe.seeds == 1).tolist()
+        index = losses.index(min(losses)) if seed is None else seed - recipe.seed
+        is_sound = isfinite(losses[index])
+
+        def solved_at(first: int, right: int) -> int | None:
+            if first >= 0:
+                return first
+            return trainer.epoch if right == rows else None  # by a tie
+
+        result = Trained(
+            epoch=trainer.epoch,
+            correct=tuple(correct),
+            solved_at=tuple(map(solved_at, trainer.solved_at.tolist(), correct)),
+            curve=tuple((epoch, float(f"{min(loss, 1e299):.4g}")) for epoch, loss in trainer.curve()),
+            seed=recipe.seed + index,
+            network=trainer.network(index) if is_sound else None,
+            loss=float(trainer.loss(index)) if is_sound else None,
+            diverged=sum(map(isinf, losses)),
+            trained_rows=Tally(correct[index], rows),
+        )
+        subject = self.subject(result)
+        return replace(result, held_out=subject and subject.held_out())
+
+    def subject(self, result: Trained) -> Subject | None:
+        if not result.network:
+            return None
+        clouds = [self.data] if isinstance(self.data, Cloud) and result.epoch else []
+        return Subject(result.network, self.data, tuple(dict.fromkeys([*self.trained_on, *clouds])))
+
+    def learned(self, result: Trained) -> Subject | None:
+        return self.subject(result) if result.tally.is_perfect else None
+
+    def could_give(self, result: Result) -> bool:
+        recipe = self.recipe
+        return (
+            isinstance(result, Trained)
+            and result.tally.is_sound
+            and result.tally.total > 0
+            and (not result.held_out or result.held_out.is_sound)
+            and len(result.correct) == len(result.solved_at) == recipe.seeds
+            and all(0 <= epoch <= recipe.epochs and 0 <= loss < 1e300 for epoch, loss in result.curve)
+            and all(0 <= epoch <= recipe.epochs for epoch in result.solved_at if epoch)
+            and (result.network is None or fitting(result.network, self.data)[0] == result.network)
+        )
+
+    def disputed(self, recorded: Trained, is_version_1: bool) -> list[str]:
+        """Training magnifies rounding, which differs between machines: 1% of the starts may differ."""
+        applied = (subject := self.subject(recorded)) and Apply.of(subject)
+        if applied and applied.perform().tally != recorded.tally:
+            if is_version_1:
+                applied.excuse_close_calls()
+            return ["accuracy"]
+        is_off = abs(recorded.solved - _solved_again(self)) > len(recorded.correct) // 100
+        return ["solved"] if is_off else []
+
+
+@lru_cache(maxsize=256)
+def _solved_again(experiment: Train) -> int:
+    try:
+        return experiment.perform(SHARED_SERVER).solved
+    except Refusal as refusal:
+        raise LabError("its training is too large to repeat here.") from refusal
+
+
+def as_training(experiment: object) -> Train | None:
+    """Training alone is watched while it runs, so the actions have to tell it from the other kinds."""
+    return experiment if isinstance(experiment, Train) else None
+
+
+def as_trained(result: Result) -> Trained | None:
+    return result if isinstance(result, Trained) else None

@@ -1,0 +1,93 @@
+"""One lesson as a log records it: where its texts and state are kept, and which goals they meet."""
+
+from dataclasses import replace
+
+from xor_tui.experiments.run import Run
+from xor_tui.lessons.goals import Deed, Field, GoalState, Work
+from xor_tui.lessons.schema import EXPLANATION, Lesson, Step
+
+
+class LessonRecord:
+    """It only reads."""
+
+    def __init__(self, lesson: Lesson, runs: list[Run], texts: dict[str, str], state: dict[str, str]) -> None:
+        self.lesson, self._texts, self._state = lesson, texts, state
+        self.every_run = [run for run in runs if run.lesson == lesson.id]
+        prefix = self.key("cleared/")
+        self.clearings = {key: ids for key, ids in state.items() if ids and key.startswith(prefix)}
+        cleared = set(" ".join(self.clearings.values()).split())
+        self.runs = [run for run in self.every_run if run.id not in cleared] if cleared else self.every_run
+        self._goals: dict[str, list[GoalState]] = {}
+
+    def key(self, *parts: str) -> str:
+        return "/".join((self.lesson.id, *parts))
+
+    def text(self, key: str) -> str:
+        return self._texts.get(key, "")
+
+    def attempt(self, step: Step) -> int:
+        text = self._state.get(self.key("steps", step.id, "attempt"), "")
+        return int(text) if text.isdecimal() and len(text) < 9 else 1
+
+    def runs_in(self, step: Step) -> list[Run]:
+        attempt = self.attempt(step)
+        return [run for run in self.runs if run.step == step.id and run.attempt == attempt]
+
+    def draft_key(self, step: Step) -> str:
+        return self.key("steps", step.id, "prediction")
+
+    def deed_key(self, step: Step, deed: Deed) -> str:
+        return self.key("steps", step.id, deed)
+
+    def has_done(self, step: Step, deed: Deed) -> bool:
+        """In any attempt."""
+        return bool(self._state.get(self.deed_key(step, deed)))
+
+    def questions(self, step: Step) -> list[Field]:
+        prefix = self.key("steps", step.id, "answers")
+        return [
+            Field(each.id, f"{prefix}/{each.id}", each.label, each.text, each.choices, each.answer)
+            for each in step.questions
+        ]
+
+    @property
+    def explanation(self) -> list[Field]:
+        return [Field(name, self.key("explanation", name), *words) for name, words in EXPLANATION.items()]
+
+    def work(self, step: Step) -> Work:
+        return Work(
+            self.lesson.knobs,
+            self.lesson.reference(step),
+            self.runs_in(step),
+            [*self.questions(step), *self.explanation],
+            self.text,
+            lambda deed: self._state.get(self.deed_key(step, deed)) == str(self.attempt(step)),
+        )
+
+    def goals(self, step: Step) -> list[GoalState]:
+        if step.id not in self._goals:
+            work = self.work(step)
+            states = [goal.state(work) for goal in step.goals]
+            if (runs := self._credited(step)) is not None:
+                states = [
+                    each if each.is_met else replace(each, is_met=True, runs=runs, remark="")
+                    for each in states
+                ]
+            self._goals[step.id] = states
+        return self._goals[step.id]
+
+    def is_met(self, step: Step) -> bool:
+        return bool(step.goals) and all(state.is_met for state in self.goals(step))
+
+    def credit(self, step: Step) -> dict[str, str]:
+        """The state that keeps a met step met, whatever its goals become."""
+        runs = dict.fromkeys(run.id for state in self.goals(step) for run in state.runs)
+        return {self.key("steps", step.id, "met"): " ".join([str(self.attempt(step)), *runs])}
+
+    def _credited(self, step: Step) -> tuple[Run, ...] | None:
+        """The runs behind a step's credit. Starting the step again, or clearing those runs, ends it."""
+        attempt, *ids = self._state.get(self.key("steps", step.id, "met"), "").split() or [""]
+        if attempt != str(self.attempt(step)):
+            return None
+        runs = tuple(run for run in self.runs if run.id in ids)
+        return runs if len(runs) >= len(ids) else None

@@ -1,0 +1,63 @@
+"""One gradient step, with every number."""
+
+from typing import final
+
+from xor_tui.experiments.gradient import GradientStep, Stepped
+from xor_tui.experiments.kind import worksheet_rows
+from xor_tui.experiments.run import Run
+from xor_tui.experiments.values import shown
+from xor_tui.model.numbers import show, show_vector
+from xor_tui.views.blocks import Block, Para, Table
+from xor_tui.views.formulas import arriving_names, givens, unit_names
+from xor_tui.views.kinds.presenter import Context, Presenter, Worksheet
+
+RULE = (
+    "The output's delta is (output - target) times its activation's slope. A hidden unit's delta is the "
+    "delta that it feeds, times the weight between them, times its own slope (for ReLU: 1 above 0, else 0). "
+    "A weight's gradient is the mean, over the rows, of its unit's delta times what it weighs."
+)
+
+
+@final
+class GradientPresenter(Presenter[GradientStep, Stepped]):
+    def worksheet(self, context: Context) -> Worksheet:
+        network, data = self.experiment.network, self.experiment.data
+        inputs = ", ".join(f"{row.name} {show_vector(row.point)}" for row in worksheet_rows(data))
+        parts = [*givens(network, data), f"the output's bias is now {network.layers[-1].bias[0]}"]
+        return Worksheet("Worksheet", f"Inputs: {inputs}.\n{' · '.join(parts)}")
+
+    def headline(self, result: Stepped) -> str:
+        return f"loss {shown(result.loss, 8)} → {shown(result.new_loss, 8)}"
+
+    def blocks(self, run: Run, result: Stepped, context: Context) -> list[Block]:
+        network, data, step = self.experiment.network, self.experiment.data, self.experiment.worked()
+        header = ["", "input", "output", "target", "output's delta"]
+        if network.hidden:
+            header = [*header[:2], "h", *header[2:], "hidden deltas"]
+        rows = [
+            [
+                row.name,
+                show_vector(row.point),
+                *(show_vector(after[:, place].tolist()) for _, after in step.passes[-2:]),
+                show(int(step.targets[place])),
+                *(show_vector(deltas[:, place].tolist()) for deltas in step.deltas[:-3:-1]),
+            ]
+            for place, row in enumerate(worksheet_rows(data))
+        ]
+        weights = [
+            [
+                unit_names(network, each.layer)[each.unit],
+                "bias"
+                if each.source is None
+                else f"on {arriving_names(network, data, each.layer)[each.source]}",
+                *(show(value) for value in (each.old, each.gradient, each.new)),
+            ]
+            for each in step.weights
+        ]
+        losses = f"from {show(step.loss)} to {show(step.new_loss)}"
+        return [
+            Table(header, rows),
+            Para(f"{RULE} new = old - {self.experiment.rate}·gradient."),
+            Table(["unit", "weight", "old", "gradient", "new"], weights),
+            Para(f"The loss, the mean of (output - target)^2 / 2, goes {losses}."),
+        ]

@@ -1,0 +1,38 @@
+"""The least order of a function, with its proof."""
+
+from typing import final
+
+from xor_tui.experiments import numeric
+from xor_tui.experiments.order import FindOrder, OrderFound
+from xor_tui.experiments.run import Run
+from xor_tui.model.numbers import counted
+from xor_tui.model.view import View
+from xor_tui.views import drawing
+from xor_tui.views.blocks import Block, Cell, Figure, Para, Table
+from xor_tui.views.kinds.presenter import Context, Presenter, Worksheet, panel
+
+
+@final
+class OrderPresenter(Presenter[FindOrder, OrderFound]):
+    def worksheet(self, context: Context) -> Worksheet:
+        data = self.experiment.data
+        return Worksheet("Worksheet", f"The run tries order 1, 2, ... on {data}, until it finds weights.")
+
+    def headline(self, result: OrderFound) -> str:
+        return f"order {result.order}"
+
+    def blocks(self, run: Run, result: OrderFound, context: Context) -> list[Block]:
+        if order := numeric.boolean.order_of(self.experiment.table):
+            return drawing.proofs.order_blocks(order, self.experiment.table)
+        return [Para("The order could not be verified.")]
+
+    def figure(self, run: Run, result: OrderFound, baseline: Run | None, view: View) -> Figure:
+        rows: list[list[Cell]] = [
+            [
+                f"order {order}",
+                f"up to {counted(order, 'input')}",
+                ("enough", "good") if order == result.order else ("impossible", "wrong"),
+            ]
+            for order in range(1, result.order + 1)
+        ]
+        return panel(f"Least order of {self.experiment.data}", Table(["", "a term sees", ""], rows))

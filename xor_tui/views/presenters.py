@@ -1,0 +1,32 @@
+"""Which presenter shows which kind. mypy names a kind that is missing here."""
+
+from typing import Any, assert_never
+
+from xor_tui.experiments.apply import Apply
+from xor_tui.experiments.gradient import GradientStep
+from xor_tui.experiments.grid import Grid
+from xor_tui.experiments.kinds import Experiment
+from xor_tui.experiments.order import FindOrder
+from xor_tui.experiments.train import Train
+from xor_tui.views.kinds.apply import ApplyPresenter
+from xor_tui.views.kinds.gradient import GradientPresenter
+from xor_tui.views.kinds.grid import GridPresenter
+from xor_tui.views.kinds.order import OrderPresenter
+from xor_tui.views.kinds.presenter import Presenter
+from xor_tui.views.kinds.train import TrainPresenter
+
+
+def presenter(experiment: Experiment) -> Presenter[Any, Any]:
+    match experiment:
+        case Apply():
+            return ApplyPresenter(experiment)
+        case Grid():
+            return GridPresenter(experiment)
+        case FindOrder():
+            return OrderPresenter(experiment)
+        case GradientStep():
+            return GradientPresenter(experiment)
+        case Train():
+            return TrainPresenter(experiment)
+        case _:
+            assert_never(experiment)

@@ -1,0 +1,25 @@
+"""What is shown before a run: the givens, and a blank for each thing that can be guessed."""
+
+from dataclasses import replace
+
+from xor_tui.lab.current_step import CurrentStep
+from xor_tui.text import USER
+from xor_tui.views.blocks import Cell, Table
+from xor_tui.views.kinds.presenter import Context, Worksheet
+from xor_tui.views.presenters import presenter
+
+
+def worksheet(now: CurrentStep) -> Worksheet:
+    if not now.experiment:
+        return Worksheet("Worksheet")
+    title = f"run {now.course.number(now.baseline)}" if now.baseline else ""
+    context = Context(now.baseline, title, now.lesson.neuron_knobs(now.step))
+    sheet = presenter(now.experiment).worksheet(context)
+    sheet = replace(sheet, questions=[each for each in now.guessables if not each.row])
+    if not sheet.table:
+        return sheet
+    rows: list[list[Cell]] = [list(row) for row in sheet.table.rows]
+    for (row, column), blank in sheet.blanks.items():
+        typed = now.guesses.get(blank.fact)
+        rows[row][column] = (typed, USER) if typed else ("_", "dim")
+    return replace(sheet, table=Table(sheet.table.header, rows))
