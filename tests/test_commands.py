@@ -141,7 +141,7 @@ def test_the_screen_needs_neither_numpy_nor_a_posix_module_of_its_own():
 
 
 def test_a_large_file_leaves_a_hash_and_a_summary():
-    Path("big.csv").write_text("a,b,y\n" + "".join(f"{n},{n % 7},{n % 2}\n" for n in range(3000)))
+    Path("big.csv").write_text("a,b,y\n" + "".join(f"{n * n % 101},{n % 7},{n % 2}\n" for n in range(3000)))
     cli("run", "--data", "big.csv", "--predict", "chance")
     Path("big.csv").unlink()
     report = cli("report").stdout

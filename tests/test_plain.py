@@ -124,7 +124,7 @@ def test_the_bench_records_the_seed_that_is_open_and_restores_a_recipe():
 
 
 def test_the_bench_still_opens_when_its_data_file_is_gone():
-    Path("big.csv").write_text("a,b,y\n" + "".join(f"{n},{n % 7},{n % 2}\n" for n in range(3000)))
+    Path("big.csv").write_text("a,b,y\n" + "".join(f"{n * n % 101},{n % 7},{n % 2}\n" for n in range(3000)))
     assert "3,000 rows" in cli("--plain", "--lesson", "bench", lines="csv big.csv\n\n\n").stdout
     Path("big.csv").unlink()
     said = " ".join(cli("--plain", lines="set data xor\n").stdout.split())
