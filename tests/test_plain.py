@@ -1,11 +1,16 @@
+import io
 import re
+import sys
 from pathlib import Path
 
 import pytest
 
 from tests.drive import cli, new_lab
+from xor_tui.charset import Charset
 from xor_tui.experiments.kinds import fill
 from xor_tui.lessons.loader import TEACHING_ORDER, built_in
+from xor_tui.plain import dialogue
+from xor_tui.plain.dialogue import Dialogue
 
 
 def script_for(lesson):
@@ -129,3 +134,26 @@ def test_the_bench_still_opens_when_its_data_file_is_gone():
     Path("big.csv").unlink()
     said = " ".join(cli("--plain", lines="set data xor\n").stdout.split())
     assert all(words in said for words in ("is gone or has changed", "Accuracy"))
+
+
+def test_quitting_during_training_asks_first():
+    start = "predict it learns\nepoch\n"
+    stayed = cli("--plain", "--lesson", "bench", lines=f"{start}quit\nno\nquit\nyes\nhint\n").stdout
+    assert stayed.count("Training has not finished") == 2
+    assert "Try the circle" not in stayed
+    assert "Quit?" not in cli("--plain", "--lesson", "bench", lines="set epochs 5\ntrain\nquit\n").stdout
+
+
+def test_a_fault_in_an_action_is_a_message_unless_debugging(monkeypatch, capsys):
+    def converse():
+        monkeypatch.setattr(sys, "stdin", io.StringIO("about\npredict still here\n"))
+        Dialogue(new_lab(), Charset()).converse()
+
+    monkeypatch.setattr(dialogue, "help_blocks", lambda _: 1 / 0)
+    monkeypatch.delenv("XOR_TUI_DEBUG", raising=False)
+    converse()
+    _, after = capsys.readouterr().out.split("Internal error (ZeroDivisionError")
+    assert "still here" in after
+    monkeypatch.setenv("XOR_TUI_DEBUG", "1")
+    with pytest.raises(ZeroDivisionError):
+        converse()
