@@ -57,7 +57,7 @@ def make_log(path: Path, runs: int, seed: int = 0, typed_share: float = 0.1) -> 
         for name in ("s", "threshold"):
             lab.set(name, f"{dice.uniform(0, 2):.3f}" if is_typed else dice.choice(PRESETS))
         lab.set("activation", dice.choice(["relu", "identity"]))
-        experiment, guesses = lab.now.workspace.experiment(), {"h C": dice.choice(["(0, 2)", "(-2, 2)"])}
+        experiment, guesses = lab.now.workspace.experiment(), {"h C": (dice.choice(["0", "-2"]), "2")}
         words = "I expect the class-1 corners to stay above the line, because their sums do not change. " * 2
         lab.add(lab.new_run(words, experiment, lab.now.workspace.settings, guesses), perform(experiment))
     if runs:
