@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.drive import sitting
 from xor_tui.data.csv_file import column_names, read_csv
 from xor_tui.data.loading import STORED_CELLS, load, open_file
 from xor_tui.data.source import MOST_ROWS, CsvFile, UnclearInputs
@@ -329,3 +330,13 @@ def test_anything_gives_a_result_or_a_refusal(read, content, positive):
         points, classes, found = read(content, positive=positive)
         assert len(points) == len(classes) > 0
         assert all(len(point) == len(found.columns) for point in points)
+
+
+async def test_the_bench_asks_again_for_the_inputs():
+    Path("gate.csv").write_text("trial,a,b,out\n" + indexed(XOR))
+    async with sitting("bench") as student:
+        await student.menu("open a csv", "gate.csv", "", "")
+        assert "'trial' counts the rows" in student.words
+        assert "--columns" not in student.words
+        await student.answer("a,b")
+        assert "Inputs: a, b." in student.words

@@ -2,6 +2,7 @@ from fractions import Fraction
 from itertools import product
 from math import prod
 from time import monotonic
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -90,6 +91,15 @@ def test_detail_that_no_float_can_see_is_settled(width, rows, seed):
     points = coarse.astype(object) + fine.astype(object) * Fraction(1, 10**40)
     labels = (10 * coarse[:, 0] + fine[:, 0] > 0) ^ (random.random(rows) < 0.02 * (seed % 2))
     check_by_hand(separate(points, labels), points.tolist(), labels.tolist())
+
+
+@pytest.mark.parametrize("values", [[], [float("inf")] * 4, [float("nan")] * 4])
+@pytest.mark.parametrize("gate", ["and", "xor"])
+def test_a_solver_that_fails_only_costs_time(monkeypatch, values, gate):
+    failure = SimpleNamespace(col_value=values, row_dual=values)
+    monkeypatch.setattr("highspy.Highs.getSolution", lambda _: failure)
+    data = load(gate)
+    check_by_hand(separate(data.points, data.labels), data.points.tolist(), data.labels.tolist())
 
 
 def test_a_proof_that_runs_out_of_time_is_no_proof():
