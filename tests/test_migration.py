@@ -57,6 +57,12 @@ def test_the_original_is_kept_once_and_only_when_the_log_is_saved():
     assert sorted(each.name for each in Path().glob("*v1*")) == [kept.name]
 
 
+def test_a_last_good_copy_of_version_1_is_kept_too():
+    shutil.copy(OLD, "log.json.bak")
+    cli("run", "--predict", "more", "--log", "log.json")
+    assert Path("log.json.v1").read_bytes() == OLD.read_bytes()
+
+
 def test_a_step_met_stays_met_under_new_goals_until_it_is_started_again():
     lab = new_lab(Path(shutil.copy(OLD, "log.json")), "ablation")
     impossible = (RunGoal("Never.", accuracy_below="0"),)

@@ -9,6 +9,7 @@ from xor_tui.actions.documents import bench_of, regular_file
 from xor_tui.actions.ui import Ui
 from xor_tui.data.source import CsvFile, UnclearClasses, UnclearInputs, column_list
 from xor_tui.errors import Refusal
+from xor_tui.experiments import numeric
 from xor_tui.views.blocks import Para
 from xor_tui.views.results import data_note
 
@@ -27,9 +28,7 @@ def open_csv(ui: Ui) -> None:
 
 
 def _columns(path: Path) -> str:
-    from xor_tui.data.csv_file import column_names
-
-    return ", ".join(column_names(path))
+    return ", ".join(numeric.csv_file.column_names(path))
 
 
 def _ask_columns(ui: Ui, wanted: CsvFile, known: str) -> None:
@@ -64,10 +63,8 @@ def _ask_classes(ui: Ui, wanted: CsvFile, known: str) -> None:
 
 def _try(ui: Ui, wanted: CsvFile) -> None:
     def opened() -> CsvFile | UnclearClasses | UnclearInputs:
-        from xor_tui.data.loading import open_file
-
         try:
-            return open_file(wanted)
+            return numeric.loading.open_file(wanted)
         except (UnclearClasses, UnclearInputs) as unclear:
             return unclear
 

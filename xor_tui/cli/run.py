@@ -1,5 +1,6 @@
 """`xor-tui run`."""
 
+import gc
 from argparse import Namespace
 
 from xor_tui.cli.data import refuse_flags, source_of
@@ -20,6 +21,7 @@ MOST_JSON_VALUES = 10_000_000
 
 
 def run(options: Namespace) -> None:
+    gc.disable()  # every row's trace lives to the end; walking them costs a fifth of a large run
     lesson_id, settings, experiment = _set_up(options)
     result = unrecorded(lesson_id, experiment, perform(experiment))
     content = _json(result, experiment) if options.json else None

@@ -20,7 +20,7 @@ from xor_tui.views.kinds.presenter import Context
 from xor_tui.views.kinds.train import TrainPresenter
 
 PROGRESS_SECONDS = 0.2
-HOW_TO_STOP = "Ctrl+C stops, and keeps the result."
+HOW_TO_STOP = "Ctrl+C stops and keeps it."  # short: an echoed ^C must not wrap the line
 
 
 def train(options: Namespace) -> None:
@@ -112,7 +112,7 @@ def _with_progress(trainer: Trainer, advance: Callable[[], bool]) -> None:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TimeRemainingColumn
 
-    columns = "Epoch {task.completed:,} of {task.total:,}", BarColumn(), TimeRemainingColumn(), HOW_TO_STOP
+    columns = "Epoch {task.completed:,} of {task.total:,}", BarColumn(10), TimeRemainingColumn(), HOW_TO_STOP
     console = Console(stderr=True)
     with Progress(
         *columns, console=console, auto_refresh=False, transient=True, disable=not sys.stderr.isatty()

@@ -1,5 +1,7 @@
 """A network applied to data."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace as replace_in
 from typing import Annotated, Literal, Self, final
 
@@ -36,6 +38,11 @@ class Confusion(Frozen, frozen=True, array_like=True):
     ones_right: int
     too_close: int = 0
 
+    @classmethod
+    def of(cls, labels: Iterable[int], classes: Iterable[int | None]) -> "Confusion":
+        pairs = Counter(zip(labels, classes))
+        return cls(pairs[0, 0], pairs[0, 1], pairs[1, 0], pairs[1, 1], pairs[0, None] + pairs[1, None])
+
     @property
     def counts(self) -> tuple[int, ...]:
         return self.zeros_right, self.zeros_wrong, self.ones_wrong, self.ones_right
@@ -54,6 +61,14 @@ class Applied(Result, frozen=True, tag="network"):
         counted = self.confusion
         return Tally(counted.zeros_right + counted.ones_right, sum(counted.counts) + counted.too_close)
 
+    def values(self) -> Iterable[Value]:
+        """Without naming them: opening a log asks this of every run."""
+        for row in self.rows:
+            yield from (row.score, *row.before, *row.hidden)
+            if row.output is not None:
+                yield row.output
+        yield from (*(self.collapsed or ()), *(self.midpoint or ()))
+
     def facts(self) -> dict[str, Vector]:
         found: dict[str, Vector] = {}
         for row in self.rows:
@@ -67,6 +82,8 @@ class Applied(Result, frozen=True, tag="network"):
         for unit, values in enumerate(zip(*(row.hidden for row in self.rows)), 1):
             found[f"h{unit}"] = values
         found["confusion"] = tuple(map(str, self.confusion.counts))
+        if self.confusion.too_close:
+            found["too close"] = (str(self.confusion.too_close),)
         if self.held_out:
             found["held out"] = str(self.held_out.correct), str(self.held_out.total)
         if self.collapsed is not None:
@@ -126,12 +143,8 @@ class Apply(Kind[Applied], frozen=True, tag="network"):
         names = [row.name for row in worksheet_rows(self.data)]
         traces = evaluate.trace(network, data, range(len(names))) if names else []
         rows = tuple(map(self._row, names, traces))
-        used = slice(data.used)
-        cells = (2 * data.labels + evaluate.classify(network, data))[used][
-            ~evaluate.too_close(network, data)[used]
-        ]
-        counts = [int((cells == cell).sum()) for cell in range(4)]
-        confusion = Confusion(counts[0], counts[1], counts[2], counts[3], data.used - len(cells))
+        classes = [row.predicted for row in rows] or self._classes()
+        confusion = Confusion.of(data.labels[: data.used].tolist(), classes)
         result = Applied(confusion, rows, self.given.held_out())
         if "collapsed" in self.ask:
             result = replace(result, collapsed=stored_vector(evaluate.collapsed(network) or ()))
@@ -139,6 +152,11 @@ class Apply(Kind[Applied], frozen=True, tag="network"):
             score, mean = evaluate.midpoint_scores(network, data)
             result = replace(result, midpoint=(stored(score), stored(mean)))
         return result
+
+    def _classes(self) -> list[int | None]:
+        network, data, evaluate = self.network, numeric.loading.load(self.data), numeric.evaluate
+        verdicts = zip(evaluate.classify(network, data).tolist(), evaluate.too_close(network, data).tolist())
+        return [None if is_too_close else predicted for predicted, is_too_close in verdicts]
 
     def _row(self, name: str, trace: "numeric.evaluate.Trace") -> Row:
         row = Row(name, stored(trace.score), None if trace.too_close else trace.predicted)
@@ -185,8 +203,6 @@ class Apply(Kind[Applied], frozen=True, tag="network"):
 
     def disputed(self, recorded: Applied, is_version_1: bool) -> list[str]:
         facts = Kind.disputed(self, recorded, is_version_1)
-        if not facts and recorded.tally != self.perform().tally:
-            return ["accuracy"]
         if facts and is_version_1:
             self.excuse_close_calls()
         return facts

@@ -8,7 +8,7 @@ from xor_tui.data.source import Cloud, CsvFile, Source, TableRow, checked_source
 from xor_tui.errors import Refusal
 from xor_tui.experiments import numeric
 from xor_tui.experiments.guesses import Guessable, Mark
-from xor_tui.experiments.values import Vector, agree, are_numbers
+from xor_tui.experiments.values import Value, Vector, agree
 from xor_tui.model.network import SMOOTH, Frozen, Network, checked
 
 WORKSHEET_ROWS = 16
@@ -50,6 +50,9 @@ class Result(Frozen, frozen=True, tag_field="kind"):
     @abstractmethod
     def facts(self) -> dict[str, Vector]:
         """Its numbers, by the names that lessons and guesses use."""
+
+    def values(self) -> Iterable[Value]:
+        return (value for vector in self.facts().values() for value in vector)
 
     @property
     def tally(self) -> Tally | None:
@@ -145,10 +148,6 @@ class Kind(Template, Generic[Own], frozen=True):
             for name in theirs | mine
             if not agree(theirs.get(name, ()), mine.get(name, ()), all_rounded=all_rounded)
         ]
-
-
-def holds_numbers(result: Result) -> bool:
-    return all(map(are_numbers, result.facts().values()))
 
 
 def fitting(network: Network, data: Source) -> tuple[Network, Source]:

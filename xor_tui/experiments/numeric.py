@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 MODULES = {
     "loading": "xor_tui.data.loading",
+    "csv_file": "xor_tui.data.csv_file",
     "evaluate": "xor_tui.model.evaluate",
     "boolean": "xor_tui.model.boolean",
     "gradient_step": "xor_tui.model.gradient_step",
@@ -27,10 +28,10 @@ def importer(modules: dict[str, str]) -> Callable[[str], ModuleType]:
 
 
 if TYPE_CHECKING:
-    from xor_tui.data import loading
+    from xor_tui.data import csv_file, loading
     from xor_tui.experiments import proofs
     from xor_tui.model import boolean, evaluate, gradient_step, training
 
-    __all__ = ["boolean", "evaluate", "gradient_step", "loading", "proofs", "training"]
+    __all__ = ["boolean", "csv_file", "evaluate", "gradient_step", "loading", "proofs", "training"]
 else:
     __getattr__ = importer(MODULES)

@@ -7,7 +7,7 @@ from msgspec import field
 from msgspec.structs import asdict
 
 from xor_tui.experiments.guesses import Mark
-from xor_tui.experiments.kind import Kind, Subject, holds_numbers
+from xor_tui.experiments.kind import Kind, Subject
 from xor_tui.experiments.kinds import Experiment, Outcome
 from xor_tui.experiments.values import Vector, are_numbers
 from xor_tui.model.network import Frozen
@@ -62,7 +62,9 @@ def _marks(kind: Kind[Any], guesses: tuple[tuple[str, Vector], ...], outcome: Ou
 
 @lru_cache(maxsize=4096)
 def _fit(experiment: Experiment, outcome: Outcome) -> bool:
-    return experiment.ready() == experiment and experiment.could_give(outcome) and holds_numbers(outcome)
+    return (
+        experiment.ready() == experiment and experiment.could_give(outcome) and are_numbers(outcome.values())
+    )
 
 
 _is_vector = lru_cache(maxsize=4096)(are_numbers)

@@ -23,7 +23,7 @@ def is_rounded(value: Value) -> bool:
 
 def are_numbers(values: Iterable[Value]) -> bool:
     try:
-        for value in values:
+        for value in set(values):
             _restored(value)
     except (ValueError, ArithmeticError):
         return False

@@ -64,8 +64,11 @@ class UnreadableLog(Refusal):
 
 
 def is_older(content: bytes) -> bool:
-    """Of a log that can be decoded: whether saving it would change its version."""
-    return msgspec.json.decode(content.removeprefix(BOM_UTF8), type=_Envelope).version < VERSION
+    """Whether this is a log that saving would move to a newer version."""
+    try:
+        return msgspec.json.decode(content.removeprefix(BOM_UTF8), type=_Envelope).version < VERSION
+    except (msgspec.DecodeError, ValueError, RecursionError):
+        return False
 
 
 def decode(content: bytes) -> Log:

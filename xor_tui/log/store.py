@@ -137,7 +137,8 @@ class Store:
         copy_content = _content_or_nothing(self.copy_path)
         content = read_bytes(self.path, MOST_MEGABYTES) if exists else b""
         log = decode(content) if content or (exists and has_copy) else None
-        self._original = content if log and is_older(content) else b""
+        source = content or copy_content  # a deleted log goes on from its copy
+        self._original = source if is_older(source) else b""
 
         copies = [_log_or_none(_content_or_nothing(path)) for path in self._unread]
         self._is_copy_foreign = False
