@@ -1,9 +1,12 @@
 """A drawn plot read back the way a student reads it: through its ticks, knowing nothing of the code."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
+from hypothesis import strategies as st
 
+from xor_tui.data.source import Cloud
 from xor_tui.model.network import Layer, Network, checked
 from xor_tui.plots.look import Look
 
@@ -25,6 +28,24 @@ def network(*layers, features=()):
 
 def ablation(activation="relu", s=1, threshold=1):
     return network(([[1, -s], [-s, 1]], [0, 0], activation), ([[1, 1]], [-threshold], "step"))
+
+
+@st.composite
+def networks(draw):
+    """A network of any shape, with data that it fits."""
+    source, inputs = draw(
+        st.sampled_from([("corners", 2), ("parity-3", 3), ("01", 1), (Cloud("moons", 30, hold_out=0.3), 2)])
+    )
+    features = draw(st.sampled_from([(), ("x1*x1",)]))
+    widths = [inputs + len(features), *draw(st.lists(st.sampled_from([1, 2, 3, 11]), max_size=3)), 1]
+    random = np.random.default_rng(draw(st.integers(0, 999)))
+    values = draw(st.sampled_from([[0], [-1, 0, 1], [-2.5, 0.125, 1.5, 3], [1e15, -1e-30, 1]]))
+    activation = draw(st.sampled_from(["relu", "step", "identity", "abs"] + ["tanh"] * (max(values) < 9)))
+    layers = [
+        (random.choice(values, (units, arriving)).tolist(), random.choice(values, units).tolist(), activation)
+        for arriving, units in pairwise(widths)
+    ]
+    return network(*layers, features=features), source
 
 
 def cells_of(lines):

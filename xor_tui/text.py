@@ -106,6 +106,11 @@ def fit(line: Line, width: int, fill: Span = (" ", "")) -> Line:
     return kept
 
 
+def cut(text: str, width: int) -> str:
+    """On one line, and no wider than `width`."""
+    return plain(fit([(one_line(text), "")], width)).rstrip()
+
+
 def packed(entries: Line, width: int) -> list[Line]:
     """A list whose entries are parted by spans of ", ", broken between entries where it is too wide."""
     lines: list[Line] = []

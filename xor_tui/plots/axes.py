@@ -122,7 +122,7 @@ def _to_scale(bounds: Bounds, columns: int, rows: int) -> Frame:
     wide, high = (top - bottom for bottom, top in bounds)
     options = []
     for scale in _scales(min(columns / CELL_HEIGHT / wide, rows / high)):
-        used_rows = min(rows, math.ceil(max(high * scale + 1, columns / CELL_HEIGHT)))
+        used_rows = min(rows, math.ceil(max(high * scale + 1, 1.5 * columns / CELL_HEIGHT)))
         used_columns = min(columns, math.ceil(CELL_HEIGHT * max(wide * scale + 4, _WIDEST * rows)))
         across = _axis(bounds[0], used_columns, scale * CELL_HEIGHT, True)
         up = _axis(bounds[1], used_rows, scale, False)

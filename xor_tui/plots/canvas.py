@@ -17,15 +17,17 @@ UNSHADED = STRONGEST + 1
 FREE, STROKED, WRITTEN = range(3)  # what a cell holds, above its shade
 
 _BLANK = ord(" ")
+_LEFT_DOTS = 0b01000111
 _DOT_PLACES = ((0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3))  # by bit: across, down
 
 
 def shade_letters(look: Look, both_sides: bool = False) -> str:
     """A character for each shade from the lowest up. Without colour, blue must not look like orange."""
     above = "::+" if look.dots == "ascii" else "░░▒"
+    zero = "." if both_sides else " "
     if look.colours:
-        return f"{above[::-1]} {above}"
-    return f"=-- {above}" if both_sides else f"    {above}"
+        return f"{above[::-1]}{zero}{above}"
+    return f"=--{zero}{above}" if both_sides else f"    {above}"
 
 
 @cache
@@ -36,7 +38,9 @@ def _stroke_letters(dots: str) -> Array:
     letters = " "
     for bits in range(1, 256):
         across, down = zip(*(place for bit, place in enumerate(_DOT_PLACES) if bits >> bit & 1))
-        if max(down) - min(down) < 2:
+        if len(down) > 4:
+            letters += "+"
+        elif max(down) - min(down) < 2:
             letters += {0: "'", 3: "."}.get(round(sum(down) / len(down)), "-")
         elif across[down.index(min(down))] == across[down.index(max(down))]:
             letters += "|"
@@ -69,16 +73,22 @@ class Canvas:
         letters = np.array([*map(ord, shade_letters(self.look, both_sides)), _BLANK])
         self._letters[rows, columns] = letters[whole + STRONGEST]
         inks = (self._ink("class1"), self._ink("class0")) if self.look.colours else (self._ink("dim"),) * 2
-        self._inks[rows, columns] = np.where(whole > 0, *inks)
+        self._inks[rows, columns] = np.where(whole == 0, self._ink("dim"), np.where(whole > 0, *inks))
 
-    def stroke(self, pieces: Array, style: str) -> None:
-        """`pieces` are in cells: (piece, end, column and row). They join the dots of their own style only."""
+    def stroke(self, pieces: Array, style: str, is_dotted: bool = False) -> None:
+        """`pieces` are in cells: (piece, end, column and row)."""
         if not len(pieces):
             return
         dots, ink = braille(pieces, self.width, self.height), self._ink(style)
+        if is_dotted and self.look.dots == "braille":
+            dots = dots & _LEFT_DOTS
         cells = (dots > 0) & (self.holds != WRITTEN)
-        self._dots[cells] = dots[cells] | np.where(self._inks[cells] == ink, self._dots[cells], 0)
+        # A cell has one ink. Dots already there take this one, unless it must stand out.
+        is_kept = self._inks[cells] == ink if style in ("line", "thin", "bold") else True
+        self._dots[cells] = dots[cells] | self._dots[cells] * is_kept
         self._letters[cells] = _stroke_letters(self.look.dots)[self._dots[cells]]
+        if is_dotted and self.look.dots != "braille":
+            self._letters[cells] = ord(":")
         self._inks[cells], self.holds[cells] = ink, STROKED
         if style == "line":  # a cell has one background, so a line between two shades lies on neither
             self._shades[cells.repeat(2, axis=0) & (self._shades != UNSHADED)] = 0
@@ -102,6 +112,11 @@ class Canvas:
         if column >= 0 and 0 <= row < self.height:
             place = row, slice(column, column + len(codes))
             self._letters[place], self._inks[place], self.holds[place] = codes, self._ink(style), WRITTEN
+
+    def is_clear(self, column: int, row: int, length: int) -> bool:
+        """Whether text there would touch no letter, not even at its ends."""
+        around = self.holds[row : row + 1, max(0, column - 1) : max(0, column + length + 1)]
+        return 0 <= row < self.height and WRITTEN not in around
 
     def write_at_best(self, starts: list[Cell], text: str, style: str) -> Cell | None:
         """Write at the first start that covers the least of any line, and no letter. Returns that start."""

@@ -1,17 +1,20 @@
 """A scene in terminal cells."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
 
 from xor_tui.model.activations import Array
 from xor_tui.plots.axes import Frame, frame_for
-from xor_tui.plots.canvas import FREE, UNSHADED, WRITTEN, Canvas, Cell
+from xor_tui.plots.canvas import FREE, UNSHADED, Canvas, Cell
 from xor_tui.plots.geometry import pieces
 from xor_tui.plots.look import Look
 from xor_tui.plots.raster import empty_axes
 from xor_tui.plots.scene import Contour, Patch, Path, Points, Scene, lattice
-from xor_tui.text import Line, fit, one_line, plain, to_ascii, width_of
+from xor_tui.text import Line, cut, to_ascii, width_of
+
+_NUDGE = 1e-4  # what lies between two cells goes the same way as a line through it
 
 
 def held_out_signs(look: Look) -> tuple[str, str]:
@@ -20,6 +23,9 @@ def held_out_signs(look: Look) -> tuple[str, str]:
 
 def draw(scene: Scene, width: int, height: int, look: Look) -> list[Line]:
     frame = frame_for(scene.bounds, width, height, scene.is_to_scale)
+    if scene.is_plane and not scene.axes[1]:  # a number line
+        level = tuple((cell, text) for cell, text in frame.up.ticks if text == "0")
+        frame = replace(frame, up=replace(frame.up, ticks=level))
     canvas = Canvas(frame.across.cells, frame.up.cells, look)
     shades = _shades(scene, frame)
     if shades is not None:
@@ -30,9 +36,9 @@ def draw(scene: Scene, width: int, height: int, look: Look) -> list[Line]:
         column, row = _cells(frame, np.array(mark.at)).tolist()
         cell = column, row
         if cell in captions:  # the point's own sign stays
-            captions[cell] = [f"{text} {mark.sign}{mark.name}" for text in captions[cell][:1]] + captions[
-                cell
-            ]
+            captions[cell] = [
+                f"{text} {mark.sign}{mark.name}".rstrip() for text in captions[cell][:1]
+            ] + captions[cell]
         else:
             canvas.write(*cell, mark.sign, "name bold")
             captions[cell] = [mark.name]
@@ -45,7 +51,7 @@ def draw(scene: Scene, width: int, height: int, look: Look) -> list[Line]:
 
 
 def _cells(frame: Frame, places: Array) -> Array:
-    return np.floor(frame.positions(places) + 0.5).astype(int)
+    return np.floor(frame.positions(places) + 0.5 - _NUDGE).astype(int)
 
 
 def _shades(scene: Scene, frame: Frame) -> Array | None:
@@ -58,9 +64,12 @@ def _shades(scene: Scene, frame: Frame) -> Array | None:
 
 def _spread(patch: Patch, frame: Frame) -> Array:
     shades = np.full((2 * frame.up.cells, frame.across.cells), UNSHADED)
-    columns, rows = np.floor((frame.positions(patch.at) + 0.5) * (1, 2) - 1e-6).astype(int).T
+    columns, rows = np.floor((frame.positions(patch.at) + 0.5) * (1, 2) - _NUDGE).astype(int).T
     inside = (columns >= 0) & (columns < shades.shape[1]) & (rows >= 0) & (rows < len(shades))
     shades[rows[inside], columns[inside]] = patch.shades[inside]
+    for lines in (shades, shades.T):  # where the patch is stretched, its samples leave pinholes
+        is_hole = (lines[1:-1] == UNSHADED) & (lines[:-2] != UNSHADED) & (lines[2:] != UNSHADED)
+        lines[1:-1][is_hole] = lines[2:][is_hole]
     return shades
 
 
@@ -121,13 +130,7 @@ def _caption(canvas: Canvas, cell: Cell, texts: list[str]) -> None:
         over = [
             (start, line) for start in (centred, column + 1, column - length) for line in (row - 1, row + 1)
         ]
-        # A cell is kept free at both ends, so that two names do not read as one.
-        starts = [
-            (start, line)
-            for start, line in beside + over
-            if 0 <= line < canvas.height
-            and canvas.holds[line, max(0, start - 1) : max(0, start + length + 1)].max(initial=0) < WRITTEN
-        ]
+        starts = [start for start in beside + over if canvas.is_clear(*start, length)]
         start = canvas.write_at_best(starts, text, "miss" if "!" in text else "name")
         if start:
             _clear_ends(canvas, start, length)
@@ -169,7 +172,7 @@ def _caption_sides(canvas: Canvas, shades: Array) -> None:
 def _framed(canvas: Canvas, scene: Scene, frame: Frame, shades: Array | None) -> list[Line]:
     *rows, axis, ticks = empty_axes(frame)
     gutters = [row[: frame.gutter] for row in rows]
-    across, up = (_cut(name, canvas.width * 2 // 3) for name in scene.axes)
+    across, up = (cut(name, canvas.width * 2 // 3) for name in scene.axes)
     free = [row for row, text in enumerate(gutters) if text[:-1].isspace()]
     if free and up.isascii() and len(up) < frame.gutter:
         gutters[free[0]] = up.rjust(frame.gutter - 1) + gutters[free[0]][-1]
@@ -182,7 +185,3 @@ def _framed(canvas: Canvas, scene: Scene, frame: Frame, shades: Array | None) ->
     texts = [*gutters, axis, ticks.rstrip()]
     texts = list(map(to_ascii, texts)) if canvas.look.dots == "ascii" else texts
     return [[(text, "dim"), *line] for text, line in zip(texts, [*canvas.lines(), [], []])]
-
-
-def _cut(name: str, width: int) -> str:
-    return plain(fit([(one_line(name), "")], width)).rstrip()

@@ -44,9 +44,10 @@ _HALVES = {f"half{level}": f"color({colour})" for level, colour in SHADES.items(
 _INK_ON_FIELD = {
     "line": "color(16)",
     "name": "color(16)",
+    "thin": "color(16)",
     "bold": "bold",
     "dim": "color(239)",
-    "grid": "color(241)",
+    "grid": "color(239)",
     "class0": "color(18)",
     "class1": "color(88)",
     "miss": "bold color(231) on color(160)",

@@ -21,6 +21,9 @@ class Plot:
         return _drawn(self.scene, width, height, look)
 
     def key(self, look: Look) -> Line:
+        return joined(self.entries(look))
+
+    def entries(self, look: Look) -> list[Line]:
         scene, points = self.scene, self.scene.points
         entries: list[Line] = []
         if points:
@@ -38,7 +41,7 @@ class Plot:
         entries += [[(note, "dim")] for note in self.notes]
         if scene.is_plane and not scene.is_to_scale:
             entries.append([("axes not to scale", "dim")])
-        return joined(entries)
+        return entries
 
 
 def _spots(scene: Scene) -> list[list[int]]:

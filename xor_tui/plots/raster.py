@@ -22,6 +22,7 @@ except ImportError as error:
 BRAILLE = 0x2800
 DOTS = np.array([2, 4])  # in a cell, across and down
 
+_NO_LABEL = "_"  # plotext fails on a blank one
 _the_figure = threading.Lock()  # plotext has one, for all threads
 plotext.terminal.limit(False, False)
 
@@ -39,10 +40,10 @@ def empty_axes(frame: Frame) -> list[str]:
         figure.axes(False, axis="x", side="upper")
         figure.axes(False, axis="y", side="right")
         for name, axis, pad in (("x", frame.across, 0), ("y", frame.up, frame.gutter - 1)):
-            ticks = dict(axis.ticks) or {0: ""}
+            ticks = dict(axis.ticks) or {0: _NO_LABEL}
             figure.ruler(name).lim(0, axis.cells - 1)
             figure.ruler(name).ticks(list(ticks), [text.rjust(pad) for text in ticks.values()])
-        return list(figure.build().string(colorless=True).splitlines())
+        return list(figure.build().string(colorless=True).replace(_NO_LABEL, " ").splitlines())
 
 
 def braille(pieces: Array, width: int, height: int) -> Array:

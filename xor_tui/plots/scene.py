@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -26,6 +27,15 @@ class Points:
     names: tuple[str, ...] = ()
     places: tuple[str, ...] = ()
     identities: tuple[object, ...] = ()  # equal where points coincide, and are not merely close
+
+    def only(self, is_kept: Array) -> "Points":
+        at, labels, is_wrong, is_held_out = (
+            each[is_kept] for each in (self.at, self.labels, self.is_wrong, self.is_held_out)
+        )
+        names, places = tuple(compress(self.names, is_kept)), tuple(compress(self.places, is_kept))
+        return Points(
+            at, labels, is_wrong, is_held_out, names, places, tuple(compress(self.identities, is_kept))
+        )
 
     def groups(self, rows: Iterable[int]) -> list[list[int]]:
         by_identity = defaultdict(list)

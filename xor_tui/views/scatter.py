@@ -100,12 +100,8 @@ def sample(data: Dataset) -> Array:
     return np.sort(np.random.default_rng(0).choice(len(data), MOST_DRAWN, replace=False))
 
 
-def drawn_rows(network: Network | None, data: Dataset) -> tuple[Array, Array]:
-    """The rows to draw, and which of them are wrong."""
-    is_wrong = ~rows_right(network, data) if network else np.zeros(len(data), dtype=bool)
-    is_drawn = is_wrong.copy()
-    is_drawn[sample(data)] = True
-    return np.flatnonzero(is_drawn), is_wrong[is_drawn]
+def _wrong_rows(network: Network | None, data: Dataset) -> Array:
+    return ~rows_right(network, data) if network else np.zeros(len(data), dtype=bool)
 
 
 def named_points(
@@ -116,11 +112,19 @@ def named_points(
 
 
 def points_of(
-    network: Network | None, source: Source, space: Space, depth: int = INPUTS, is_before: bool = False
+    network: Network | None,
+    source: Source,
+    space: Space,
+    depth: int = INPUTS,
+    is_before: bool = False,
+    also: Network | None = None,
 ) -> Points:
-    """`is_before` asks for a layer's values before its activation."""
+    """`is_before` asks for a layer before its activation. Rows that `also` gets wrong are drawn too."""
     data, side = load(source), 0 if is_before else 1
-    rows, is_wrong = drawn_rows(network, data)
+    is_wrong = _wrong_rows(network, data)
+    is_drawn = is_wrong | _wrong_rows(also, data)
+    is_drawn[sample(data)] = True
+    rows, is_wrong = np.flatnonzero(is_drawn), is_wrong[is_drawn]
     if len(data) <= NAMED_POINTS:
         exact = data.exact().tolist()
         if network and depth != INPUTS:
