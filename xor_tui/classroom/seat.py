@@ -27,18 +27,22 @@ class Request:
     is_plain: bool
     is_ascii: bool
     lesson: str | None
+    is_html: bool
 
 
 def request(command: str) -> Request:
     """The student's command is matched against fixed words. It is never run, and never used as a path."""
-    words = [word.removeprefix("--") for word in command.split() if word not in ("xor-tui", "--lesson")]
+    fillers = ("xor-tui", "--lesson", "--format")
+    words = [word.removeprefix("--") for word in command.split() if word not in fillers]
+    formats = ("html", "markdown") if "report" in words else ()
     lessons = [word for word in words if word in BUILT_IN]
-    if len(lessons) > 1 or not set(words) <= {"report", "plain", "ascii", *BUILT_IN}:
+    if len(lessons) > 1 or not set(words) <= {"report", "plain", "ascii", *formats, *BUILT_IN}:
         raise Refusal(
-            "This seat opens the lab. It also takes the words report, plain and ascii, and one of: "
-            f"{', '.join(BUILT_IN)}."
+            "This seat opens the lab. It also takes the words report, report html, plain and ascii, "
+            f"and one of: {', '.join(BUILT_IN)}."
         )
-    return Request("report" in words, "plain" in words, "ascii" in words, lessons[0] if lessons else None)
+    lesson = lessons[0] if lessons else None
+    return Request("report" in words, "plain" in words, "ascii" in words, lesson, "html" in words)
 
 
 def take(home: Path, seat_id: str, *, is_brief: bool) -> Path:

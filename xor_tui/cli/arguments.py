@@ -119,9 +119,12 @@ def parser() -> Parser:
     run.add_argument("--plot", action="store_true", help="add the plot")
     run.add_argument("--predict", metavar="TEXT", help="record the run in the log, with this prediction")
     _add_data(run)
-    report = add("report", "report:report", "print the Markdown report", "-o report.md", "log", "lesson")
+    report = add("report", "report:report", "print the report", "-o report.md", "log", "lesson")
     report.add_argument("-o", "--output", type=Path, metavar="FILE", help="write it to a new file")
     report.add_argument("--force", action="store_true", help="replace that file if it exists")
+    report.add_argument(
+        "--format", choices=("markdown", "html"), help="default: markdown, or html for a FILE.html"
+    )
     report.add_argument("--name", help="your name; it is kept in the log")
     _add_data(
         add(

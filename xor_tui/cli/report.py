@@ -9,7 +9,17 @@ from xor_tui.files import write_new
 from xor_tui.lab.progress import NAME
 from xor_tui.lessons.loader import find_lesson
 from xor_tui.views import report as views
+from xor_tui.views.blocks import Block
 from xor_tui.views.markdown import to_markdown
+
+
+def _written(blocks: list[Block], options: Namespace) -> str:
+    is_named_html = options.output and options.output.suffix.lower() in (".html", ".htm")
+    if options.format == "html" or (is_named_html and not options.format):
+        from xor_tui.views.html import to_html  # it loads numpy, which a report without plots does not need
+
+        return to_html(blocks)
+    return to_markdown(blocks)
 
 
 def report(options: Namespace, *, may_be_new: bool = False) -> None:
@@ -24,9 +34,8 @@ def report(options: Namespace, *, may_be_new: bool = False) -> None:
     elif not journal.text(NAME):
         tell("The report has no name yet. Give it in the lab's menu, or with --name.")
     only = options.lesson or ""
-    text = to_markdown(
-        views.report(journal.log, only if not only or only in journal.log.lessons else find_lesson(only).id)
-    )
+    lesson = only if not only or only in journal.log.lessons else find_lesson(only).id
+    text = _written(views.report(journal.log, lesson), options)
     if not options.output or str(options.output) == "-":
         print_utf8(text)
     elif options.output.resolve() in (journal.store.path, journal.store.copy_path):

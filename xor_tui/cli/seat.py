@@ -13,7 +13,10 @@ def seat(options: Namespace) -> int:
     if request.is_report:
         from xor_tui.cli.report import report
 
-        report(Namespace(log=log, lesson=request.lesson, name=None, output=None), may_be_new=True)
+        form = "html" if request.is_html else "markdown"
+        report(
+            Namespace(log=log, lesson=request.lesson, name=None, output=None, format=form), may_be_new=True
+        )
         return 0
     from xor_tui.cli.open_lab import open_lab
 

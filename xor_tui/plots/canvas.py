@@ -53,6 +53,7 @@ class Canvas:
     def __init__(self, width: int, height: int, look: Look) -> None:
         self.width, self.height, self.look = width, height, look
         self.holds = np.zeros((height, width), dtype=np.int8)
+        self.texts: list[tuple[int, int, str, str]] = []  # what was written: column, row, text and style
         self._letters = np.full((height, width), _BLANK, dtype="<u4")
         self._dots = np.zeros((height, width), dtype=np.uint32)
         self._inks = np.zeros((height, width), dtype=np.int32)
@@ -110,6 +111,7 @@ class Canvas:
                 break
             codes += [ord(letter), 0][:cells]  # 0 stands in the second cell of a wide letter
         if column >= 0 and 0 <= row < self.height:
+            self.texts.append((column, row, text, style))
             place = row, slice(column, column + len(codes))
             self._letters[place], self._inks[place], self.holds[place] = codes, self._ink(style), WRITTEN
 

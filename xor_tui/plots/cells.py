@@ -21,11 +21,32 @@ def held_out_signs(look: Look) -> tuple[str, str]:
     return ("□", "+") if look.dots == "braille" else ("0", "1")
 
 
-def draw(scene: Scene, width: int, height: int, look: Look) -> list[Line]:
+def frame_of(scene: Scene, width: int, height: int) -> Frame:
     frame = frame_for(scene.bounds, width, height, scene.is_to_scale)
     if scene.is_plane and not scene.axes[1]:  # a number line
         level = tuple((cell, text) for cell, text in frame.up.ticks if text == "0")
         frame = replace(frame, up=replace(frame.up, ticks=level))
+    return frame
+
+
+def draw(scene: Scene, width: int, height: int, look: Look) -> list[Line]:
+    frame = frame_of(scene, width, height)
+    *rows, axis, ticks = empty_axes(frame)
+    gutters = [row[: frame.gutter] for row in rows]
+    across, up = (cut(name, frame.across.cells * 2 // 3) for name in scene.axes)
+    free = [row for row, text in enumerate(gutters) if text[:-1].isspace()]
+    if free and up.isascii() and len(up) < frame.gutter:
+        gutters[free[0]], up = up.rjust(frame.gutter - 1) + gutters[free[0]][-1], ""
+    if across:
+        axis = f"{axis[: -width_of(across) - 1]} {across}"
+    texts = [*gutters, axis, ticks.rstrip()]
+    texts = list(map(to_ascii, texts)) if look.dots == "ascii" else texts
+    inside = filled(scene, frame, look, up).lines()
+    return [[(text, "dim"), *line] for text, line in zip(texts, [*inside, [], []])]
+
+
+def filled(scene: Scene, frame: Frame, look: Look, axis_name: str = "") -> Canvas:
+    """What lies inside the axes. `axis_name` is one that found no room outside them."""
     canvas = Canvas(frame.across.cells, frame.up.cells, look)
     shades = _shades(scene, frame)
     if shades is not None:
@@ -47,7 +68,11 @@ def draw(scene: Scene, width: int, height: int, look: Look) -> list[Line]:
     for name, style, cells in named_strokes:
         starts = [(column + shift, row) for column, row in cells for shift in (1, -len(name))]
         canvas.write_at_best(starts, name, f"{style if style != 'grid' else 'name'} bold")
-    return _framed(canvas, scene, frame, shades)
+    if axis_name:
+        canvas.write_at_best([(0, row) for row in range(canvas.height)], axis_name, "dim")
+    if shades is not None and scene.field and scene.field.is_score:
+        _caption_sides(canvas, shades)
+    return canvas
 
 
 def _cells(frame: Frame, places: Array) -> Array:
@@ -167,21 +192,3 @@ def _caption_sides(canvas: Canvas, shades: Array) -> None:
             row, column = divmod(int(merit.argmax()), merit.shape[1])
             canvas.write(column + 1, row, f"class {label}", f"class{label}")
             _clear_ends(canvas, (column + 1, row), span - 2)
-
-
-def _framed(canvas: Canvas, scene: Scene, frame: Frame, shades: Array | None) -> list[Line]:
-    *rows, axis, ticks = empty_axes(frame)
-    gutters = [row[: frame.gutter] for row in rows]
-    across, up = (cut(name, canvas.width * 2 // 3) for name in scene.axes)
-    free = [row for row, text in enumerate(gutters) if text[:-1].isspace()]
-    if free and up.isascii() and len(up) < frame.gutter:
-        gutters[free[0]] = up.rjust(frame.gutter - 1) + gutters[free[0]][-1]
-    elif up:
-        canvas.write_at_best([(0, row) for row in range(canvas.height)], up, "dim")
-    if shades is not None and scene.field and scene.field.is_score:
-        _caption_sides(canvas, shades)
-    if across:
-        axis = f"{axis[: -width_of(across) - 1]} {across}"
-    texts = [*gutters, axis, ticks.rstrip()]
-    texts = list(map(to_ascii, texts)) if canvas.look.dots == "ascii" else texts
-    return [[(text, "dim"), *line] for text, line in zip(texts, [*canvas.lines(), [], []])]
