@@ -12,7 +12,7 @@ import pytest
 
 from tests import oracle
 from xor_tui.data.loading import load
-from xor_tui.data.network_file import numpy_script
+from xor_tui.data.network_script import numpy_script
 from xor_tui.data.source import Cloud
 from xor_tui.model import evaluate
 from xor_tui.model.dataset import Dataset

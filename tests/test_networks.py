@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from tests import oracle
 from tests.drive import new_lab, record
 from xor_tui.data.loading import load
-from xor_tui.data.network_file import network_text, numpy_script, read_network
+from xor_tui.data.network_file import network_text, read_network
+from xor_tui.data.network_script import numpy_script
 from xor_tui.data.source import Cloud
 from xor_tui.model import editing
 from xor_tui.model.dataset import Dataset

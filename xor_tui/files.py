@@ -51,9 +51,13 @@ def decode(content: bytes, path: Path) -> str:
 
 def read_text(path: Path, megabytes: int) -> str:
     """A JSON or TOML file: both are UTF-8 by definition."""
+    return utf8_text(read_bytes(path, megabytes), path)
+
+
+def utf8_text(content: bytes, path: Path) -> str:
     advice = f"{path} is not UTF-8 text. Save it as UTF-8, and try again."
     try:
-        text = read_bytes(path, megabytes).decode("utf-8-sig")
+        text = content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise Refusal(advice) from error
     if "\0" in text:  # as in UTF-16 with no byte order mark

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from xor_tui.actions import csv_data, documents, running, steps, training
+from xor_tui.actions import csv_data, documents, running, steps, training, trying
 from xor_tui.actions.ui import Option, Ui, confirm
 from xor_tui.experiments.train import as_training
 from xor_tui.lab.lab import Lab
@@ -81,6 +81,7 @@ COMMANDS = (
     Command("epoch", "Train one epoch", training.one_epoch, "", _can_train),
     Command("rewind", "Rewind training to its start", training.rewind, "", lambda lab: lab.live),
     Command("seed", "Open a seed", training.open_seed, "", training.batch_in_view),
+    Command("try", "Try the suggested change", trying.try_change, "", trying.failure_in_view),
     Command("explain", "Explain, and answer questions", lambda ui: ui.explain(), "ctrl+f"),
     Command("reveal", "Reveal the argument", steps.reveal, "", lambda lab: lab.now.step.argument),
     Command("next", "Next step", steps.next_step, "ctrl+n", _in_lesson),

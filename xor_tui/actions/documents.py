@@ -1,14 +1,19 @@
 """Files in and out: the report and networks. A seat is offered none that takes a path."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from xor_tui.actions.ui import Option, Ui
-from xor_tui.data.network_file import network_text, numpy_script, read_network
+from xor_tui.data.foreign_network import ORIENTATIONS, NeedsActivation, NeedsOrientation
+from xor_tui.data.network_file import network_text, read_network
+from xor_tui.data.network_script import numpy_script
+from xor_tui.data.source import input_names
 from xor_tui.errors import Refusal
 from xor_tui.files import free_name, user_path, write_new
 from xor_tui.lab.bench import Bench
 from xor_tui.lab.progress import NAME, courses
+from xor_tui.model.network import ACTIVATIONS
 from xor_tui.views.blocks import Block, Para, Pre
 from xor_tui.views.markdown import to_markdown
 from xor_tui.views.report import report
@@ -94,13 +99,25 @@ def export_script(ui: Ui) -> None:
 
 
 def load_network(ui: Ui) -> None:
-    def load(typed: str) -> None:
-        path = regular_file(typed)
-        with ui.lab.changing():
-            bench_of(ui).use_network(read_network(path))
-        ui.say(f"Loaded {path.name}.")
+    def load(path: Path, activation: str = "", orientation: str = "") -> None:
+        inputs = len(input_names(bench_of(ui).state.data))
+        try:
+            network = read_network(path, inputs, activation, orientation)
+        except NeedsOrientation:
+            ways = [
+                Option(told[0].upper() + told[1:], partial(load, path, activation, way))
+                for way, told in ORIENTATIONS.items()
+            ]
+            ui.choose("Which way round are its square matrices?", ways)
+        except NeedsActivation:
+            question = f"The activation of its hidden layers ({', '.join(ACTIVATIONS)}):"
+            ui.ask(question, lambda typed: load(path, typed.strip(), orientation))
+        else:
+            with ui.lab.changing():
+                bench_of(ui).use_network(network)
+            ui.say(f"Loaded {path.name}.")
 
-    ui.ask("The network file to load:", load)
+    ui.ask("The network file to load:", lambda typed: load(regular_file(typed)))
 
 
 def regular_file(typed: str) -> Path:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from xor_tui.actions.ui import Option, Ui
 from xor_tui.errors import Refusal
+from xor_tui.experiments.replay import Replay
 from xor_tui.experiments.run import unrecorded
 from xor_tui.experiments.train import Train, Trained, as_trained, as_training
 from xor_tui.experiments.training_session import TrainingSession
@@ -11,6 +12,7 @@ from xor_tui.lab.lab import Lab
 from xor_tui.model.numbers import parse_whole
 from xor_tui.model.view import View
 from xor_tui.views.blocks import Block, Para
+from xor_tui.views.diagnosis import diagnosis_sentences
 from xor_tui.views.formulas import network_blocks
 from xor_tui.views.kinds.presenter import plane_of
 from xor_tui.views.kinds.train import TrainPresenter
@@ -76,12 +78,30 @@ def batch_in_view(lab: Lab) -> tuple[Train, Trained] | None:
     return None
 
 
+def _session(lab: Lab, experiment: Train, epoch: int) -> TrainingSession:
+    live = lab.live
+    if not (live and live.experiment == experiment and live.trainer.epoch == epoch):
+        # The whole batch again, for the very same weights.
+        live = TrainingSession(lab.lesson.id, experiment, allowance=lab.allowance)
+        live.trainer.advance(epoch)
+    return live
+
+
+def replay(lab: Lab, experiment: Train, epoch: int, seed: int) -> Replay:
+    """One seed of a training that reached `epoch`. It is slow unless that training is the live one."""
+    return _session(lab, experiment, epoch).replay(seed)
+
+
 def _seed_blocks(experiment: Train, start: Trained) -> list[Block]:
+    told = diagnosis_sentences(start, of_one=True)
     if not (subject := experiment.subject(start)):
-        return [Para("This start diverged: its steps overshot until the weights were huge. Lower the rate.")]
+        return list(
+            map(Para, told or ["This start diverged: its steps overshot until the weights were huge."])
+        )
     views = [View(), View("inputs")] if subject.network.hidden else [View("inputs")]
     return [
         Para(TrainPresenter(experiment).start_sentence(start), "bold"),
+        *map(Para, told),
         *network_blocks(subject.network, subject.data, 8),
         *(plane_of(subject, view) for view in views),
     ]
@@ -95,12 +115,7 @@ def open_seed(ui: Ui) -> None:
     rows, recipe = batch.tally.total, experiment.recipe
 
     def look(seed: int) -> tuple[Trained, list[Block]]:
-        live = lab.live
-        if not (live and live.experiment == experiment and live.trainer.epoch == batch.epoch):
-            # The whole batch again, for the very same weights.
-            live = TrainingSession(lab.lesson.id, experiment, allowance=lab.allowance)
-            live.advance(batch.epoch)
-        start = live.look(seed)
+        start = _session(lab, experiment, batch.epoch).look(seed)
         return start, _seed_blocks(experiment, start)
 
     def show(looked: tuple[Trained, list[Block]]) -> None:

@@ -19,6 +19,10 @@ DATA = (
     "corners (the default), xor, xnor, and, or, nand, nor, parity-N, a truth table such as 0110, "
     "xor-cloud, circle, moons, spiral, blobs, or a CSV file"
 )
+ROWS: dict[str, Any] = {
+    "choices": ("units", "inputs"),
+    "help": "what the rows of a network file's square matrices are: units (PyTorch) or inputs (Keras)",
+}
 
 
 class Parser(argparse.ArgumentParser):
@@ -65,16 +69,21 @@ def _add_data(command: Parser) -> None:
 
 
 def _add_training(train: Parser) -> None:
-    train.add_argument("--hidden", metavar="4,2", help="the hidden layers' widths, or 0 for none (2)")
+    train.add_argument("--hidden", metavar="4,2", help="the hidden layers' widths, or 0 for none")
     train.add_argument("--activation", metavar="A", help="one for all hidden layers, or one each (tanh)")
+    train.add_argument("--features", metavar="F,G", help="extra inputs, such as x1*x2, x1*x1 or sin(4*x1)")
     train.add_argument("--network", type=Path, metavar="FILE", help="train on from these weights")
+    train.add_argument("--rows", **ROWS)
     train.add_argument("--loss", help="squared or cross-entropy (cross-entropy for a sigmoid output)")
-    train.add_argument("--rate", metavar="R", default="0.5", help="the learning rate (0.5)")
-    train.add_argument("--momentum", metavar="M", default="0", help="(0)")
+    train.add_argument("--optimizer", metavar="gd|adam", help="gradient descent, or Adam (gd)")
+    train.add_argument("--rate", metavar="R", help="the learning rate")
+    train.add_argument("--momentum", metavar="M", help="the share of the last update that gd carries on")
+    train.add_argument("--l1", metavar="X", help="add X times the sum of |weight| to the loss (0)")
+    train.add_argument("--l2", metavar="X", help="add X/2 times the sum of weight^2 to the loss (0)")
     train.add_argument("--batch", metavar="B", help="rows per update (all)")
     train.add_argument("--shuffle", action="store_true", help="take the rows in a new order each epoch")
-    train.add_argument("--epochs", metavar="E", default="2000", help="(2000)")
-    train.add_argument("--seed", metavar="K", default="0", help="the first seed (0)")
+    train.add_argument("--epochs", metavar="E", help="how many times to go through the data")
+    train.add_argument("--seed", metavar="K", help="the first seed (0)")
     train.add_argument("--seeds", metavar="N", help="how many starts to train at once (1)")
     train.add_argument("--save", type=Path, metavar="FILE", help="write the network with the lowest loss")
 
@@ -110,12 +119,15 @@ def parser() -> Parser:
         "log",
         "ascii",
     )
-    run.add_argument("--activation", help="relu (the default) or identity")
+    run.add_argument(
+        "--activation", help="relu (the default) or identity; with --network, one that the file lacks"
+    )
     run.add_argument("--strength", metavar="S", help="s in W = [[1, -s], [-s, 1]] (1)")
     run.add_argument("--threshold", metavar="T", help="score = h1 + h2 - T (1)")
     run.add_argument(
         "--network", type=Path, metavar="FILE", help="any network, in place of the three flags above"
     )
+    run.add_argument("--rows", **ROWS)
     run.add_argument("--plot", action="store_true", help="add the plot")
     run.add_argument("--predict", metavar="TEXT", help="record the run in the log, with this prediction")
     _add_data(run)
@@ -142,7 +154,7 @@ def parser() -> Parser:
     train = add(
         "train",
         "train:train",
-        "train one start, or many at once",
+        "train one start or many, by the data's own recipe unless flags say otherwise",
         "--data corners --seeds 1000",
         "json",
         "ascii",

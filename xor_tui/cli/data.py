@@ -1,12 +1,15 @@
-"""From --data and its flags to a source of data."""
+"""From --data, --network and their flags to a source of data and a network."""
 
 from argparse import Namespace
 from pathlib import Path
 
 from xor_tui.cli.output import tell
+from xor_tui.data.foreign_network import NeedsActivation, NeedsOrientation
 from xor_tui.data.loading import open_file
-from xor_tui.data.source import MOST_ROWS, NAMES, Cloud, CsvFile, Source, built_in, column_list
+from xor_tui.data.network_file import read_network
+from xor_tui.data.source import MOST_ROWS, NAMES, Cloud, CsvFile, Source, built_in, column_list, input_names
 from xor_tui.errors import Refusal, quoted
+from xor_tui.model.network import Network
 from xor_tui.model.numbers import parse, parse_whole
 
 CLOUD_FLAGS = ("points", "noise", "data_seed", "hold_out")
@@ -17,6 +20,16 @@ def refuse_flags(options: Namespace, names: tuple[str, ...], reason: str) -> Non
     for name in names:
         if getattr(options, name) is not None:
             raise Refusal(f"--{name.replace('_', '-')} {reason}.")
+
+
+def network_of(options: Namespace, source: Source) -> Network:
+    inputs = len(input_names(source))
+    try:
+        return read_network(options.network, inputs, options.activation or "", options.rows or "")
+    except NeedsActivation as need:
+        raise Refusal(f"{need} Add --activation, as in --activation relu.") from need
+    except NeedsOrientation as need:
+        raise Refusal(f"{need} Add --rows units (PyTorch) or --rows inputs (Keras, scikit-learn).") from need
 
 
 def source_of(options: Namespace) -> Source:

@@ -3,10 +3,9 @@
 import gc
 from argparse import Namespace
 
-from xor_tui.cli.data import refuse_flags, source_of
+from xor_tui.cli.data import network_of, refuse_flags, source_of
 from xor_tui.cli.output import print_blocks, print_json, tell
 from xor_tui.data.loading import load
-from xor_tui.data.network_file import read_network
 from xor_tui.errors import LabError, Refusal
 from xor_tui.experiments.apply import Apply
 from xor_tui.experiments.kinds import fill
@@ -48,12 +47,14 @@ def _print(result: Run, experiment: Apply, options: Namespace) -> None:
 
 def _set_up(options: Namespace) -> tuple[str, dict[str, str], Apply]:
     settings: dict[str, str] = {}
+    source = source_of(options)
     if options.network:
         refuse_flags(
-            options, tuple(KNOB_FLAGS.values()), "sets the ablation network, so it cannot go with --network"
+            options, ("strength", "threshold"), "sets the ablation network, so it cannot go with --network"
         )
-        network = read_network(options.network)
+        network = network_of(options, source)
     else:
+        refuse_flags(options, ("rows",), "is for a --network file")
         lesson = built_in(FIRST)
         for name, flag in KNOB_FLAGS.items():
             typed = getattr(options, flag)
@@ -61,7 +62,7 @@ def _set_up(options: Namespace) -> tuple[str, dict[str, str], Apply]:
         given = fill(lesson.experiments["main"], settings).given
         assert given
         network = given.network
-    experiment = Apply(network, source_of(options)).ready()
+    experiment = Apply(network, source).ready()
     return (
         (FIRST, settings, experiment)
         if settings and experiment.data == "corners"

@@ -4,18 +4,24 @@ import sys
 import time
 from argparse import Namespace
 from collections.abc import Callable
+from itertools import repeat
 
-from xor_tui.cli.data import refuse_flags, source_of
+from msgspec.structs import replace
+
+from xor_tui.cli.data import network_of, refuse_flags, source_of
 from xor_tui.cli.output import print_blocks, print_json, refuse_to_replace, tell
-from xor_tui.data.network_file import network_json, network_text, read_network
+from xor_tui.data.network_file import network_json, network_text
+from xor_tui.data.source import column_list
 from xor_tui.errors import LabError, Refusal
+from xor_tui.experiments.defaults import usual_training
 from xor_tui.experiments.run import unrecorded
-from xor_tui.experiments.train import Train, Trained
+from xor_tui.experiments.train import OPTIONS, Train, Trained
 from xor_tui.files import write_new
 from xor_tui.interrupts import noting_interrupts
-from xor_tui.model.recipe import OWN_MACHINE
+from xor_tui.model.recipe import OWN_MACHINE, Recipe
 from xor_tui.model.training import Trainer
 from xor_tui.model.view import View
+from xor_tui.views.diagnosis import diagnosis_sentences
 from xor_tui.views.kinds.presenter import Context
 from xor_tui.views.kinds.train import TrainPresenter
 
@@ -34,11 +40,11 @@ def train(options: Namespace) -> None:
     trained, shows = experiment.result_of(trainer, is_final=True), TrainPresenter(experiment)
     if options.json:
         print_json(_json(trainer, trained))
-        for warning in shows.warnings(trained):
-            tell(warning)
+        for sentence in diagnosis_sentences(trained):
+            tell(sentence)
     else:
         run = unrecorded("", experiment, trained)
-        blocks = shows.blocks(run, trained, Context())
+        blocks = [*shows.method(), *shows.blocks(run, trained, Context())]
         if len(trained.correct) > 1:
             blocks.append(shows.figure(run, trained, None, View()))
         print_blocks(blocks, options.ascii)
@@ -50,10 +56,12 @@ def train(options: Namespace) -> None:
 
 
 def _json(trainer: Trainer, trained: Trained) -> dict[str, object]:
-    results = zip(trainer.losses().tolist(), trained.correct, trained.solved_at)
+    causes = trained.causes or repeat(None)
+    results = zip(trainer.losses().tolist(), trained.correct, trained.solved_at, causes)
+    rows = trained.tally.total
     runs = [  # an infinite loss prints as null
-        {"seed": seed, "loss": loss, "accuracy": correct / trained.tally.total, "solved_at": epoch}
-        for seed, (loss, correct, epoch) in enumerate(results, trainer.recipe.seed)
+        {"seed": seed, "loss": loss, "accuracy": correct / rows, "solved_at": epoch, "cause": cause}
+        for seed, (loss, correct, epoch, cause) in enumerate(results, trainer.recipe.seed)
     ]
     network = trained.network and network_json(trained.network)
     content: dict[str, object] = {
@@ -61,34 +69,38 @@ def _json(trainer: Trainer, trained: Trained) -> dict[str, object]:
         "epochs": trained.epoch,
         "runs": runs,
         "network": network,
+        "recipe": _recipe_json(trainer.recipe),
+        "diagnosis": trained.diagnosis,
     }
     if trained.held_out:
         content["held_out"] = f"{trained.held_out.correct} of {trained.held_out.total}"
+        content["held_out_loss"] = dict(trained.held_out_curve).get(trained.epoch)
     return content
+
+
+def _recipe_json(recipe: Recipe) -> dict[str, object]:
+    shape = {} if recipe.network else {"hidden": recipe.hidden, "activations": recipe.activations}
+    return shape | {name: getattr(recipe, name) for name in OPTIONS} | {"loss": recipe.loss_name}
 
 
 def _experiment(options: Namespace) -> Train:
     source = source_of(options)
+    usual = usual_training(source, (options.optimizer or "gd").lower(), is_fresh=not options.network)
+    flags = {name: typed.lower() for name in OPTIONS if isinstance(typed := getattr(options, name), str)}
+    experiment = replace(usual, shuffle="yes" if options.shuffle else "no", **flags)
     if options.network:
-        refuse_flags(
-            options,
-            ("seeds", "hidden", "activation"),
-            "cannot go with --network, which is one start of a given shape",
+        reason = "cannot go with --network, which is one start of a given shape"
+        refuse_flags(options, ("seeds", "hidden", "features"), reason)
+        return replace(experiment, network=network_of(options, source))
+    refuse_flags(options, ("rows",), "is for a --network file")
+    if options.hidden is not None:
+        experiment = replace(
+            experiment, hidden=() if options.hidden in ("0", "", "none") else tuple(options.hidden.split(","))
         )
-    widths = [] if options.hidden in ("0", "", "none") else (options.hidden or "2").split(",")
-    return Train(
-        source,
-        options.network and read_network(options.network),
-        hidden=tuple(widths),
+    return replace(
+        experiment,
         activations=tuple((options.activation or "tanh").split(",")),
-        loss=(options.loss or "").lower(),
-        rate=options.rate,
-        momentum=options.momentum,
-        batch=options.batch or "0",
-        shuffle="yes" if options.shuffle else "no",
-        epochs=options.epochs,
-        seed=options.seed,
-        seeds=options.seeds or "1",
+        features=column_list((options.features or "").lower().replace(" ", "")),
     )
 
 

@@ -1,87 +1,71 @@
-"""Networks as JSON files, and as stand-alone numpy scripts."""
+"""Reading and writing network files."""
 
 import json
-import math
+import re
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from xor_tui.data.foreign_network import foreign_network
 from xor_tui.errors import Refusal
-from xor_tui.files import read_text
-from xor_tui.model.network import ACTIVATIONS, SMOOTH, Layer, Network, checked, feature_parts
+from xor_tui.files import read_bytes, utf8_text
+from xor_tui.model.network import Layer, Network, checked
 from xor_tui.model.numbers import from_float, parse
 
 MOST_MEGABYTES = 4
-
-# The exported script computes in fractions, so that it gives the lab's classes even on a tie.
-_SCRIPT = '''\
-"""A {shape} network. A point is class 1 when its score is above 0.
-
-It computes in fractions: in floats 0.1 + 0.2 - 0.3 is above 0, which would change a class.
-"""
-
-{imports}
-
-import numpy as np
+ZIP = b"PK\x03\x04"
+WHOLE_MODELS = (b"\x80", b"\x89HDF", b"\x93NUMPY")  # how a pickle, an .h5 and a lone array begin
+_WANTED = {
+    "weights": "a list with a row for each unit, and in it a number for each input, as in [[1, -2]]",
+    "bias": "a list with a number for each unit, as in [0]",
+}
 
 
-def exact(numbers):
-    """An array of fractions, in which 0.1 is one tenth."""
-    return np.frompyfunc(lambda number: Fraction(str(number)), 1, 1)(np.array(numbers, dtype=object))
-
-
-{weights}
-
-
-{functions}
-
-
-def score(points):
-    """The score of each point, as floats. One too small for a float keeps its sign."""
-    points = exact(points).reshape(-1, {inputs})
-    scores = {scores}
-    return np.array([float(z) or 5e-324 * ((z > 0) - (z < 0)) for z in scores])
-
-
-if __name__ == "__main__":
-    print(score({example}))
-'''
-
-_SMOOTH_FUNCTIONS = '''\
-@np.vectorize(otypes=[object])
-def sigmoid(z, digits):
-    """1 / (1 + e^-z). Only its distance from 0 or 1 is rounded, so sigmoid(z) + sigmoid(-z) is exactly 1."""
-    size, far = abs(z), 10 * digits
-    if size > far:  # too saturated to write out: keep only the order of such values
-        size = 2 * far - far**2 / size
-    context = Context(prec=digits)
-    distance = 1 / (1 + Fraction(context.exp(context.divide(size.numerator, size.denominator))))
-    distance = Fraction(context.divide(distance.numerator, distance.denominator))
-    return 1 - distance if z > 0 else distance
-
-
-def settled_score(point):
-    """With many more digits, if any sum comes near enough to 0 for rounding to matter."""
-    sums = layer_sums(point, digits={digits})
-    if any((abs(z) < 1e-20).any() for z in sums[{first}:]):
-        sums = layer_sums(point, digits={most_digits})
-    return sums[-1][0]'''
-MOST_SCRIPT_DIGITS = 1300  # a little over the lab's finest intervals
-
-
-def read_network(path: Path) -> Network:
-    text = read_text(path, MOST_MEGABYTES)
+def read_network(path: Path, inputs: int = 2, activation: str = "", orientation: str = "") -> Network:
+    """The last three say how to read another library's weights; `inputs` is how many the data has."""
+    raw = read_bytes(path, MOST_MEGABYTES)
+    text = "" if raw.startswith((ZIP, *WHOLE_MODELS)) else utf8_text(raw, path)
     try:
-        content = json.loads(text, parse_float=str, parse_int=str, parse_constant=str)
-        if isinstance(content, dict) and "network" in content:  # the output of `train --json`
-            content = content["network"]
-        return checked(msgspec.convert(content, Network, strict=False))
-    except (ValueError, msgspec.ValidationError, RecursionError, Refusal) as error:
-        raise Refusal(f"{path} is not a usable network file. {error}") from error
+        content = _binary(raw) if raw and not text else _decoded(text)
+        if not (isinstance(content, dict) and "layers" in content):
+            return foreign_network(content, inputs, activation, orientation)
+        network = checked(_converted(content))
+    except (ValueError, RecursionError, Refusal) as error:
+        kind = type(error) if isinstance(error, Refusal) else Refusal
+        raise kind(f"{path} is not a usable network file. {error}") from error
+    if activation or orientation:
+        flag = "--activation" if activation else "--rows"
+        raise Refusal(f"{flag} cannot go with --network here: {path} describes its own layers.")
+    return network
 
 
-def _json_number(text: str) -> int | float | str:
+def _binary(raw: bytes) -> dict[str, Any]:
+    from xor_tui.data.npz_file import HOW_TO_SAVE, read_arrays  # it needs numpy
+
+    if raw.startswith(ZIP):
+        return read_arrays(raw)
+    raise Refusal(f"It is neither JSON nor an .npz, and a pickle is never loaded. {HOW_TO_SAVE}")
+
+
+def _decoded(text: str) -> Any:
+    content = json.loads(text, parse_float=str, parse_int=str, parse_constant=str)
+    for wrapper in ("network", "state_dict", "model_state_dict"):  # `train --json`, and checkpoints
+        if isinstance(content, dict) and wrapper in content:
+            return content[wrapper]
+    return content
+
+
+def _converted(content: dict[str, Any]) -> Network:
+    try:
+        return msgspec.convert(content, Network, strict=False)
+    except msgspec.ValidationError as error:
+        if place := re.search(r"layers\[(\d+)\]\.(weights|bias)", str(error)):
+            raise Refusal(f'Layer {int(place[1]) + 1}: "{place[2]}" must be {_WANTED[place[2]]}.') from error
+        raise Refusal(str(error)) from error
+
+
+def json_number(text: str) -> int | float | str:
     """A JSON number where that is exact, else the text, as in "1/3"."""
     value = parse(text)
     if value.denominator == 1:
@@ -91,8 +75,8 @@ def _json_number(text: str) -> int | float | str:
 
 def _layer_json(layer: Layer) -> dict[str, Any]:
     return {
-        "weights": [[_json_number(weight) for weight in row] for row in layer.weights],
-        "bias": [_json_number(bias) for bias in layer.bias],
+        "weights": [[json_number(weight) for weight in row] for row in layer.weights],
+        "bias": [json_number(bias) for bias in layer.bias],
         "activation": layer.activation,
     } | ({"off": layer.off} if layer.off else {})
 
@@ -106,62 +90,4 @@ def network_text(network: Network) -> str:
     """The network file, a layer to a line."""
     return (
         json.dumps(network_json(network)).replace('{"weights"', '\n  {"weights"').replace(" \n", "\n") + "\n"
-    )
-
-
-def _script_numbers(texts: tuple[str, ...]) -> str:
-    return json.dumps([_json_number(text) for text in texts])
-
-
-def _script_weights(network: Network) -> str:
-    lines = []
-    for number, layer in enumerate(network.layers, 1):
-        opening = f"W{number} = exact(["
-        rows = f",\n{' ' * len(opening)}".join(map(_script_numbers, layer.weights))
-        lines += [f"{opening}{rows}])", f"b{number} = exact({_script_numbers(layer.bias)})"]
-    return "\n".join(lines)
-
-
-def _script_pass(network: Network) -> str:
-    lines = [
-        f"def layer_sums(h{', digits' if network.is_smooth else ''}):",
-        '"""Each layer\'s values before its activation, for one point. The last is the score."""',
-    ]
-    for first, operator, second in map(feature_parts, network.features):
-        lines.append(f"h = np.append(h, h[{first}] {operator} h[{second}])")
-    for number, layer in enumerate(network.hidden, 1):
-        lines += [f"z = z{number} = W{number} @ h + b{number}", f"h = {ACTIVATIONS[layer.activation].script}"]
-        if layer.off:
-            mask = [int(unit + 1 not in layer.off) for unit in range(len(layer.weights))]
-            lines.append(f"h = h * {mask}  # 0 for a unit that is switched off")
-    last = len(network.layers)
-    sums = [*(f"z{number}" for number in range(1, last)), f"W{last} @ h + b{last}"]
-    return "\n    ".join([*lines, f"return [{', '.join(sums)}]"])
-
-
-def _script_smooth(network: Network) -> str:
-    first = 1 + [layer.activation in SMOOTH for layer in network.layers].index(True)
-    # Later layers magnify the rounding by at most this much.
-    gain = math.prod(
-        1 + max(sum(math.ceil(abs(parse(weight))) for weight in row) for row in layer.weights)
-        for layer in network.layers[first:]
-    )
-    return _SMOOTH_FUNCTIONS.format(digits=40 + len(str(gain)), first=first, most_digits=MOST_SCRIPT_DIGITS)
-
-
-def numpy_script(network: Network) -> str:
-    imports, functions = ["from fractions import Fraction"], [_script_pass(network)]
-    scores = "[layer_sums(point)[-1][0] for point in points]"
-    if network.is_smooth:
-        imports.insert(0, "from decimal import Context")
-        functions.append(_script_smooth(network))
-        scores = "[settled_score(point) for point in points]"
-    return _SCRIPT.format(
-        shape=network.shape,
-        imports="\n".join(imports),
-        weights=_script_weights(network),
-        functions="\n\n\n".join(functions),
-        inputs=network.inputs,
-        scores=scores,
-        example=[[0] * network.inputs, [1] * network.inputs],
     )

@@ -13,6 +13,7 @@ MODULES = {
     "gradient_step": "xor_tui.model.gradient_step",
     "training": "xor_tui.model.training",
     "proofs": "xor_tui.experiments.proofs",
+    "diagnosis": "xor_tui.experiments.diagnosis",
 }
 
 
@@ -29,9 +30,18 @@ def importer(modules: dict[str, str]) -> Callable[[str], ModuleType]:
 
 if TYPE_CHECKING:
     from xor_tui.data import csv_file, loading
-    from xor_tui.experiments import proofs
+    from xor_tui.experiments import diagnosis, proofs
     from xor_tui.model import boolean, evaluate, gradient_step, training
 
-    __all__ = ["boolean", "csv_file", "evaluate", "gradient_step", "loading", "proofs", "training"]
+    __all__ = [
+        "boolean",
+        "csv_file",
+        "diagnosis",
+        "evaluate",
+        "gradient_step",
+        "loading",
+        "proofs",
+        "training",
+    ]
 else:
     __getattr__ = importer(MODULES)

@@ -6,11 +6,14 @@ from xor_tui.data.loading import load
 from xor_tui.data.source import Source
 from xor_tui.errors import Refusal
 from xor_tui.model.activations import Array
+from xor_tui.model.editing import with_hidden_layers
 from xor_tui.model.forward import with_features
 from xor_tui.model.hidden_proof import prove_hidden
-from xor_tui.model.network import Network
-from xor_tui.model.separability import Proof, separate
+from xor_tui.model.network import Layer, Network
+from xor_tui.model.numbers import show, show_vector
+from xor_tui.model.separability import Proof, Witness, separate
 
+MOST_NAMED = 4
 MOST_HIDDEN_VALUES = 4_000_000
 
 
@@ -31,10 +34,37 @@ class Verdict:
 def of_inputs(source: Source, features: tuple[str, ...] = ()) -> Verdict:
     data = load(source)
     points, labels = data.points[: data.used], data.labels[: data.used]
+    axes = data.columns + features
+    if (passed_on := _passing_on(axes, features)).has_sines:
+        proof, points, is_rounded = prove_hidden(passed_on, data)
+        return Verdict(proof, points, labels, axes, data.names, False, is_rounded, data.held_out)
     if features or data.written is not None:
         points = with_features(features, data.exact(slice(data.used))).T
-    axes = data.columns + features
     return Verdict(separate(points, labels), points, labels, axes, data.names, held_out=data.held_out)
+
+
+def _passing_on(axes: tuple[str, ...], features: tuple[str, ...]) -> Network:
+    """A network whose hidden points are its inputs and features."""
+    return with_hidden_layers(Network((Layer((("0",) * len(axes),), ("0",)),), features), 1)
+
+
+def meeting_of_inputs(source: Source, features: tuple[str, ...]) -> str:
+    """The proof that no line parts the inputs, as the end of a sentence; nothing if there is none."""
+    verdict = of_inputs(source, features)
+    if not isinstance(witness := verdict.proof, Witness):
+        return ""
+    room = 0 if verdict.is_rounded else 7
+
+    def mean(label: int) -> str:
+        rows = [row for row in witness.shares if verdict.labels[row] == label]
+        if len(rows) > MOST_NAMED:
+            return f"a weighted mean of {len(rows)} rows of class {label}"
+        names = (verdict.names[row] if verdict.names else f"row {row + 1}" for row in rows)
+        terms = (f"{show(witness.shares[row], room)}·[{name}]" for row, name in zip(rows, names))
+        return f"{' + '.join(terms)} (class {label})"
+
+    point = f", {show_vector(witness.point, room)}" if len(witness.point) <= MOST_NAMED else ""
+    return f"{mean(0)} and {mean(1)} are the same point{point}, which cannot lie on both sides of it."
 
 
 def of_hidden(source: Source, network: Network) -> Verdict:

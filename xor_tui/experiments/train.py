@@ -10,6 +10,7 @@ from xor_tui.data.source import Cloud, CsvFile, Source, checked_source
 from xor_tui.errors import LabError, Refusal, quoted
 from xor_tui.experiments import numeric
 from xor_tui.experiments.apply import Apply
+from xor_tui.experiments.causes import Cause, Diagnosis, Remedy
 from xor_tui.experiments.guesses import Guessable
 from xor_tui.experiments.kind import Kind, Result, Subject, Tally, fitting
 from xor_tui.experiments.values import Vector
@@ -18,7 +19,9 @@ from xor_tui.model.numbers import parse, parse_whole
 from xor_tui.model.recipe import MOST_EPOCHS, MOST_SEEDS, OWN_MACHINE, SHARED_SERVER, Allowance, Recipe
 
 MOST_RECORDED_SEEDS = 5000  # a run stores two numbers for each
-OPTIONS = ("loss", "rate", "momentum", "batch", "shuffle", "epochs", "seed", "seeds")
+OPTIONS = ("loss", "optimizer", "rate", "momentum", "l1", "l2", "batch", "shuffle", "epochs", "seed", "seeds")
+
+Curve = tuple[tuple[int, float], ...]
 
 
 @final
@@ -28,13 +31,16 @@ class Trained(Result, frozen=True, tag="training"):
     epoch: int
     correct: tuple[int, ...]
     solved_at: tuple[int | None, ...]
-    curve: tuple[tuple[int, float], ...]
+    curve: Curve
     seed: int  # the one that `network`, `loss` and the tallies belong to
     network: Network | None = None  # None if it diverged
     loss: float | None = None
     diverged: int = 0
     trained_rows: Tally = Tally(0, 0)
     held_out: Tally | None = None
+    held_out_curve: Curve = ()
+    causes: tuple[Cause | None, ...] = ()  # for each seed, once training has ended
+    diagnosis: Diagnosis | None = None  # of the commonest cause, or of the one seed that was asked for
 
     @property
     def tally(self) -> Tally:
@@ -72,6 +78,9 @@ class Train(Kind[Trained], frozen=True, tag="training"):
     seeds: str = "1"
     shuffle: str = "no"
     trained_on: tuple[Cloud, ...] = ()  # what `network` has learned from already
+    optimizer: str = "gd"
+    l1: str = "0"
+    l2: str = "0"
 
     @property
     def source(self) -> Source:
@@ -102,6 +111,9 @@ class Train(Kind[Trained], frozen=True, tag="training"):
             loss=self.loss,
             rate=float(parse(self.rate)),
             momentum=float(parse(self.momentum)),
+            optimizer=self.optimizer,
+            l1=float(parse(self.l1)),
+            l2=float(parse(self.l2)),
             batch=parse_whole(self.batch, "The batch", 0, 10**9),
             shuffle=self.shuffle == "yes",
             epochs=parse_whole(self.epochs, "The number of epochs", 0, MOST_EPOCHS),
@@ -135,8 +147,42 @@ class Train(Kind[Trained], frozen=True, tag="training"):
         data = numeric.loading.load(self.data)
         self.recipe.check_size(data.used, data.points.shape[1], allowance)
 
-    def trainer(self) -> "numeric.training.Trainer":
-        return numeric.training.Trainer(self.recipe, numeric.loading.load(self.data))
+    def trainer(self, *, may_stack: bool = True) -> "numeric.training.Trainer":
+        return numeric.training.Trainer(self.recipe, numeric.loading.load(self.data), may_stack=may_stack)
+
+    def afresh(self) -> "Train":
+        """The same shape, from random weights."""
+        if not (network := self.network):
+            return replace(self, start="random")
+        hidden = tuple(str(len(layer.weights)) for layer in network.hidden)
+        activations = tuple(layer.activation for layer in network.hidden)
+        shape = {"hidden": hidden, "activations": activations, "features": network.features}
+        return replace(self, network=None, trained_on=(), start="random", **shape)
+
+    def changed(self, remedy: Remedy, result: Trained) -> "Train":
+        """The experiment that tries a remedy for this one's result."""
+        values = tuple(remedy.value.split(","))
+        match remedy.setting:
+            case "activation" if self.network:
+                hidden = (replace(layer, activation=remedy.value) for layer in self.network.hidden)
+                return replace(self, network=replace(self.network, layers=(*hidden, self.network.layers[-1])))
+            case "activation":
+                return replace(self, activations=values)
+            case "hidden":
+                fresh = self.afresh() if self.network else self
+                return replace(fresh, hidden=values, activations=fresh.activations or ("tanh",))
+            case "fresh":
+                return replace(self.afresh(), seed=remedy.value)
+            case "noise" if isinstance(self.data, Cloud):
+                return replace(self, data=replace(self.data, noise=float(parse(remedy.value))))
+            case "output" if subject := self.subject(result):
+                *hidden_layers, last = subject.network.layers
+                last = replace(last, weights=(values[:-1],), bias=values[-1:])
+                network = replace(subject.network, layers=(*hidden_layers, last))
+                return replace(self, network=network, trained_on=subject.trained_on)
+            case setting if setting in OPTIONS:
+                return replace(self, **{setting: remedy.value})
+        raise Refusal("That change does not fit this training.")
 
     def perform(self, allowance: Allowance = OWN_MACHINE) -> Trained:
         self.check_size(allowance)
@@ -149,7 +195,9 @@ class Train(Kind[Trained], frozen=True, tag="training"):
     ) -> Trained:
         """Where training stands, with the network of one seed: by default, the one with the lowest loss."""
         recipe, rows, losses = trainer.recipe, trainer.data.used, trainer.losses().tolist()
-        correct = trainer.correct(settle=is_final or trainer.finished or recipe.seeds == 1).tolist()
+        has_ended = is_final or trainer.finished
+        counts = trainer.correct(settle=has_ended or recipe.seeds == 1)
+        correct = counts.tolist()
         index = losses.index(min(losses)) if seed is None else seed - recipe.seed
         is_sound = isfinite(losses[index])
 
@@ -162,7 +210,7 @@ class Train(Kind[Trained], frozen=True, tag="training"):
             epoch=trainer.epoch,
             correct=tuple(correct),
             solved_at=tuple(map(solved_at, trainer.solved_at.tolist(), correct)),
-            curve=tuple((epoch, float(f"{min(loss, 1e299):.4g}")) for epoch, loss in trainer.curve()),
+            curve=stored_curve(trainer.curve()),
             seed=recipe.seed + index,
             network=trainer.network(index) if is_sound else None,
             loss=float(trainer.loss(index)) if is_sound else None,
@@ -170,7 +218,16 @@ class Train(Kind[Trained], frozen=True, tag="training"):
             trained_rows=Tally(correct[index], rows),
         )
         subject = self.subject(result)
-        return replace(result, held_out=subject and subject.held_out())
+        held_out = subject and subject.held_out()
+        is_unseen = bool(held_out and held_out.total == trainer.data.held_out)
+        held_out_curve = stored_curve(trainer.held_out_curve()) if is_unseen else ()
+        result = replace(result, held_out=held_out, held_out_curve=held_out_curve)
+        if not has_ended or (min(correct) == rows and not is_unseen):
+            return result
+        found = numeric.diagnosis.Examination(trainer, counts, self.data, self.afresh().recipe, is_unseen)
+        return replace(
+            result, causes=found.causes(), diagnosis=found.diagnosis(None if seed is None else index)
+        )
 
     def subject(self, result: Trained) -> Subject | None:
         if not result.network:
@@ -182,14 +239,16 @@ class Train(Kind[Trained], frozen=True, tag="training"):
         return self.subject(result) if result.tally.is_perfect else None
 
     def could_give(self, result: Result) -> bool:
-        recipe = self.recipe
+        if not isinstance(result, Trained):
+            return False
+        recipe, curves = self.recipe, result.curve + result.held_out_curve
         return (
-            isinstance(result, Trained)
-            and result.tally.is_sound
+            result.tally.is_sound
             and result.tally.total > 0
             and (not result.held_out or result.held_out.is_sound)
             and len(result.correct) == len(result.solved_at) == recipe.seeds
-            and all(0 <= epoch <= recipe.epochs and 0 <= loss < 1e300 for epoch, loss in result.curve)
+            and all(0 <= epoch <= recipe.epochs and 0 <= loss < 1e300 for epoch, loss in curves)
+            and len(result.causes) in (0, recipe.seeds)
             and all(0 <= epoch <= recipe.epochs for epoch in result.solved_at if epoch)
             and (result.network is None or fitting(result.network, self.data)[0] == result.network)
         )
@@ -201,16 +260,23 @@ class Train(Kind[Trained], frozen=True, tag="training"):
             if is_version_1:
                 applied.excuse_close_calls()
             return ["accuracy"]
-        is_off = abs(recorded.solved - _solved_again(self)) > len(recorded.correct) // 100
+        is_off = abs(recorded.solved - _solved_again(self, is_version_1)) > len(recorded.correct) // 100
         return ["solved"] if is_off else []
 
 
 @lru_cache(maxsize=256)
-def _solved_again(experiment: Train) -> int:
+def _solved_again(experiment: Train, is_version_1: bool) -> int:
     try:
-        return experiment.perform(SHARED_SERVER).solved
+        experiment.check_size(SHARED_SERVER)
     except Refusal as refusal:
         raise LabError("its training is too large to repeat here.") from refusal
+    trainer = experiment.trainer(may_stack=not is_version_1)  # so that it rounds as it did then
+    trainer.advance(experiment.recipe.epochs)
+    return int((trainer.correct() == trainer.data.used).sum())
+
+
+def stored_curve(curve: list[tuple[int, float]]) -> Curve:
+    return tuple((epoch, float(f"{min(loss, 1e299):.4g}")) for epoch, loss in curve)
 
 
 def as_training(experiment: object) -> Train | None:

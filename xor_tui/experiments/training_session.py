@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from xor_tui.experiments import numeric
+from xor_tui.experiments.replay import Replay
 from xor_tui.experiments.run import Plan, Run, unrecorded
 from xor_tui.experiments.train import Train, Trained
 from xor_tui.model.recipe import OWN_MACHINE, Allowance
@@ -44,6 +45,11 @@ class TrainingSession:
         with self._busy:
             self.__dict__.pop("trainer", None)
             return self.advance(0)
+
+    def replay(self, seed: int) -> Replay:
+        """Slow only where there were too many weights to keep, and the seed has to train again."""
+        with self._busy:
+            return Replay(self.lesson, self.experiment, self.trainer, seed)
 
     def look(self, seed: int | None = None) -> Trained:
         with self._busy:

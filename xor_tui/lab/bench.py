@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from xor_tui.data.source import Cloud, Source, built_in, checked_source, input_names, source_name
 from xor_tui.errors import Refusal
 from xor_tui.experiments.apply import Apply
+from xor_tui.experiments.defaults import usual_training
 from xor_tui.experiments.guesses import Guessable
 from xor_tui.experiments.kind import Subject
 from xor_tui.experiments.kinds import Experiment
@@ -26,7 +27,10 @@ FEATURES = {
     "x1*x2": ("x1*x2",),
     "squares": ("x1*x1", "x2*x2"),
     "both": ("x1*x2", "x1*x1", "x2*x2"),
+    "sines": ("sin(4*x1)", "sin(4*x2)"),
+    "all": ("x1*x2", "x1*x1", "x2*x2", "sin(4*x1)", "sin(4*x2)"),
 }
+FOLLOW_THE_DATA = ("rate", "momentum", "epochs")
 CLOUD = {"points": "points", "noise": "noise", "data_seed": "seed", "hold_out": "hold_out"}
 
 
@@ -50,6 +54,16 @@ class Bench(Workspace):
         start = self._made({}).given
         assert start
         return _stored(self.journal.get(self.course.key("experiment"))) or Apply.of(start)
+
+    def _usual(self) -> Train:
+        is_fresh = self.value("start") != "these weights"
+        return usual_training(self.state.data, self.value("optimizer"), is_fresh=is_fresh)
+
+    def default(self, name: str) -> str:
+        """Until they are set, these knobs follow the data's own recipe."""
+        if name not in FOLLOW_THE_DATA or (name == "epochs" and self.value("start") == "these weights"):
+            return super().default(name)
+        return str(getattr(self._usual(), name))
 
     def guessables(self, experiment: Experiment) -> list[Guessable]:
         return []
@@ -132,6 +146,8 @@ class Bench(Workspace):
     def _matters(self, option: str) -> bool:
         if option in ("seed", "seeds"):
             return self.value("start") != "these weights"
+        if option == "momentum":
+            return self.value("optimizer") == "gd"
         return option != "shuffle" or self.value("batch") != "0"
 
     def entry_of(self, name: str) -> str:
@@ -194,23 +210,23 @@ class Bench(Workspace):
 
     def use_data(self, data: Source) -> None:
         inputs, network = len(input_names(data)), self.state.network
-        features = tuple(each for each in network.features if max(feature_parts(each)[::2]) < inputs)
+        features = tuple(each for each in network.features if feature_parts(each).fits(inputs))
         self.take(Subject(editing.with_inputs(network, inputs, features), data, self.state.trained_on))
 
     def training(self) -> Train:
         network, data, trained_on = self.state.given
         options = {name: self.value(name) for name in OPTIONS if self._matters(name)}
         options["loss"] = options["loss"].replace("automatic", "")
-        if self.value("start") == "these weights":
-            start = Train(data, network, trained_on=trained_on)
-        else:
-            hidden = tuple(str(len(layer.weights)) for layer in network.hidden)
-            activations = tuple(layer.activation for layer in network.hidden)
-            start = Train(data, None, hidden, activations, network.features, self.value("start"))
-        return replace(start, **options).ready()
+        start, these = self.value("start"), Train(data, network, trained_on=trained_on)
+        if start == "recipe":
+            these = replace(self._usual(), features=network.features)
+        elif start != "these weights":
+            these = replace(these.afresh(), start=start)
+        return replace(these, **options).ready()
 
     def load_reference(self) -> None:
         self.journal.put({self.course.key("experiment"): ""})
+        self._put(dict.fromkeys(FOLLOW_THE_DATA, ""))
 
     def restore(self, run: Run) -> None:
         if not run.subject:
@@ -219,3 +235,4 @@ class Bench(Workspace):
         if training := as_training(run.experiment):
             options = {name: getattr(training, name) for name in OPTIONS}
             self._put(options | {"start": "these weights" if training.network else training.start})
+            self._put({name: "" for name in FOLLOW_THE_DATA if options[name] == self.default(name)})

@@ -258,6 +258,14 @@ class Lab:
         self.live = live
         return live
 
+    def adopt(self, finished: TrainingSession) -> bool:
+        """Put training that was done aside on the bench, as if done there, unless it left no network."""
+        if not ((run := finished.as_run()) and run.subject):
+            return False
+        self.restore(run)
+        self.live = finished
+        return True
+
     @property
     def has_unfinished_training(self) -> bool:
         """Whether leaving now would lose epochs. A replay of a recorded run has none to lose."""

@@ -31,12 +31,15 @@ class Workspace:
         self.journal, self.course = journal, course
         self.lesson, self.step = course.lesson, step
 
+    def default(self, name: str) -> str:
+        return self.lesson.knobs[name].default
+
     def value(self, name: str) -> str:
         knob = self.lesson.knobs[name]
         try:
-            return knob.accept(self.journal.get(self.course.key("knobs", name), knob.default))
+            return knob.accept(self.journal.get(self.course.key("knobs", name)) or self.default(name))
         except Refusal:  # the lesson file has changed since it was set
-            return knob.accept(knob.default)
+            return knob.accept(self.default(name))
 
     def _put(self, values: dict[str, str]) -> None:
         self.journal.put({self.course.key("knobs", name): value for name, value in values.items()})

@@ -31,6 +31,7 @@ class Activation(NamedTuple):
     exact_slope: Callable[[Primitives, Any, Any], Any]
     script: str  # for the exported script, in which z is an array of fractions
     is_smooth: bool = False
+    is_monotone: bool = True
 
 
 def _sigmoid(np: Any, z: Array) -> Any:
@@ -38,6 +39,11 @@ def _sigmoid(np: Any, z: Array) -> Any:
     np.exp(result, result)
     result += 1.0
     return np.reciprocal(result, result)
+
+
+def _tanh_slope(np: Any, z: Array, h: Array) -> Any:
+    square = h * h
+    return np.subtract(1.0, square, square)
 
 
 ACTIVATIONS = {
@@ -82,7 +88,7 @@ ACTIVATIONS = {
         "Tanh",
         "Tanh(z): a smooth step from -1 to 1",
         forward=lambda np, z: np.tanh(z),
-        slope=lambda np, z, h: 1.0 - h * h,
+        slope=_tanh_slope,
         exact=lambda of, z: 2 * of.logistic(2 * z) - 1,
         exact_slope=lambda of, z, h: (1 - h) * (1 + h),
         script="2 * sigmoid(2 * z, digits) - 1  # tanh(z)",
@@ -105,5 +111,6 @@ ACTIVATIONS = {
         exact=lambda of, z: z * (2 * of.step(z) - 1),
         exact_slope=lambda of, z, h: of.step(z) - of.step(-z),
         script="np.abs(z)",
+        is_monotone=False,
     ),
 }

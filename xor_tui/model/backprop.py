@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from xor_tui.model.activations import Array
-from xor_tui.model.forward import Dense, Passes
+from xor_tui.model.forward import Dense, Passes, is_stacked, stacked_product
 
 
 def mean_loss(name: str, passes: Passes, targets: Array) -> Array:
@@ -34,24 +34,39 @@ def backward(
     if loss == "squared":
         delta *= layers[-1].activation.slope(score, output)
     deltas = [delta]
-    one_start, ones = delta.ndim == 2, _ones(delta.shape[1], delta.dtype)
     for depth in range(len(layers) - 1, -1, -1):
-        gradient, weights = into[depth], layers[depth].weights
-        arriving = passes[depth - 1][1] if depth else inputs
-        if one_start:
-            delta.dot(ones, gradient.bias)
-            delta.dot(arriving.T, gradient.weights)
-        else:
-            np.matmul(ones.T, delta, out=gradient.bias)
-            if depth:
-                np.einsum("urs,irs->uis", delta, arriving, out=gradient.weights)
-            else:
-                np.matmul(arriving, delta, out=gradient.weights)
+        _sum_over_rows(delta, passes[depth - 1][1] if depth else inputs, into[depth])
         if depth:
-            delta = weights.T.dot(delta) if one_start else np.einsum("uis,urs->irs", weights, delta)
+            delta = _passed_back(layers[depth].weights, delta)
             below = layers[depth - 1]
             delta *= below.activation.slope(*passes[depth - 1])
             if below.off:
                 delta[below.off] = 0
             deltas.append(delta)
     return deltas
+
+
+def _sum_over_rows(delta: Array, arriving: Array, into: Dense) -> None:
+    ones = _ones(delta.shape[1], delta.dtype)
+    if delta.ndim == 2:
+        delta.dot(ones, into.bias)
+        delta.dot(arriving.T, into.weights)
+    elif is_stacked(into.weights):
+        stacked_product(delta, ones, into.bias)
+        stacked_product(delta, arriving.swapaxes(0, 1), into.weights)
+    else:
+        np.matmul(ones.T, delta, out=into.bias)
+        if arriving.ndim == 3:
+            np.einsum("urs,irs->uis", delta, arriving, out=into.weights)
+        else:
+            np.matmul(arriving, delta, out=into.weights)
+
+
+def _passed_back(weights: Array, delta: Array) -> Array:
+    if delta.ndim == 2:
+        return np.asarray(weights.T.dot(delta))
+    if len(weights) == 1:
+        return np.asarray(weights.swapaxes(0, 1) * delta)
+    if is_stacked(weights):
+        return stacked_product(weights.swapaxes(0, 1), delta)
+    return np.asarray(np.einsum("uis,urs->irs", weights, delta))

@@ -77,11 +77,14 @@ def _atom_ball(atom: Atom) -> Ball:
         if atom.operation == "step":
             middle = np.where(result.has_sign, result.middle > 0, 0.5)
             result = Ball(middle, np.where(result.has_sign, 0.0, 0.5), 0.0)
-        elif atom.operation == "logistic":  # its logarithm has a slope of at most 1
+        elif atom.operation in ("logistic", "sine"):
             size = np.exp(result.scale)
             z = result.middle * size
             slack = result.radius * size + (abs(z) + 1) * ROUNDING
-            result = Ball(1.0, np.expm1(slack), -np.logaddexp(0, -z))
+            if atom.operation == "sine":  # its slope is at most 1, as is that of the logistic's logarithm
+                result = Ball(np.sin(z), slack, 0.0)
+            else:
+                result = Ball(1.0, np.expm1(slack), -np.logaddexp(0, -z))
         atom.enclosures[FLOAT_BITS] = result
     found: Ball = atom.enclosures[FLOAT_BITS]
     return found
@@ -112,6 +115,8 @@ def atom_interval(atom: Atom, bits: int) -> Any:
             result = context.mpf([int(result.a > 0), int(result.b > 0)])
         elif atom.operation == "logistic":
             result = 1 / (1 + context.exp(-result))
+        elif atom.operation == "sine":
+            result = context.sin(result)
         atom.enclosures[bits] = result
     return atom.enclosures[bits]
 
@@ -148,6 +153,14 @@ def _ends(value: Real) -> Iterator[tuple[Decimal, Decimal]]:
             whole = int(-mantissa if is_negative else mantissa)
             ends.append(context.multiply(whole, context.power(2, int(exponent))))
         yield ends[0], ends[1]
+
+
+def near_fraction(value: Exact) -> Fraction:
+    """A value that involves no cancellation, such as one sine, to over a hundred digits."""
+    if not isinstance(value, Real):
+        return value
+    is_negative, mantissa, exponent, _ = _interval(value, PRECISIONS[1])._mpi_[0]
+    return Fraction(int(-mantissa if is_negative else mantissa)) * Fraction(2) ** int(exponent)
 
 
 def number(value: Exact | int) -> Number:

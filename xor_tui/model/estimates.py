@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from decimal import Decimal, localcontext
-from fractions import Fraction
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -10,9 +9,20 @@ import numpy as np
 
 from xor_tui.model.activations import ACTIVATIONS, Array
 from xor_tui.model.dataset import Dataset
-from xor_tui.model.forward import FLOAT_RULES, Dense, Passes, apply, dense_layers, forward, with_features
+from xor_tui.model.enclosures import near_fraction
+from xor_tui.model.forward import (
+    FLOAT_RULES,
+    Dense,
+    Passes,
+    apply,
+    dense_layers,
+    feature_sizes,
+    forward,
+    with_features,
+)
 from xor_tui.model.network import Network
 from xor_tui.model.numbers import decimals
+from xor_tui.model.reals import Exact
 
 FLOAT_ROUNDING = 2.0**-52  # twice that of one operation
 DECIMALS = decimals(60)
@@ -90,7 +100,7 @@ def bounded(
 
 def _estimate(network: Network, data: Dataset, rows: Array, passes: Passes, rounding: float) -> Estimate:
     points = data.points[rows]
-    size = with_features(network.features, _floored(abs(points), (points != 0) | (data.written is not None)))
+    size = feature_sizes(network.features, _floored(abs(points), (points != 0) | (data.written is not None)))
     activations = [layer.activation for layer in network.layers]
     return bounded(_magnitudes(network), activations, _floored(size, size > 0), passes, rounding)
 
@@ -107,8 +117,8 @@ class _InDecimals:
         return 1 / (1 + (-z).exp())
 
 
-def _decimal(value: Fraction) -> Decimal:
-    return DECIMALS.divide(value.numerator, value.denominator)
+def _decimal(value: Exact) -> Decimal:
+    return DECIMALS.divide(*near_fraction(value).as_integer_ratio())
 
 
 _as_decimals: Callable[[Array], Array] = np.frompyfunc(_decimal, 1, 1)
@@ -126,7 +136,7 @@ def _decimal_layers(network: Network) -> list[Dense]:
 def decimal_pass(network: Network, points: Array) -> Passes:
     """Points given as fractions, a row each."""
     with localcontext(DECIMALS):
-        return forward(_decimal_layers(network), with_features(network.features, _as_decimals(points)))
+        return forward(_decimal_layers(network), _as_decimals(with_features(network.features, points)))
 
 
 def in_decimals(network: Network, data: Dataset, rows: Array) -> Estimate:

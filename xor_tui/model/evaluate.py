@@ -58,7 +58,7 @@ def check_fit(network: Network, data: Dataset) -> None:
 
 
 def is_small(network: Network, rows: int) -> bool:
-    is_smooth = any(layer.activation in SMOOTH for layer in network.layers)
+    is_smooth = network.is_smooth or network.layers[-1].activation in SMOOTH
     return rows * network.size * (SMOOTH_COST if is_smooth else 1) <= EXACT_PRODUCTS
 
 
@@ -69,10 +69,12 @@ def _chunks(rows: Array) -> Iterator[Array]:
 def trace_points(network: Network, points: Array) -> list[Trace]:
     """Traces of points given as fractions, exact wherever a fraction can be."""
     passes = [(as_numbers(before), as_numbers(after)) for before, after in precise_pass(network, points)]
-    return _traces(with_features(network.features, points), passes)
+    return _traces(network, points, passes)
 
 
-def _traces(inputs: Array, passes: Passes) -> list[Trace]:
+def _traces(network: Network, points: Array, passes: Passes) -> list[Trace]:
+    inputs = with_features(network.features, points)
+    inputs = as_numbers(inputs) if network.has_sines else inputs
     by_layer = [zip(before.T.tolist(), after.T.tolist()) for before, after in passes]
     return [Trace(row, list(layers)) for row, layers in zip(inputs.T.tolist(), zip(*by_layer))]
 
@@ -92,7 +94,7 @@ def trace(network: Network, data: Dataset, rows: Sequence[int]) -> list[Trace]:
         ]
         sure, left = left[is_sure], left[~is_sure]
         points = data.exact(sure) if len(rows) <= CHUNK or network.features else data.points[sure]
-        found.update(zip(sure.tolist(), _traces(with_features(network.features, points), passes)))
+        found.update(zip(sure.tolist(), _traces(network, points, passes)))
     for chunk in _chunks(left):
         found.update(zip(chunk.tolist(), trace_points(network, data.exact(chunk))))
     return [found[row] for row in rows]

@@ -13,6 +13,7 @@ import numpy as np
 from xor_tui.model.activations import ACTIVATIONS, Array
 from xor_tui.model.network import Network, feature_parts
 from xor_tui.model.numbers import parse
+from xor_tui.model.reals import sine
 
 Passes = list[tuple[Array, Array]]
 
@@ -37,12 +38,29 @@ class Dense(NamedTuple):
     off: list[int]
 
 
+def is_stacked(weights: Array) -> bool:
+    """Whether each seed's numbers lie together in memory. Wide layers are then multiplied seed by seed."""
+    return weights.strides[-1] > weights.itemsize
+
+
+def stacked_product(left: Array, right: Array, into: Array | None = None) -> Array:
+    """Each seed's matrix product. `right` may lack the seed axis."""
+    product = np.matmul(
+        left.transpose(2, 0, 1),
+        right.transpose(2, 0, 1) if right.ndim == 3 else right,
+        out=None if into is None else into.transpose(2, 0, 1),
+    )
+    return np.asarray(product.transpose(1, 2, 0))
+
+
 def forward(layers: list[Dense], values: Array) -> Passes:
     """Each layer's values before and after its activation."""
     passes = []
     for weights, bias, activation, off in layers:
         if weights.ndim == 2:
             before = weights.dot(values)
+        elif is_stacked(weights):
+            before = stacked_product(weights, values)
         elif values.ndim == 2:
             before = values.T @ weights  # every seed sees the same inputs
         else:
@@ -56,14 +74,28 @@ def forward(layers: list[Dense], values: Array) -> Passes:
     return passes
 
 
-def with_features(network_features: tuple[str, ...], points: Array) -> Array:
+def _sines(angles: Array) -> Array:
+    return np.asarray(np.frompyfunc(sine, 1, 1)(angles) if angles.dtype.hasobject else np.sin(angles))
+
+
+def with_features(
+    features: tuple[str, ...], points: Array, sines: Callable[[Array], Array] = _sines
+) -> Array:
     """Points, a row each, as the first layer's input: a column each, with the features below."""
-    columns = points.T
-    extra = [
-        columns[first] * columns[second] if operator == "*" else columns[first] + columns[second]
-        for first, operator, second in map(feature_parts, network_features)
-    ]
+    columns, extra = points.T, []
+    for first, operator, second, frequency in map(feature_parts, features):
+        if operator == "sin":
+            extra.append(sines(columns[first] * frequency))
+        else:
+            extra.append(
+                columns[first] * columns[second] if operator == "*" else columns[first] + columns[second]
+            )
     return np.vstack([columns, *extra]) if extra else columns
+
+
+def feature_sizes(features: tuple[str, ...], sizes: Array) -> Array:
+    """What the rounding of each input and feature is relative to. For a sine, that is its angle."""
+    return with_features(features, sizes, np.abs)
 
 
 @lru_cache(maxsize=16)

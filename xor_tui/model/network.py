@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -13,7 +14,9 @@ SMOOTH = tuple(name for name, activation in ACTIVATIONS.items() if activation.is
 MOST_LAYERS = 12
 MOST_UNITS = 64
 
-_FEATURE = re.compile(r"x([1-9]\d?)([*+])x([1-9]\d?)")
+_OTHER_NAMES = {"linear": "identity", "logistic": "sigmoid"}  # as Keras and scikit-learn call them
+_PAIR = re.compile(r"x([1-9]\d?)([*+])x([1-9]\d?)")
+_SINE = re.compile(r"sin\((?:([1-9]\d?)\*)?x([1-9]\d?)\)")
 
 
 class Frozen(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -44,9 +47,13 @@ class Network(Frozen, frozen=True):
         return sum(len(layer.weights) * (len(layer.weights[0]) + 1) for layer in self.layers)
 
     @property
+    def has_sines(self) -> bool:
+        return any(feature_parts(feature).operator == "sin" for feature in self.features)
+
+    @property
     def is_smooth(self) -> bool:
-        """Whether the score passes through an activation that fractions cannot hold."""
-        return any(layer.activation in SMOOTH for layer in self.hidden)
+        """Whether the score passes through a function that fractions cannot hold."""
+        return self.has_sines or any(layer.activation in SMOOTH for layer in self.hidden)
 
     @property
     def shape(self) -> str:
@@ -56,6 +63,7 @@ class Network(Frozen, frozen=True):
 
 def activation_name(typed: str) -> str:
     name = re.sub(r"leaky[ _]?relu", "leaky-relu", typed.strip().lower())
+    name = _OTHER_NAMES.get(name, name)
     if name not in ACTIVATIONS:
         raise Refusal(f"Unknown activation {quoted(typed)}. Use one of: {', '.join(ACTIVATIONS)}.")
     return name
@@ -65,12 +73,26 @@ def activation_title(name: str) -> str:
     return ACTIVATIONS[name].title if name in ACTIVATIONS else name
 
 
-def feature_parts(feature: str) -> tuple[int, str, int]:
-    """`x1*x2` as (0, "*", 1)."""
-    match = _FEATURE.fullmatch(feature)
-    if not match:
-        raise Refusal(f"Unknown feature {quoted(feature)}. Write it like x1*x2, x1*x1 or x1+x2.")
-    return int(match[1]) - 1, match[2], int(match[3]) - 1
+class Feature(NamedTuple):
+    """`x1*x2` is (0, "*", 1), and `sin(4*x1)` is (0, "sin", 0, 4)."""
+
+    first: int
+    operator: str
+    second: int
+    frequency: int = 1
+
+    def fits(self, inputs: int) -> bool:
+        return max(self.first, self.second) < inputs
+
+
+def feature_parts(feature: str) -> Feature:
+    if pair := _PAIR.fullmatch(feature):
+        return Feature(int(pair[1]) - 1, pair[2], int(pair[3]) - 1)
+    if sine := _SINE.fullmatch(feature):
+        return Feature(int(sine[2]) - 1, "sin", int(sine[2]) - 1, int(sine[1] or 1))
+    raise Refusal(
+        f"Unknown feature {quoted(feature)}. Write it like x1*x2, x1*x1, x1+x2, sin(x1) or sin(4*x1)."
+    )
 
 
 @lru_cache(maxsize=256)
@@ -88,10 +110,16 @@ def checked(network: Network) -> Network:
         raise Refusal(f"The last layer must have one unit, switched on; it has {len(layers[-1].weights)}.")
     result = Network(tuple(layers), network.features)
     for feature in network.features:
-        first, _, second = feature_parts(feature)
-        if max(first, second) >= result.inputs:
+        if not feature_parts(feature).fits(result.inputs):
             raise Refusal(f"Layer 1 needs a weight for each input and then one for the feature {feature}.")
     return result
+
+
+def _is_transposed(layer: Layer, arriving: int | None) -> bool:
+    rows, columns = len(layer.weights), len(layer.weights[0])
+    if rows == columns or not columns or any(len(row) != columns for row in layer.weights):
+        return False
+    return rows == arriving and len(layer.bias) in (0, columns) if arriving else len(layer.bias) == columns
 
 
 def _checked_layer(layer: Layer, arriving: int | None) -> Layer:
@@ -101,10 +129,17 @@ def _checked_layer(layer: Layer, arriving: int | None) -> Layer:
     width = arriving or len(layer.weights[0])
     if not 1 <= width <= MOST_UNITS:
         raise Refusal(f"it has {width} inputs; the limit is 1 to {MOST_UNITS}.")
+    if _is_transposed(layer, arriving):
+        columns = len(layer.weights[0])
+        raise Refusal(
+            f"its weights are {counted(units, 'row')} of {columns}, but {counted(columns, 'row')} of {units} "
+            "would fit. Transpose them: a row is one unit, with a weight for each input."
+        )
     for number, row in enumerate(layer.weights, 1):
         if len(row) != width:
             raise Refusal(
-                f"unit {number} has {counted(len(row), 'weight')} but needs {width}, one per input."
+                f"unit {number} has {counted(len(row), 'weight')} but needs {width}, one per input. "
+                "A row is one unit; transpose any layer whose rows are its inputs."
             )
     if layer.bias and len(layer.bias) != units:
         raise Refusal(f"the bias has {counted(len(layer.bias), 'number')} but needs {units}, one per unit.")

@@ -16,7 +16,7 @@ from xor_tui.model.numbers import bit_length
 LONGEST_BITS = 4096  # a longer fraction is sealed in an atom, or it would grow with every layer
 MOST_TERMS = 16  # and so is a longer sum that goes on to another layer
 
-Operation = Literal["input", "logistic", "step", "product"]
+Operation = Literal["input", "logistic", "sine", "step", "product"]
 
 
 @dataclass(eq=False)
@@ -103,6 +103,14 @@ Exact = Fraction | Real
 
 def real(value: Exact | int) -> Real:
     return value if isinstance(value, Real) else Real(Fraction(value), {})
+
+
+def sine(value: Exact) -> Exact:
+    """z and -z share an atom, so their sines cancel."""
+    angle = real(value)
+    if not angle.lead:
+        return Fraction(0)
+    return atom("sine", angle) if angle.lead > 0 else -atom("sine", -angle)
 
 
 def shortened(value: Exact) -> Exact:

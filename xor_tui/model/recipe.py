@@ -8,6 +8,8 @@ from xor_tui.errors import Refusal, quoted
 from xor_tui.model.network import MOST_LAYERS, MOST_UNITS, Network, activation_name, feature_parts
 
 LOSSES = ("squared", "cross-entropy")
+OPTIMIZERS = ("gd", "adam")
+ADAM_PACE = 25
 MOST_SEEDS = 100_000
 MOST_EPOCHS = 100_000_000
 
@@ -33,8 +35,11 @@ class Recipe:
     equal_start: bool = False
     standardise: bool = False
     loss: str = ""
+    optimizer: str = "gd"
     rate: float = 0.5
     momentum: float = 0.0
+    l1: float = 0.0
+    l2: float = 0.0
     batch: int = 0  # 0: the whole dataset
     shuffle: bool = False
     epochs: int = 2000
@@ -51,6 +56,12 @@ class Recipe:
             (self.loss in ("", *LOSSES), f"Unknown loss {quoted(self.loss)}. Use {' or '.join(LOSSES)}."),
             (self.rate > 0, "The rate must be above 0."),
             (0 <= self.momentum < 1, "The momentum must be at least 0 and below 1."),
+            (self.optimizer in OPTIMIZERS, f"Unknown optimizer {quoted(self.optimizer)}. Use gd or adam."),
+            (
+                self.optimizer == "gd" or not self.momentum,
+                "Adam has a momentum of its own. Leave the momentum at 0, or use gd.",
+            ),
+            (min(self.l1, self.l2) >= 0, "A penalty must be at least 0."),
             (self.batch >= 0, "A batch has at least 1 row."),
             (0 <= self.epochs <= MOST_EPOCHS, f"The limit is {MOST_EPOCHS:,} epochs."),
             (0 <= self.seed < 2**32, f"The seed must be from 0 to {2**32 - 1}."),
@@ -94,21 +105,38 @@ class Recipe:
     def input_features(self) -> tuple[str, ...]:
         return self.network.features if self.network else self.features
 
+    @property
+    def pace(self) -> float:
+        """Roughly the rate at which plain descent would move as fast."""
+        return self.rate * ADAM_PACE if self.optimizer == "adam" else self.rate / (1 - self.momentum)
+
     def widths(self, inputs: int) -> list[int]:
         hidden = [len(layer.weights) for layer in self.network.hidden] if self.network else self.hidden
         return [inputs + len(self.input_features), *hidden, 1]
 
+    def _weights(self, inputs: int) -> int:
+        return sum((arriving + 1) * units for arriving, units in pairwise(self.widths(inputs)))
+
+    def _updates(self, rows: int) -> int:
+        return ceil(rows / self.batch) if self.batch else 1
+
+    def work_of_an_epoch(self, rows: int, inputs: int) -> int:
+        """For one start."""
+        weights, units = self._weights(inputs), sum(self.widths(inputs)[1:])
+        per_weight = 3 if self.optimizer == "gd" else 10
+        return rows * (weights + 10 * units) + per_weight * self._updates(rows) * weights
+
     def check_size(self, rows: int, inputs: int, allowance: Allowance) -> None:
-        if any(max(first, second) >= inputs for first, _, second in map(feature_parts, self.input_features)):
+        if not all(feature_parts(feature).fits(inputs) for feature in self.input_features):
             raise Refusal("A feature names an input that the data does not have.")
         widths = self.widths(inputs)
         if widths[0] > MOST_UNITS:
             raise Refusal(f"A network takes at most {MOST_UNITS} inputs, features included.")
-        weights = sum((arriving + 1) * units for arriving, units in pairwise(widths))
-        updates = ceil(rows / self.batch) if self.batch else 1
-        per_epoch = self.seeds * (rows * (weights + 10 * sum(widths[1:])) + 3 * updates * weights)
-        work = self.epochs * (per_epoch + 7000 * len(widths) * updates)
-        megabytes = 8 * self.seeds * (5 * rows * sum(widths[1:]) + 6 * weights) / 1e6
+        per_epoch = self.seeds * self.work_of_an_epoch(rows, inputs)
+        work = self.epochs * (per_epoch + 7000 * len(widths) * self._updates(rows))
+        noted_losses = 160
+        values = 5 * rows * sum(widths[1:]) + 6 * self._weights(inputs) + noted_losses
+        megabytes = 8 * self.seeds * values / 1e6
         if megabytes > allowance.megabytes:
             raise Refusal(
                 f"This job needs about {megabytes:,.0f} MB; the limit here is {allowance.megabytes:,} MB. "

@@ -1,14 +1,36 @@
-"""When the starts of a batch first solved it."""
+"""The starts of a batch: by when they first solved it, or by their accuracy."""
 
 import numpy as np
 
 from xor_tui.experiments.train import Trained
+from xor_tui.model.numbers import percent
 from xor_tui.plots.bars import Bars
 from xor_tui.views.blocks import Figure
 
 
+def _unsolved(trained: Trained) -> str:
+    """Failing to learn is not being unable to represent."""
+    if not any(trained.causes):
+        return "unsolved"
+    return "cannot represent" if "cannot-represent" in trained.causes else "did not learn"
+
+
+def accuracies(trained: Trained) -> Figure:
+    rows, lowest, highest = trained.tally.total, min(trained.correct), max(trained.correct)
+
+    def bars(count: int) -> list[tuple[str, int]]:
+        size = (highest - lowest) // count + 1
+        counts = np.bincount((highest - np.array(trained.correct)) // size).tolist()
+        ends = ((max(top - size + 1, lowest), top) for top in range(highest, lowest - 1, -size))
+        names = ("-".join(dict.fromkeys(percent(end, rows) for end in pair)) for pair in ends)
+        return list(zip(names, counts))
+
+    told = "; ".join(f"{name}: {count}" for name, count in bars(6))
+    return Figure("Starts by accuracy", Bars(bars), f"Starts by accuracy: {told}.")
+
+
 def histogram(trained: Trained, rows: int) -> Figure:
-    ends = zip(trained.solved_at, trained.correct)
+    ends, unsolved = zip(trained.solved_at, trained.correct), _unsolved(trained)
     epochs = np.array(
         [trained.epoch if epoch is None else epoch for epoch, correct in ends if correct == rows], dtype=int
     )
@@ -29,8 +51,8 @@ def histogram(trained: Trained, rows: int) -> Figure:
                 (f"{n * size}+" if n == count - 2 else f"{n * size}-{(n + 1) * size - 1}", each)
                 for n, each in enumerate(counts)
             ]
-        return [*found, ("unsolved", len(trained.correct) - len(epochs))]
+        return [*found, (unsolved, len(trained.correct) - len(epochs))]
 
     told = "; ".join(f"{name}: {count}" for name, count in bars(6))
     words = f"Starts by the epoch that first solved it: {told}."
-    return Figure("Starts by solving epoch", Bars(bars, apart="unsolved"), words)
+    return Figure("Starts by solving epoch", Bars(bars, apart=unsolved), words)

@@ -41,9 +41,7 @@ def verdict_blocks(verdict: Verdict, *, with_plot: bool = True, full_form: str =
     evidence = _line_blocks(proof, verdict) if isinstance(proof, Line) else _witness_blocks(proof, verdict)
     blocks += evidence
     if verdict.is_rounded:
-        blocks.append(
-            Para("The numbers after ~ are rounded. The answer was proved for the real hidden values.")
-        )
+        blocks.append(Para("The numbers after ~ are rounded. The answer was proved for the real values."))
     elif "~" in to_text(evidence) or (isinstance(proof, Witness) and len(verdict.axes) > SHOWN_AXES):
         blocks.append(Para(f"The proof is shortened here, and was checked exactly. {full_form}".strip()))
     if with_plot and len(verdict.axes) == 2:

@@ -79,7 +79,8 @@ def scorer(network: Network, depth: int) -> Callable[[Array], Array]:
 
     One that is only rounding noise becomes 0; past a sigmoid or tanh it may have either sign, and is NaN.
     """
-    unclear = np.nan if any(layer.activation in SMOOTH for layer in network.hidden[depth + 1 :]) else 0
+    is_smooth = any(layer.activation in SMOOTH for layer in network.hidden[depth + 1 :])
+    unclear = np.nan if is_smooth or (depth == INPUTS and network.has_sines) else 0
     layers = dense_layers(network, False)[depth + 1 :]
 
     def scores(values: Array) -> Array:

@@ -8,11 +8,13 @@ from xor_tui.data.source import input_names, source_name
 from xor_tui.experiments.kind import Subject
 from xor_tui.experiments.run import Run
 from xor_tui.experiments.train import Train, Trained
-from xor_tui.model.numbers import counted, percent, show
+from xor_tui.model.network import activation_title
+from xor_tui.model.numbers import percent, show
 from xor_tui.model.recipe import wilson_interval
 from xor_tui.model.view import View
 from xor_tui.views import drawing
 from xor_tui.views.blocks import Block, Figure, Para
+from xor_tui.views.diagnosis import diagnosis_sentences
 from xor_tui.views.kinds.presenter import Context, Presenter, Worksheet, accuracy, held_out_words, plane_of
 
 
@@ -25,6 +27,8 @@ class TrainPresenter(Presenter[Train, Trained]):
         return Worksheet("Worksheet", f"{shape} train for {recipe.epochs:,} epochs on {source_name(data)}.")
 
     def headline(self, result: Trained) -> str:
+        if len(result.correct) > 1 and self._is_about_accuracy(result):
+            return f"median {_spread(result)[1]}"
         if len(result.correct) > 1:
             return f"{result.solved} of {len(result.correct)} solved"
         return "diverged" if result.diverged else percent(result.tally.correct, result.tally.total)
@@ -35,10 +39,20 @@ class TrainPresenter(Presenter[Train, Trained]):
     def method(self) -> list[Block]:
         given, recipe = self.experiment, self.experiment.recipe
         start = "the given weights" if recipe.network else f"{given.start} weights, from seed {recipe.seed}"
+        shape = "-".join(map(str, recipe.widths(len(input_names(given.data)))))
+        activations = map(activation_title, dict.fromkeys(recipe.layer_activations[:-1]))
         batches = "shuffled batches" if recipe.shuffle else "batches"
-        batch = f"{batches} of {recipe.batch}" if recipe.batch else "the whole data per update"
-        options = f"{recipe.loss_name} loss, rate {given.rate}, momentum {given.momentum}, {batch}"
-        return [Para(f"Trained from {start}: {options}.")]
+        options = [
+            f"{recipe.loss_name} loss",
+            f"Adam, rate {given.rate}"
+            if recipe.optimizer == "adam"
+            else f"rate {given.rate}, momentum {given.momentum}",
+            *([f"L1 {given.l1}"] if recipe.l1 else []),
+            *([f"L2 {given.l2}"] if recipe.l2 else []),
+            f"{batches} of {recipe.batch}" if recipe.batch else "the whole data per update",
+        ]
+        network = ", ".join([shape, *activations, *recipe.input_features])
+        return [Para(f"Trained from {start}: {', '.join(options)}. Network: {network}.")]
 
     @property
     def is_stored(self) -> bool:
@@ -48,17 +62,24 @@ class TrainPresenter(Presenter[Train, Trained]):
         told = self._shares(result) if len(result.correct) > 1 else []
         if result.loss is not None:
             told.append(self.start_sentence(result))
-        if _has_stalled(result):
-            told.append(
-                "The loss has stopped falling. Try other starting weights, more units, or another activation."
-            )
-        return [Para(sentence) for sentence in told + self.warnings(result)]
+        return [Para(sentence) for sentence in told + diagnosis_sentences(result)]
+
+    def _is_about_accuracy(self, result: Trained) -> bool:
+        """A table is solved or not. On noisy data, every row right can be the wrong thing to ask for."""
+        return not isinstance(self.experiment.data, str) and result.solved < len(result.correct)
 
     def _when(self, result: Trained) -> str:
         return f"Epoch {result.epoch:,} of {self.experiment.recipe.epochs:,}"
 
     def _shares(self, result: Trained) -> list[str]:
         solved, starts = result.solved, len(result.correct)
+        if self._is_about_accuracy(result):
+            lowest, middle, highest = _spread(result)
+            told = [
+                f"{self._when(result)}: the median accuracy of {starts:,} starts is {middle}, "
+                f"from {lowest} to {highest}."
+            ]
+            return [*told, f"{solved:,} of them get every row right."] if solved else told
         low, high = (f"{100 * end:.1f}%" for end in wilson_interval(solved, starts))
         share = f"{percent(solved, starts)} (95% interval {low} to {high})"
         told = [f"{self._when(result)}: {solved:,} of {starts:,} starts solve it, {share}."]
@@ -78,27 +99,14 @@ class TrainPresenter(Presenter[Train, Trained]):
         if 0 <= index < starts and (first := result.solved_at[index]) is not None:
             told.append(f"Every row was first right at epoch {first:,}.")
         if result.held_out:
-            told.append(f"{held_out_words(result.held_out)}.")
+            loss = dict(result.held_out_curve).get(result.epoch) if starts == 1 else None
+            told.append(held_out_words(result.held_out) + ("." if loss is None else f", loss {show(loss)}."))
         return " ".join(told)
-
-    def warnings(self, result: Trained) -> list[str]:
-        """Divergence and zero gradients, which numbers alone do not explain."""
-        told = []
-        if result.diverged:
-            who = counted(result.diverged, "start") if len(result.correct) > 1 else "Training"
-            told.append(
-                f"{who} diverged: each step overshot by more than the last, until the weights were huge. "
-                "Lower the rate."
-            )
-        if "step" in self.experiment.recipe.layer_activations:
-            told.append(
-                "Step is flat on both sides of 0, so its gradient is zero: a Step layer, and any layer "
-                "before it, cannot learn."
-            )
-        return told
 
     def figure(self, run: Run, result: Trained, baseline: Run | None, view: View) -> Figure:
         if len(result.correct) > 1:
+            if self._is_about_accuracy(result):
+                return drawing.histogram.accuracies(result)
             return drawing.histogram.histogram(result, result.tally.total)
         return super().figure(run, result, baseline, view)
 
@@ -116,10 +124,10 @@ class TrainPresenter(Presenter[Train, Trained]):
         return found + self.companions(result)
 
     def companions(self, result: Trained) -> list[Figure]:
-        return [drawing.curves.loss_curve(result, self.experiment.recipe.epochs)]
+        return [drawing.curves.loss_curve(result, self.experiment.recipe.epochs, result.held_out_curve)]
 
 
-def _has_stalled(result: Trained) -> bool:
-    losses = [loss for _, loss in result.curve]
-    is_flat = len(losses) > 8 and abs(losses[-1] - losses[-len(losses) // 3]) < 1e-3 * losses[-1]
-    return is_flat and len(result.correct) == 1 and not (result.tally.is_perfect or result.diverged)
+def _spread(result: Trained) -> tuple[str, str, str]:
+    """The lowest, the median and the highest accuracy."""
+    counts, rows = sorted(result.correct), result.tally.total
+    return percent(counts[0], rows), percent(round(2 * median(counts)), 2 * rows), percent(counts[-1], rows)
