@@ -9,11 +9,13 @@ from contextlib import asynccontextmanager
 
 from textual import events
 
+from xor_tui.charset import Charset
 from xor_tui.experiments.perform import perform
 from xor_tui.lab.lab import Lab
 from xor_tui.lessons.loader import find_lesson
 from xor_tui.log.autosave import Journal
 from xor_tui.log.store import Store
+from xor_tui.plots.look import Look
 from xor_tui.tui.app import LabApp
 
 COMMAND = [sys.executable, "-m", "xor_tui"]
@@ -60,20 +62,30 @@ def eventually(condition, seconds=15):
 
 class Student:
     def __init__(self, app, pilot):
-        self.app, self.pilot, self.lab = app, pilot, app.session.lab
+        self.app, self.pilot, self.lab = app, pilot, app.navigator.lab
 
     async def settle(self, wait_for_jobs=True):
-        while True:
-            drawn = asyncio.Event()
-            self.app.call_later(self.app.call_later, drawn.set)
-            async with asyncio.timeout(30):
-                while not (drawn.is_set() or self.app.fault):
-                    await asyncio.sleep(0)
-            if self.app.fault:
-                raise self.app.fault
-            if not (wait_for_jobs and self.app.session.jobs.running):
-                return
-            await asyncio.sleep(0.005)
+        """Until every key has had its effect, and that has been drawn."""
+        app, calm = self.app, 0
+        async with asyncio.timeout(60):
+            while calm < 4:
+                if app._exception:
+                    raise app._exception
+                await asyncio.sleep(0)
+                screen = app.screen
+                nodes = [app, *screen.walk_children(with_self=True)]
+                is_busy = (
+                    app.gate.is_busy
+                    or (wait_for_jobs and app.navigator.jobs.running)
+                    or any(node.message_queue_size for node in nodes)
+                    or screen._dirty_widgets
+                    or screen._layout_required
+                    or screen._repaint_required
+                    or app._resize_timer
+                )
+                calm = 0 if is_busy else calm + 1
+                if is_busy:
+                    await asyncio.sleep(0.001)
 
     async def press(self, *names, wait=True):
         for name in names:
@@ -109,7 +121,7 @@ class Student:
         await self.tab_to("Settings")
         await self.press("home")
         for _ in range(60):
-            if f"│›{label} " in self.screen:
+            if f"\n›{label} " in self.screen:
                 return await self.answer(value)
             await self.press("down")
         raise AssertionError(f"no setting {label}:\n{self.screen}")
@@ -133,7 +145,7 @@ class Student:
 
     @property
     def screen(self):
-        return self.app.canvas.text
+        return self.app.cells.text
 
     @property
     def words(self):
@@ -142,7 +154,7 @@ class Student:
 
     def row(self, start):
         """The words of the table row that starts with a name."""
-        rows = (line.strip("│› ").split() for line in self.screen.splitlines())
+        rows = (line.strip("› ").split() for line in self.screen.splitlines())
         return next(row for row in rows if row[:1] == [start] and row[1].startswith("("))
 
 
@@ -150,10 +162,10 @@ class Student:
 async def sitting(lesson=None, size=(80, 24), charset=None, lab=None):
     lab = lab or new_lab(lesson=lesson)
     lab.journal.save_in_background()
-    app = LabApp(lab, charset)
+    app = LabApp(lab, charset or Charset(), Look("ascii" if charset and charset.is_ascii else "braille", 256))
     async with app.run_test(size=size) as pilot:
         student = Student(app, pilot)
-        app.session.jobs.load_libraries()
+        app.navigator.jobs.load_libraries()
         await student.settle()
         yield student
     lab.journal.close()

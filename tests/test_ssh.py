@@ -68,7 +68,7 @@ def test_a_dropped_connection_a_second_one_and_a_resize(server, key, program):
         old.wait_to_show("1 run · saved")
         with connect(server, key, *program) as new:
             new.resize(120, 40)
-            eventually(lambda: new.settle(0.05) and new.text().splitlines()[39].endswith("┘"))
+            eventually(lambda: new.settle(0.05) and "Esc" in new.text().splitlines()[39])
             new.send(b"from the new one\x12")
             new.wait_to_show("2 runs · saved")
             old.send(b"\x06from the old one")

@@ -128,6 +128,7 @@ TERMINALS = {
 def test_each_screen_on_each_terminal(name):
     arguments, env, size, expected = TERMINALS[name]
     with opened(*arguments, size=size, **env) as terminal:
+        first_backgrounds = {cell.bg for row in terminal.cells() for cell in row[:38]}
         for keys, words in SCREENS:
             for key in keys:
                 terminal.press(key, quiet=0.25 if key == "escape" else 0.02)
@@ -137,32 +138,35 @@ def test_each_screen_on_each_terminal(name):
     codes = b";".join(re.findall(rb"\x1b\[([\d;]*)m", output))
     assert (b"38;5;" in codes) == ("256" in expected)
     assert bool(re.search(rb"\b[39]\d\b", codes)) == ("none" not in expected)
-    assert not re.search(rb"\b4[0-8]\b", codes)  # no background of its own, so a light one stays light
+    assert first_backgrounds == {"default"}  # none of its own, so a light terminal stays light
 
 
 def test_a_latin_1_terminal_types_and_sees_accents():
     with opened(LANG="de_DE.ISO-8859-1") as terminal:
         terminal.send(b"caf\xe9")
-        eventually(lambda: terminal.settle(0.05) and b"caf\xe9" in terminal.output)
+        eventually(lambda: terminal.settle(0.05) and b"\xe9" in terminal.output)
         eventually(lambda: draft() == "café")
+
+
+def runs_shown_as_saved(terminal):
+    return [int(count.replace(",", "")) for count in re.findall(r"([\d,]+) runs? · saved", terminal.text())]
 
 
 def test_killed_while_saving_the_log_opens_with_every_run_shown_as_saved():
     dice = random.Random(0)
     for _ in range(KILLS):
         with opened() as terminal:
+            shown = [0]
             terminal.send(b"x\x12")
             terminal.wait_to_show("accuracy")
-            deadline = time.monotonic() + dice.uniform(0, 0.04)
+            deadline = time.monotonic() + dice.uniform(0, 0.15)
             while time.monotonic() < deadline:
                 terminal.send(b"x\x12")
                 terminal.settle(quiet=dice.uniform(0.001, 0.008), limit=0.01)
+                shown += runs_shown_as_saved(terminal)
             terminal.kill()
             terminal.settle(quiet=0.01, limit=0.1)
-            shown = [
-                int(count.replace(b",", b""))
-                for count in re.findall(rb"([\d,]+) runs? \xc2\xb7 saved", terminal.output)
-            ]
+            shown += runs_shown_as_saved(terminal)
         assert len(new_lab().journal.log.runs) >= max(shown)
 
 

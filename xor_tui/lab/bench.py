@@ -45,7 +45,6 @@ def _stored(text: str) -> Apply | None:
 class Bench(Workspace):
     is_live = True
     has_steps = False
-    buttons = ("run", "train", "undo", "explain", "report")
     first_focus = "settings"
     selectors = ("layer", "unit", "plot", "across", "up")
 

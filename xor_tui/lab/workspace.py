@@ -23,7 +23,6 @@ class Workspace:
 
     is_live: ClassVar[bool] = False  # the result follows the knobs, and a prediction is only for recording it
     has_steps: ClassVar[bool] = True
-    buttons: ClassVar[tuple[str, ...]] = ("run", "reference", "explain", "report", "next")
     first_focus: ClassVar[Literal["settings", "prediction"]] = "prediction"
     selectors: ClassVar[tuple[str, ...]] = ()  # knobs that choose what is looked at, and change nothing
 

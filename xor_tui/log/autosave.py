@@ -16,7 +16,7 @@ from xor_tui.log.format import MOST_CHARACTERS, MOST_RUNS, SAVED, Log, Unreadabl
 from xor_tui.log.merge import merge, merge_text, section
 from xor_tui.log.store import Found, Store
 
-TYPING_SECONDS = 0.5  # letters gather this long before they are written
+TYPING_SECONDS = 0.25  # letters gather this long before they are written
 RETRY_SECONDS = 2.0
 WATCH_SECONDS = 3.0  # an idle window looks this often whether its file is still there
 

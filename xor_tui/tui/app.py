@@ -1,94 +1,97 @@
-"""The Textual app: keys in, frames out."""
+"""The Textual app: the lab's own keys, and work that comes back from other threads."""
 
 import asyncio
+import time
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from functools import partial
+from typing import ClassVar
 
 from textual import events
-from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
 from textual.driver import Driver
+from textual.screen import Screen
 
+from xor_tui.actions.commands import COMMANDS
+from xor_tui.actions.ui import Option
 from xor_tui.charset import Charset
 from xor_tui.lab.lab import Lab
-from xor_tui.tui.canvas import Canvas
-from xor_tui.tui.keys import Key
-from xor_tui.tui.session import Session
+from xor_tui.plots.look import Look
+from xor_tui.tui.jobs import Jobs
+from xor_tui.tui.navigator import Navigator
+from xor_tui.tui.screens.base import Dialog
+from xor_tui.tui.terminal.app import TerminalApp
 
-RESIZE_SECONDS = 0.02
 FIRST_FRAME_SECONDS = 0.04  # the first screen, and the first letter, get the processor to themselves
+AWAY_SECONDS = 2
 
 
-class LabApp(App[None], inherit_bindings=False):
-    ENABLE_COMMAND_PALETTE = False
-    ALLOW_SELECT = False
+class LabApp(TerminalApp, inherit_bindings=False):
+    CSS_PATH = "lab.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(Binding(each.key, f"command('{each.name}')") for each in COMMANDS if each.key),
+        Binding("ctrl+c", "interrupt"),
+    ]
 
-    def __init__(
-        self, lab: Lab, charset: Charset | None = None, driver_class: type[Driver] | None = None
-    ) -> None:
-        super().__init__(driver_class=driver_class, ansi_color=True)
-        self.canvas = Canvas(charset or Charset())
-        self.session = Session(lab, self.after_pending_keys, self.exit)
-        self.fault: Exception | None = None
-        self._needs_paint = False
+    def __init__(self, lab: Lab, charset: Charset, look: Look, driver: type[Driver] | None = None) -> None:
+        super().__init__(look.colours, driver)
+        self.navigator = Navigator(self, lab, charset, look, Jobs(self.from_any_thread))
         self._keys_loop: asyncio.AbstractEventLoop | None = None
+        self._interrupts = 0
 
-    def compose(self) -> ComposeResult:
-        yield self.canvas
+    def get_default_screen(self) -> Screen[None]:
+        return self.navigator.main
 
     def on_mount(self) -> None:
         self._keys_loop = asyncio.get_running_loop()
-        self.session.lab.journal.on_save = partial(self.after_pending_keys, bool)
-        self.session.attempt(bool)  # shows what opening the log had to say
-        self._paint()
-        self.set_timer(FIRST_FRAME_SECONDS, self.session.jobs.load_libraries)
+        self.navigator.lab.journal.on_save = partial(self.from_any_thread, bool)
+        self.set_timer(FIRST_FRAME_SECONDS, self.navigator.jobs.load_libraries)
+
+    def from_any_thread(self, act: Callable[[], object]) -> None:
+        if self._keys_loop:
+            with suppress(RuntimeError):  # the app has ended
+                self._keys_loop.call_soon_threadsafe(self.call_later, self.navigator.attempt, act)
 
     def after_pending_keys(self, act: Callable[[], object]) -> None:
         """From any thread."""
-        if self._keys_loop:
-            with suppress(RuntimeError):  # the app has ended
-                self._keys_loop.call_soon_threadsafe(
-                    self._keys_loop.call_soon, self.call_later, self._do, act
-                )
 
-    async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key):
-            self._do(
-                partial(self.session.press, Key(event.key, (event.is_printable and event.character) or ""))
-            )
-        elif isinstance(event, events.Paste):
-            self._do(partial(self.session.press, Key("paste", event.text)))
-        elif not isinstance(event, events.AppFocus | events.AppBlur):
-            if isinstance(event, events.Resize) and self.canvas.is_mounted and event.size != self.size:
-                self._hold_frames()
-            await super().on_event(event)
-
-    def _hold_frames(self) -> None:
-        """Textual would send the old frame at the new size, twice, before the new one."""
-        hold = ExitStack()
-        hold.enter_context(self.batch_update())
-
-        def release() -> None:
-            self._guarded(self._paint)
-            hold.close()
-            self.canvas.refresh()
-
-        self.set_timer(RESIZE_SECONDS, release)
-
-    def _do(self, act: Callable[[], object]) -> None:
-        self._guarded(partial(self.session.attempt, act))
-        if not self._needs_paint:  # keys that arrive together share one frame
-            self._needs_paint = True
-            self.call_later(self._guarded, self._paint)
-
-    def _guarded(self, act: Callable[[], object]) -> None:
-        try:
+        async def turn() -> None:
             act()
-        except Exception as error:  # leave in good order, so that the log is saved and the terminal restored
-            self.fault = error
-            self.exit(return_code=1)
 
-    def _paint(self) -> None:
-        self._needs_paint = False
-        width, height = self.size
-        self.canvas.show(*self.session.frame(width, height), width, height)
+        self.from_any_thread(lambda: self.gate.queue(turn))
+
+    async def let_through(self, event: events.Event) -> None:
+        navigator = self.navigator
+        last, navigator.jobs.last_key = navigator.jobs.last_key, time.monotonic()
+        if navigator.jobs.last_key - last > AWAY_SECONDS:
+            navigator.attempt(navigator.lab.journal.catch_up)  # another window may have been typed in
+        if navigator.message and isinstance(event, events.Key | events.Paste):
+            navigator.attempt(partial(setattr, navigator, "message", None))
+        if getattr(event, "key", "") != "ctrl+c":
+            self._interrupts = 0
+        await super().let_through(event)
+
+    def action_command(self, name: str) -> None:
+        def run() -> None:
+            if self.screen is self.navigator.main:
+                self.navigator.main.panel.settle()
+            self.navigator.command(name)
+
+        if isinstance(self.screen, Dialog) and name != "quit":
+            if not self.screen.passes_chords:
+                return
+            self.screen.action_close()
+        self.navigator.attempt(run)
+
+    def action_interrupt(self) -> None:
+        """The first asks, the second quits, and a third answers yes if quitting asks too."""
+        navigator, quit_now = self.navigator, partial(self.navigator.command, "quit")
+        self._interrupts += 1
+        if self._interrupts == 1:
+            options = [Option("Quit", quit_now, "Ctrl+C"), Option("Stay", bool)]
+            navigator.attempt(lambda: navigator.choose("Quit?", options, "Your work is saved as you go."))
+        elif self._interrupts == 2 and isinstance(self.screen, Dialog):
+            self.screen.action_close()
+            navigator.attempt(quit_now)
+        else:
+            navigator.leave()

@@ -3,8 +3,8 @@
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from xor_tui.actions.ui import Result
@@ -15,10 +15,8 @@ if TYPE_CHECKING:
     from xor_tui.experiments.training_session import TrainingSession
 
 
-LOADED_LATER = ("filelock",)
 FRAME_SECONDS = 0.25
 FRAMES = 32  # one start is slowed to this many, so that it can be watched
-SLOW_LINK_CELLS = 10_000  # a second: at about 3 bytes a cell, what 256 kbit/s carries
 KEY_SECONDS = 0.004
 
 
@@ -42,9 +40,8 @@ class Jobs:
 
         def load() -> None:
             try:
-                for name in LOADED_LATER:
-                    import_module(name)
-                drawing.preload()
+                with suppress(LabError):  # the plot says what is missing
+                    drawing.preload()
             finally:
                 self.loaded.set()
 
@@ -115,19 +112,15 @@ class Jobs:
         value: Result | str = self._values[slot][2]
         return value
 
-    def keep_training(self, live: "TrainingSession", cells: int, rested: Callable[[], object]) -> None:
-        """Advance it until it is paused or done, with a frame no more often than a slow link can carry."""
+    def keep_training(self, live: "TrainingSession", rested: Callable[[], object]) -> None:
+        """Advance it until it is paused or done."""
         if live in self._training or not live.is_running:
             return
-        recipe, seconds = live.experiment.recipe, max(FRAME_SECONDS, cells / SLOW_LINK_CELLS)
-        epochs = (
-            recipe.epochs
-            if recipe.seeds > 1
-            else max(1, round(recipe.epochs / FRAMES * seconds / FRAME_SECONDS))
-        )
+        recipe = live.experiment.recipe
+        epochs = recipe.epochs if recipe.seeds > 1 else max(1, round(recipe.epochs / FRAMES))
 
         def frame() -> None:
-            due = time.monotonic() + seconds
+            due = time.monotonic() + FRAME_SECONDS
 
             def is_time() -> bool:
                 if (now := time.monotonic()) < self.last_key + KEY_SECONDS:
@@ -146,7 +139,7 @@ class Jobs:
         def stopped(_: None) -> None:
             live.is_running &= not live.finished
             if live.is_running:  # paused and resumed within one frame
-                self.keep_training(live, cells, rested)
+                self.keep_training(live, rested)
             else:
                 rested()
 

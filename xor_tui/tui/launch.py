@@ -10,12 +10,13 @@ from collections.abc import Callable
 from xor_tui.charset import Charset
 from xor_tui.interrupts import OUT_OF_TIME
 from xor_tui.lab.lab import Lab
+from xor_tui.plots.palette import look_of_terminal
 
 LAST_KEYS_SECONDS = 0.5
 SETTINGS = {
-    "TEXTUAL_DISABLE_KITTY_KEY": "1",  # that mode loses dead keys and input methods
-    "TEXTUAL_FPS": "1000",  # nothing animates, so this only stops a frame from waiting
-    "ESCDELAY": "25",
+    # That mode loses dead keys and input methods. On Windows it is on regardless, so it must be read.
+    "TEXTUAL_DISABLE_KITTY_KEY": "0" if sys.platform == "win32" else "1",
+    "TEXTUAL_FPS": "1000",  # a frame need not wait; animation keeps its own pace
 }
 
 
@@ -44,10 +45,10 @@ def run_screen(lab: Lab, charset: Charset, finish: Callable[[], int]) -> int:
         threading.Thread(target=end_now, args=[128 + number]).start()
 
     if sys.platform != "win32":
-        from xor_tui.tui.driver import make_driver, terminal_restorer
+        from xor_tui.tui.terminal.driver import make_driver, terminal_restorer
 
         restore, driver = terminal_restorer(), make_driver(charset.encoding, lambda: end(signal.SIGHUP))
-    app = LabApp(lab, charset, driver)
+    app = LabApp(lab, charset, look_of_terminal(charset), driver)
     for name in ("SIGHUP", "SIGTERM", "SIGINT", "SIGXCPU", "SIGBREAK"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), end)
@@ -56,7 +57,4 @@ def run_screen(lab: Lab, charset: Charset, finish: Callable[[], int]) -> int:
     gc.enable()
     app.run(mouse=False)
     once.acquire()
-    status = finish()
-    if app.fault:
-        raise app.fault
-    return status
+    return finish() or app.return_code or 0

@@ -1,20 +1,22 @@
-"""All that reaches into Textual's POSIX driver. Each reason has a test in tests/test_terminal.py."""
+"""What Textual's POSIX driver must do differently. Each reason has a test in tests/test_terminal.py."""
 
+import asyncio
 import codecs
 import os
-import re
 import select
+import signal
 import sys
 import termios
+import time
 from collections.abc import Callable
 from contextlib import suppress
+from math import inf
 
-from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
 
-RESTORE = b"\x1b[0m\x1b[?2004l\x1b[?2048l\x1b[?1004l\x1b[?7h\x1b[?1049l\x1b[?25h"
-_BLANKS = re.compile(" {12,}")
-UNFINISHED_SECONDS = 0.005
+from xor_tui.tui.terminal.sequences import SequenceReader
+
+RESTORE = b"\x1b[0m\x1b[?1000l\x1b[?1006l\x1b[?2004l\x1b[?2048l\x1b[?1004l\x1b[?7h\x1b[?1049l\x1b[?25h"
 IDLE_SECONDS = 0.2
 
 
@@ -23,11 +25,8 @@ class _Output:
 
     def __init__(self, encoding: str) -> None:
         self._encoding, self._pending = encoding, bytearray()
-        self._can_erase = not os.environ.get("TERM", "").startswith("vt")
 
     def write(self, text: str) -> None:
-        if self._can_erase:  # most of a large window is blank: erase and skip it, rather than send it
-            text = _BLANKS.sub(lambda blanks: "\x1b[{0}X\x1b[{0}C".format(len(blanks[0])), text)
         self._pending += text.encode(self._encoding, "replace")
 
     def flush(self) -> None:
@@ -41,17 +40,21 @@ def make_driver(encoding: str, on_hang_up: Callable[[], None]) -> type[LinuxDriv
     class LenientDriver(LinuxDriver):
         def start_application_mode(self) -> None:
             self._file = _Output(encoding)  # type: ignore[assignment]
+            # With any handler of its own, the loop is woken by every signal, whichever thread receives it.
+            asyncio.get_running_loop().add_signal_handler(signal.SIGURG, bool)
             super().start_application_mode()  # type: ignore[no-untyped-call]
 
+        def _query_in_band_window_resize(self) -> None:
+            """With that mode comes a mouse that reports pixels. SIGWINCH is enough."""
+
         def run_input_thread(self) -> None:
-            """Textual's own spins at the end of input, dies on a stray byte, and is slow to notice Esc."""
-            parser, decoder = XTermParser(), codecs.getincrementaldecoder(encoding)("replace")
-            quiet = 0
+            """Textual's own spins at the end of input, and dies on a stray byte."""
+            erase = self.attrs_before[6][termios.VERASE].decode("latin-1") if self.attrs_before else "\x7f"
+            reader, decoder = SequenceReader(erase), codecs.getincrementaldecoder(encoding)("replace")
+            heard = time.monotonic()
             while not self.exit_event.is_set():
-                quiet += 1
-                if select.select([self.fileno], [], [], UNFINISHED_SECONDS if quiet < 20 else IDLE_SECONDS)[
-                    0
-                ]:
+                left = heard + reader.patience - time.monotonic() if reader.patience else inf
+                if select.select([self.fileno], [], [], max(0, min(left, IDLE_SECONDS)))[0]:
                     try:
                         content = os.read(self.fileno, 1 << 16)
                     except OSError:
@@ -59,10 +62,10 @@ def make_driver(encoding: str, on_hang_up: Callable[[], None]) -> type[LinuxDriv
                     if not content:
                         on_hang_up()
                         return
-                    quiet = 0 if b"\x1b" in content[-8:] else 20
-                    for event in parser.feed(text) if (text := decoder.decode(content)) else ():
-                        self.process_message(event)
-                for event in parser.tick():
+                    heard, found = time.monotonic(), reader.feed(decoder.decode(content))
+                else:
+                    found = reader.give_up() if left <= IDLE_SECONDS else iter(())
+                for event in found:
                     self.process_message(event)
 
     return LenientDriver

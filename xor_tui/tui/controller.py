@@ -1,0 +1,67 @@
+"""What a widget may ask for: the lab, its look, background work, and doing things safely."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable
+
+from textual.screen import Screen
+
+from xor_tui.actions.ui import Ui
+from xor_tui.charset import Charset
+from xor_tui.errors import LabError, unexpected
+from xor_tui.lab.lab import Lab
+from xor_tui.log.draft import Draft
+from xor_tui.plots.look import Look
+from xor_tui.text import Span
+from xor_tui.tui.jobs import Jobs
+from xor_tui.tui.painter import Painter
+
+
+class Controller(Painter, ABC):
+    def __init__(self, lab: Lab, charset: Charset, look: Look, jobs: Jobs) -> None:
+        super().__init__(charset, look)
+        self.lab, self.jobs = lab, jobs
+        self.message: Span | None = None  # until the next key
+        self.is_working = False
+        self._drafts: dict[str, Draft] = {}
+
+    @property
+    @abstractmethod
+    def ui(self) -> Ui: ...
+
+    @abstractmethod
+    def open_menu(self) -> None: ...
+
+    @abstractmethod
+    def hold_keys_for(self, opening: Awaitable[object]) -> None: ...
+
+    @abstractmethod
+    def command(self, name: str) -> None: ...
+
+    @abstractmethod
+    def open(self, screen: Screen[None]) -> None: ...
+
+    @abstractmethod
+    def refused(self, error: Exception, *, may_move_focus: bool) -> None: ...
+
+    @abstractmethod
+    def follow(self) -> None:
+        """Bring the screens up to date with the lab."""
+
+    def say(self, text: str, style: str = "good") -> None:
+        self.message = text, style
+
+    def attempt(self, act: Callable[[], object], *, may_move_focus: bool = True) -> None:
+        """Do something, say why if it fails, and show what has changed. No failure ends the lab."""
+        for part in (act, self.follow):
+            try:
+                part()
+            except (LabError, OSError) as error:
+                self.refused(error, may_move_focus=may_move_focus)
+            except Exception as error:
+                self.refused(LabError(unexpected(error)), may_move_focus=False)
+
+    def draft(self, key: str) -> Draft:
+        """One for each text, so that its undo outlives the widget that shows it."""
+        if key not in self._drafts:
+            self._drafts[key] = Draft(self.lab.journal, key, self.lab.write)
+        return self._drafts[key]

@@ -1,0 +1,193 @@
+"""The screen's side of the `Ui` protocol: which screen opens for what an action asks."""
+
+import asyncio
+from collections import deque
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from textual.screen import Screen
+
+from xor_tui.actions import training
+from xor_tui.actions.commands import BY_NAME, COMMANDS, offered
+from xor_tui.actions.ui import Option, Result, Ui
+from xor_tui.charset import Charset
+from xor_tui.errors import Refusal
+from xor_tui.experiments.guesses import BadGuess
+from xor_tui.experiments.run import Run
+from xor_tui.experiments.training_session import TrainingSession
+from xor_tui.lab.lab import Lab, NeedsPrediction
+from xor_tui.plots.look import Look
+from xor_tui.tui.controller import Controller
+from xor_tui.tui.jobs import Jobs
+from xor_tui.tui.screens.base import LabScreen
+from xor_tui.tui.screens.large_plots import LargePlots
+from xor_tui.tui.screens.main import MainScreen
+from xor_tui.tui.screens.menu import Menu
+from xor_tui.tui.screens.page import Page
+from xor_tui.tui.screens.prompt import Prompt
+from xor_tui.tui.screens.training import TrainingScreen
+from xor_tui.tui.terminal.app import TerminalApp
+from xor_tui.views.blocks import Block, Heading, Para, Table
+from xor_tui.views.help import help_blocks
+
+LONGEST_MESSAGE = 150
+TYPE_AHEAD_SECONDS = 0.5  # keys wait this long for a job, since they may be meant for what it opens
+ANSWERED_WHILE_WORKING = ("quit", "help", "hint", "guide", "explain")
+DRAWING, MOUSE = "screen/drawing", "screen/mouse"
+STYLES = {"braille": "Fine dots", "blocks": "Blocks, if dots look broken", "ascii": "ASCII only"}
+
+
+class Navigator(Controller):
+    def __init__(self, app: TerminalApp, lab: Lab, charset: Charset, look: Look, jobs: Jobs) -> None:
+        super().__init__(lab, charset, look, jobs)
+        self._app, self._terminal = app, (charset, look)
+        self._waiting: deque[str] = deque()
+        self._draw_as_chosen()
+        self.main = MainScreen(self)
+
+    @property
+    def ui(self) -> Ui:
+        return self
+
+    def _draw_as_chosen(self) -> None:
+        (charset, look), chosen = self._terminal, self.lab.journal.get(DRAWING)
+        if chosen in STYLES and not charset.is_ascii:
+            charset, look = replace(charset, is_ascii=chosen == "ascii"), replace(look, dots=chosen)  # type: ignore[arg-type]
+        self.charset, self.look = charset, look
+        self._app.set_class(charset.is_ascii, "-ascii")
+
+    def follow(self) -> None:
+        if notice := self.lab.journal.take_notice():
+            self.say(notice, "wrong")
+        stack = [screen for screen in self._app.screen_stack if isinstance(screen, LabScreen)]
+        if not stack:
+            return
+        self._app.is_animating = stack[-1].is_animated
+        self._app.take_mouse(stack[-1].wants_mouse and self.lab.journal.get(MOUSE) != "off")
+        for screen in stack[-1:] if stack[-1].is_animated else stack:
+            if screen.is_mounted:
+                screen.follow()
+
+    def refused(self, error: Exception, *, may_move_focus: bool) -> None:
+        if may_move_focus and isinstance(error, NeedsPrediction):
+            self.main.close_form()
+            self.main.set_focus(self.main.prediction)
+        elif may_move_focus and isinstance(error, BadGuess):
+            self.main.set_focus(self.main.sheet)
+            self.main.sheet.go_to(next(each for each in self.lab.now.guessables if each.fact == error.fact))
+        if self._app.screen is self.main and len(str(error)) <= LONGEST_MESSAGE:
+            self.say(str(error), "wrong")
+        elif not isinstance(self._app.screen, Page):
+            self.page("That did not work", [Para(str(error))])
+
+    def command(self, name: str) -> None:
+        command = BY_NAME[name]
+        if self.is_working and name not in ANSWERED_WHILE_WORKING:
+            self._waiting.append(name)
+        elif command.is_offered(self.lab):
+            command.act(self)
+        else:
+            raise Refusal(f'"{command.title}" has nothing to work on here.')
+
+    def hold_keys_for(self, opening: Awaitable[object]) -> None:
+        self._app.gate.hold_for(opening)
+
+    def open(self, screen: Screen[None]) -> None:
+        async def opened() -> None:
+            await mounted
+            self.attempt(bool)
+
+        mounted = self._app.push_screen(screen)
+        self.hold_keys_for(opened())
+
+    def open_menu(self) -> None:
+        self.main.panel.settle()
+        options = [
+            Option(each.title, partial(self.command, each.name), each.key.title())
+            for each in offered(self.lab)
+        ]
+        options[-1:-1] = [Option("Drawing style, and the mouse", self._choose_style)]
+        self.choose("Menu", options)
+
+    def _choose_style(self) -> None:
+        def keep(key: str, value: str) -> None:
+            self.lab.journal.put({key: value})
+            self._draw_as_chosen()
+
+        styles = {} if self._terminal[0].is_ascii else STYLES
+        options = [
+            Option(title, partial(keep, DRAWING, dots), "now" if dots == self.look.dots else "")
+            for dots, title in styles.items()
+        ]
+        if self.lab.journal.get(MOUSE) == "off":
+            options.append(Option("Mouse: click and scroll the lab", partial(keep, MOUSE, "")))
+        else:
+            options.append(Option("Mouse: select text to copy", partial(keep, MOUSE, "off")))
+        self.choose("Drawing style, and the mouse", options)
+
+    # What actions ask of an interface
+
+    def page(self, title: str, blocks: Sequence[Block]) -> None:
+        self.open(Page(self, title, blocks))
+
+    def ask(self, question: str, then: Callable[[str], object], default: str = "") -> None:
+        self.open(Prompt(self, question, then, default))
+
+    def choose(self, title: str, options: Sequence[Option], text: str = "") -> None:
+        self.open(Menu(self, title, options, text))
+
+    def work(
+        self, job: Callable[[], Result], then: Callable[[Result], object], *, quick: bool = False
+    ) -> None:
+        if quick:
+            self.jobs.load_libraries()
+            self.jobs.loaded.wait()
+            then(job())
+            return
+        ended = asyncio.Event()
+
+        def end() -> None:
+            self.is_working = False
+            ended.set()
+            self._app.call_later(self._go_on)
+
+        async def briefly() -> None:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(ended.wait(), TYPE_AHEAD_SECONDS)
+
+        self.is_working = True
+        self.jobs.start(job, then, end)
+        self.hold_keys_for(briefly())
+
+    def _go_on(self) -> None:
+        """With the commands that were given meanwhile."""
+        while self._waiting and not self.is_working:
+            self.attempt(partial(self.command, self._waiting.popleft()))
+
+    def show_run(self, run: Run) -> None:
+        self.main.sheet.go_to(self.lab.now.missing_guess(run))  # typing in the table then fills that one
+
+    def show_step(self) -> None:
+        self.main.begin_step()
+
+    def show_plots(self) -> None:
+        self.open(LargePlots(self))
+
+    def show_help(self) -> None:
+        keys = [["Tab, Shift+Tab", "Next and previous panel"], ["Esc", "The menu, which has every command"]]
+        keys += [[command.key.title(), command.title] for command in COMMANDS if command.key]
+        topics = help_blocks(self.lab, self.main.panel.topic)
+        self.page("Help", [Heading("Keys"), Table(["key", "does"], keys), *topics])
+
+    def explain(self) -> None:
+        self.main.toggle_form()
+
+    def watch(self, live: TrainingSession) -> None:
+        if not any(isinstance(each, TrainingScreen) and each.live is live for each in self._app.screen_stack):
+            self.open(TrainingScreen(self, live))
+        self.jobs.keep_training(live, lambda: training.rested(self, live))
+
+    def leave(self) -> None:
+        self._app.exit()

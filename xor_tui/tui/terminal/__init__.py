@@ -1,0 +1,1 @@
+"""Between Textual and the terminal. All that touches Textual's internals is in this package."""

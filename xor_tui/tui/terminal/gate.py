@@ -1,0 +1,62 @@
+"""Keys in order.
+
+Textual hands a key to the focused widget's queue without waiting, so on a laggy link a Ctrl+R or a Tab
+would overtake the letters typed before it. The gate lets one through, and waits for all that it causes.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from textual.app import App
+from textual.events import Callback
+from textual.message_pump import MessagePump
+
+
+class Gate:
+    def __init__(self, app: App[Any]) -> None:
+        self._app = app
+        self._turns: asyncio.Queue[Callable[[], Awaitable[object]]] = asyncio.Queue()
+        self._is_passing = True
+        self._holds: list[Awaitable[object]] = []
+
+    def queue(self, turn: Callable[[], Awaitable[object]]) -> None:
+        self._turns.put_nowait(turn)
+
+    def hold_for(self, opening: Awaitable[object]) -> None:
+        """The next key is meant for something that is not there yet."""
+        self._holds.append(opening)
+        self.queue(lambda: asyncio.sleep(0))
+
+    @property
+    def is_busy(self) -> bool:
+        return self._is_passing or not self._turns.empty()
+
+    async def keep(self) -> None:
+        await self._settled()
+        while True:
+            self._is_passing = False
+            turn = await self._turns.get()
+            self._is_passing = True
+            if self._holds:
+                await self._settled()
+            await turn()
+            await self._settled()
+
+    async def _settled(self) -> None:
+        app, rounds = self._app, 2  # a key bubbles up to its binding, whose action may post messages again
+        while rounds and app.screen_stack:
+            for node in (app.focused or app.screen).ancestors_with_self:
+                await _drained(node)
+            rounds -= 1
+            while self._holds:
+                await self._holds.pop(0)
+                rounds = 2
+
+
+async def _drained(node: MessagePump) -> None:
+    reached = asyncio.get_running_loop().create_future()
+    if node.is_running and node.post_message(Callback(lambda: reached.set_result(None))):
+        # A widget that is removed meanwhile ends its task, and never gets to the call.
+        ends = [reached] if isinstance(node, App) else [reached, node.task]
+        await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
