@@ -86,9 +86,11 @@ def test_identity_layers_collapse_to_one_map(network):
 
 
 @given(networks())
-def test_growing_a_network_changes_no_score(network):
-    grown = editing.with_units(editing.with_hidden_layers(network, len(network.hidden) + 1), 0, 5)
-    assert oracle.score(checked(grown), (0.7, -2)) == oracle.score(network, (0.7, -2))
+def test_a_new_layer_takes_its_neighbours_activation_and_a_new_unit_changes_no_score(network):
+    deeper = editing.with_hidden_layers(network, len(network.hidden) + 1)
+    assert deeper.hidden[-1].activation == (network.hidden[-1].activation if network.hidden else "tanh")
+    wider = checked(editing.with_units(deeper, 0, 5))
+    assert oracle.score(wider, (0.7, -2)) == oracle.score(deeper, (0.7, -2))
 
 
 @pytest.mark.parametrize("activation", ACTIVATIONS)

@@ -205,7 +205,7 @@ def test_the_confusion_counts_say_which_class_went_wrong(tmp_path):
     path = tmp_path / "always-1.json"
     path.write_text('{"layers": [{"weights": [[0, 0]], "bias": [1], "activation": "step"}]}')
     text = cli("run", "--network", str(path), "--data", "blobs").stdout.lower()
-    assert "class 0: 0 right, 100 wrong" in text and "class 1: 100 right, 0 wrong" in text
+    assert "points right wrong class 0 0 100 class 1 100 0" in " ".join(text.split())
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ async def test_arithmetic_larger_view_and_a_result_that_is_out_of_date():
         await student.press("tab", "down", "down", "enter")
         assert "(-0.1)·(-1) + 1·1 + 0 = 1.1" in student.screen
         assert "0 is not above 0" in student.screen
-        await student.press("escape", "ctrl+l")
+        await student.press("escape", "ctrl+l", "shift+tab")
         assert "Input plane" in student.screen
         await student.press("escape")
         await student.set("Threshold", "1")

@@ -22,7 +22,7 @@ KILLS = int(os.environ.get("XOR_TUI_KILLS", "8"))
 
 def opened(*arguments, size=(80, 24), command=COMMAND, **env):
     terminal = Terminal([*command, *arguments], size, env)
-    terminal.wait_to_show("Prediction")
+    terminal.wait_to_show("Esc")
     return terminal
 
 

@@ -12,6 +12,7 @@ from xor_tui.experiments.perform import perform
 from xor_tui.experiments.run import Run, unrecorded
 from xor_tui.experiments.train import as_training
 from xor_tui.lab.lab import Lab
+from xor_tui.model.network import Network
 from xor_tui.model.numbers import counted, parse_whole
 from xor_tui.views import drawing
 from xor_tui.views.blocks import Block, Heading
@@ -46,6 +47,21 @@ def in_view(lab: Lab) -> Callable[[], Run]:
     if runs := now.course.runs_in(now.step) or now.course.runs:
         return lambda: runs[-1]
     raise Refusal("There is no result yet. Predict and run first.")
+
+
+def subject_in_view(lab: Lab) -> Subject | None:
+    """The network that the pictures show, found without computing anything."""
+    if lab.now.workspace.is_live and not lab.shown:
+        return lab.now.workspace.experiment().given
+    return in_view(lab)().subject
+
+
+def fold_baseline(lab: Lab) -> Network | None:
+    """The baseline's network, if it worked on the same data as the one in view."""
+    run = None if lab.now.workspace.is_live and not lab.shown else in_view(lab)()
+    baseline, subject = lab.baseline_of(run), subject_in_view(lab)
+    other = baseline.subject if baseline else None
+    return other.network if other and subject and other.data == subject.data else None
 
 
 def _subject_of(run: Run) -> Subject:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from typing import Literal, Protocol, TypeVar
 
 from xor_tui.experiments.run import Run
 from xor_tui.experiments.training_session import TrainingSession
@@ -10,6 +10,7 @@ from xor_tui.lab.lab import Lab
 from xor_tui.views.blocks import Block
 
 Result = TypeVar("Result")
+Picture = Literal["fold", "diagram", "plots"]
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,8 @@ class Ui(Protocol):
 
     def show_step(self) -> None: ...
 
-    def show_plots(self) -> None: ...
+    def show_picture(self, which: Picture) -> None:
+        """Of the run in view."""
 
     def show_help(self) -> None: ...
 

@@ -45,7 +45,7 @@ def _stored(text: str) -> Apply | None:
 class Bench(Workspace):
     is_live = True
     has_steps = False
-    first_focus = "settings"
+    first_focus = "diagram"
     selectors = ("layer", "unit", "plot", "across", "up")
 
     @cached_property
@@ -120,6 +120,9 @@ class Bench(Workspace):
         return [
             control("data", source_name(data)),
             *(control(name, exact(from_float(getattr(data, field)))) for name, field in cloud),
+            control("features", features),
+            control("start"),
+            *(control(name) for name in OPTIONS if self._matters(name)),
             control("plot"),
             *(
                 [control("across", view.across + 1, width), control("up", view.up + 1, width)]
@@ -137,9 +140,6 @@ class Bench(Workspace):
             control("bias", layer.bias[view.unit]),
             *([control("switch", "off" if view.unit + 1 in layer.off else "on")] if is_hidden else []),
             control("layers", len(network.hidden)),
-            control("features", features),
-            control("start"),
-            *(control(name) for name in OPTIONS if self._matters(name)),
         ]
 
     def _matters(self, option: str) -> bool:

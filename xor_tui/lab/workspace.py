@@ -23,7 +23,7 @@ class Workspace:
 
     is_live: ClassVar[bool] = False  # the result follows the knobs, and a prediction is only for recording it
     has_steps: ClassVar[bool] = True
-    first_focus: ClassVar[Literal["settings", "prediction"]] = "prediction"
+    first_focus: ClassVar[Literal["diagram", "settings", "prediction"]] = "prediction"
     selectors: ClassVar[tuple[str, ...]] = ()  # knobs that choose what is looked at, and change nothing
 
     def __init__(self, journal: Journal, course: Course, step: Step) -> None:

@@ -1,8 +1,10 @@
-"""Changing a network's shape. What is added changes no score until its weights are set or trained."""
+"""Changing a network's shape. A new unit changes no score until its weights are set or trained."""
 
 from msgspec.structs import replace
 
 from xor_tui.model.network import Layer, Network
+
+FIRST_ACTIVATION = "tanh"  # of a first hidden layer: the output's own is chosen for another job
 
 
 def with_layer(network: Network, depth: int, layer: Layer) -> Network:
@@ -47,11 +49,12 @@ def with_units(network: Network, depth: int, units: int) -> Network:
 
 
 def with_hidden_layers(network: Network, count: int) -> Network:
-    """Layers are added and removed just before the output. A new one passes its input on unchanged."""
+    """Layers are added and removed just before the output. A new one has its neighbour's activation."""
     hidden = list(network.hidden[:count])
     width = len(hidden[-1].weights) if hidden else len(network.layers[0].weights[0])
     unchanged = tuple(tuple(str(int(unit == source)) for source in range(width)) for unit in range(width))
-    hidden += [Layer(unchanged, ("0",) * width)] * (count - len(hidden))
+    activation = hidden[-1].activation if hidden else FIRST_ACTIVATION
+    hidden += [Layer(unchanged, ("0",) * width, activation)] * (count - len(hidden))
     return replace(network, layers=(*hidden, _taking(network.layers[-1], width)))
 
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from xor_tui.actions import running, training
 from xor_tui.actions.commands import BY_NAME, offered
-from xor_tui.actions.ui import Option, Result
+from xor_tui.actions.ui import Option, Picture, Result
 from xor_tui.charset import Charset
 from xor_tui.errors import LabError, Refusal, quoted, unexpected
 from xor_tui.experiments.guesses import Guessable
@@ -18,6 +18,7 @@ from xor_tui.lessons.goals import Field
 from xor_tui.lessons.options import choose, matching
 from xor_tui.log.format import MOST_CHARACTERS
 from xor_tui.text import one_line, visible
+from xor_tui.views import drawing
 from xor_tui.views.blocks import Block, Bullets, Figure, Heading, Para, Quote, Table, paragraphs, to_text
 from xor_tui.views.figures import pairs
 from xor_tui.views.formulas import network_blocks
@@ -276,7 +277,12 @@ class Dialogue:
         self._settings()
         self._advise()
 
-    def show_plots(self) -> None:
+    def show_picture(self, which: Picture) -> None:
+        subject = running.subject_in_view(self.lab)
+        if subject and which != "plots":
+            picture = drawing.fold.fold if which == "fold" else drawing.diagram.diagram
+            self._print([picture(subject.network, subject.data)])
+            return
         run = running.in_view(self.lab)()
         baseline = self.lab.baseline_of(run)
         titles = running.title_of(self.lab, run), running.title_of(self.lab, baseline or run)

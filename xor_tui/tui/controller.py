@@ -28,6 +28,10 @@ class Controller(Painter, ABC):
     @abstractmethod
     def ui(self) -> Ui: ...
 
+    @property
+    @abstractmethod
+    def has_room_for_a_frame(self) -> bool: ...
+
     @abstractmethod
     def open_menu(self) -> None: ...
 

@@ -9,9 +9,9 @@ from functools import partial
 
 from textual.screen import Screen
 
-from xor_tui.actions import training
+from xor_tui.actions import running, training
 from xor_tui.actions.commands import BY_NAME, COMMANDS, offered
-from xor_tui.actions.ui import Option, Result, Ui
+from xor_tui.actions.ui import Option, Picture, Result, Ui
 from xor_tui.charset import Charset
 from xor_tui.errors import Refusal
 from xor_tui.experiments.guesses import BadGuess
@@ -22,10 +22,13 @@ from xor_tui.plots.look import Look
 from xor_tui.tui.controller import Controller
 from xor_tui.tui.jobs import Jobs
 from xor_tui.tui.screens.base import LabScreen
+from xor_tui.tui.screens.fold import FoldScreen
 from xor_tui.tui.screens.large_plots import LargePlots
 from xor_tui.tui.screens.main import MainScreen
 from xor_tui.tui.screens.menu import Menu
+from xor_tui.tui.screens.network import NetworkScreen
 from xor_tui.tui.screens.page import Page
+from xor_tui.tui.screens.picture import PictureScreen
 from xor_tui.tui.screens.prompt import Prompt
 from xor_tui.tui.screens.training import TrainingScreen
 from xor_tui.tui.terminal.app import TerminalApp
@@ -36,6 +39,7 @@ LONGEST_MESSAGE = 150
 TYPE_AHEAD_SECONDS = 0.5  # keys wait this long for a job, since they may be meant for what it opens
 ANSWERED_WHILE_WORKING = ("quit", "help", "hint", "guide", "explain")
 DRAWING, MOUSE = "screen/drawing", "screen/mouse"
+PICTURES = {screen.which: screen for screen in (FoldScreen, NetworkScreen, LargePlots)}
 STYLES = {"braille": "Fine dots", "blocks": "Blocks, if dots look broken", "ascii": "ASCII only"}
 
 
@@ -50,6 +54,10 @@ class Navigator(Controller):
     @property
     def ui(self) -> Ui:
         return self
+
+    @property
+    def has_room_for_a_frame(self) -> bool:
+        return self._app.link.room > 0 and not self._app.cells.is_behind
 
     def _draw_as_chosen(self) -> None:
         (charset, look), chosen = self._terminal, self.lab.journal.get(DRAWING)
@@ -66,9 +74,11 @@ class Navigator(Controller):
             return
         self._app.is_animating = stack[-1].is_animated
         self._app.take_mouse(stack[-1].wants_mouse and self.lab.journal.get(MOUSE) != "off")
-        for screen in stack[-1:] if stack[-1].is_animated else stack:
+        for screen in reversed(stack):
             if screen.is_mounted:
                 screen.follow()
+            if isinstance(screen, Page | PictureScreen):  # these hide what lies behind them
+                break
 
     def refused(self, error: Exception, *, may_move_focus: bool) -> None:
         if may_move_focus and isinstance(error, NeedsPrediction):
@@ -172,8 +182,9 @@ class Navigator(Controller):
     def show_step(self) -> None:
         self.main.begin_step()
 
-    def show_plots(self) -> None:
-        self.open(LargePlots(self))
+    def show_picture(self, which: Picture) -> None:
+        screen = PICTURES[which] if running.subject_in_view(self.lab) else LargePlots
+        self.work(bool, lambda _: self.open(screen(self)), quick=True)
 
     def show_help(self) -> None:
         keys = [["Tab, Shift+Tab", "Next and previous panel"], ["Esc", "The menu, which has every command"]]

@@ -5,7 +5,10 @@ from typing import TYPE_CHECKING
 
 from xor_tui.experiments import numeric
 
-MODULES = {name: f"xor_tui.views.{name}" for name in ("curves", "histogram", "planes", "proofs")}
+MODULES = {
+    name: f"xor_tui.views.{name}"
+    for name in ("closeups", "curves", "diagram", "fold", "histogram", "planes", "proofs")
+}
 
 
 def preload() -> None:
@@ -15,8 +18,8 @@ def preload() -> None:
 
 
 if TYPE_CHECKING:
-    from xor_tui.views import curves, histogram, planes, proofs
+    from xor_tui.views import closeups, curves, diagram, fold, histogram, planes, proofs
 
-    __all__ = ["curves", "histogram", "planes", "preload", "proofs"]
+    __all__ = ["closeups", "curves", "diagram", "fold", "histogram", "planes", "preload", "proofs"]
 else:
     __getattr__ = numeric.importer(MODULES)

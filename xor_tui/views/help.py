@@ -36,6 +36,12 @@ TOPICS = {
         "shows where the network answers class 1. Enter opens a larger view, beside the baseline or "
         "the input plane."
     ),
+    "Diagram": (
+        "Each square shows one unit's response over the input plane, and each edge a weight: orange adds, "
+        "blue subtracts. The arrows walk from weight to weight, Enter looks into a unit, and Space sends an "
+        "input through. On the bench, + and - or a typed number change the weight, a changes the layer's "
+        "activation, o switches the unit off and on, u and U add and remove a unit, and l and L a layer."
+    ),
     "History": (
         "Every run of this lesson. Up and Down show one again. Enter lets you restore its settings, "
         "make it the baseline, "

@@ -11,10 +11,9 @@ from xor_tui.experiments.run import Run
 from xor_tui.experiments.values import shown_vector
 from xor_tui.model.network import SMOOTH, Network
 from xor_tui.model.numbers import TOO_CLOSE, parse, show, show_vector
-from xor_tui.views.blocks import Block, Cell, Para, Table
+from xor_tui.views.blocks import Block, Cell, Table
 from xor_tui.views.formulas import linear, pre_name, signed_sum
 
-LISTED_ROWS = 50
 # Which changed values show their old value too, from the widest table to the narrowest.
 _ARROWS = (("Wx", "h", "score", "class"), ("h", "score", "class"), ("h", "score"), ("h",), ())
 
@@ -128,18 +127,15 @@ def _guess_cell(row_marks: list[Mark]) -> Cell:
 
 @lru_cache(maxsize=8)
 def row_listing(network: Network, source: Source, width: int) -> list[Block]:
-    """The first rows of data that is too large to store with a run."""
-    try:
-        data = numeric.loading.load(source)
-    except numeric.loading.DataGone as gone:
-        return [Para(f"{gone} The counts were recorded with the run.")]
+    """Every row of data that is too large to store with a run, yet small enough to read."""
+    data = numeric.loading.load(source)
 
     def verdict(trace: "numeric.evaluate.Trace", label: int) -> list[Cell]:
         if trace.too_close:
             return ["?", (TOO_CLOSE, "changed")]
         return [str(trace.predicted), ("ok", "dim") if trace.is_right(label) else ("wrong", "wrong")]
 
-    traces = numeric.evaluate.trace(network, data, range(min(LISTED_ROWS, len(data))))
+    traces = numeric.evaluate.trace(network, data, range(len(data)))
     rows: list[list[Cell]] = [
         [
             data.name(row),
@@ -157,6 +153,4 @@ def row_listing(network: Network, source: Source, width: int) -> list[Block]:
         table = Table([header[place] for place in kept], [[row[place] for place in kept] for row in rows])
         if table.width <= width:
             break
-    if len(data) > LISTED_ROWS:
-        return [table, Para(f"The first {LISTED_ROWS} of {len(data):,} rows.", "dim")]
     return [table]

@@ -1,5 +1,6 @@
 """The panels' places, and which has the focus."""
 
+from collections.abc import Awaitable
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -9,6 +10,7 @@ from textual.widget import Widget
 
 from xor_tui.tui.controller import Controller
 from xor_tui.tui.screens.base import LabScreen
+from xor_tui.tui.widgets.diagram import Diagram
 from xor_tui.tui.widgets.form import Form
 from xor_tui.tui.widgets.heading import Heading
 from xor_tui.tui.widgets.history import History
@@ -39,11 +41,12 @@ class MainScreen(LabScreen):
         self.sheet, self._note = Sheet(controller), Lines(controller, id="note")
         self._left = Vertical(self._knobs, self.prediction, id="left")
         self._table = Vertical(self._note, self.sheet, id="table")
+        self._upper = Horizontal(self._left, self._plot, id="upper")
         self._form: Form | None = None
+        self._diagram: Diagram | None = None
 
     def compose(self) -> ComposeResult:
-        upper = Horizontal(self._left, self._plot, id="upper")
-        yield Vertical(self._heading, upper, self._table, self._history, self._keys, id="lab")
+        yield Vertical(self._heading, self._upper, self._table, self._history, self._keys, id="lab")
 
     def on_mount(self) -> None:
         self.begin_step()
@@ -58,12 +61,16 @@ class MainScreen(LabScreen):
     def _panels(self) -> list[Widget]:
         """In the order of Tab."""
         left: list[Widget] = [*self._form.fields] if self._form else [self._knobs, self.prediction]
+        if self._diagram and not self._form:
+            left.insert(0, self._diagram)
         return [*left, self.sheet, self._plot, self._history]
 
     def action_move_focus(self, by: int) -> None:
         order = self._panels()
         place = order.index(self.focused) if self.focused in order else 0
-        self.set_focus(order[(place + by) % len(order)])
+        following = order[(place + by) % len(order)]
+        following.display = True
+        self.set_focus(following)
 
     def watch_focused(self, left: Widget | None, _: Widget | None) -> None:
         """A refusal is said, but the focus still moves: it is never trapped."""
@@ -74,8 +81,22 @@ class MainScreen(LabScreen):
         self.close_form()
         self._knobs.row = 0
         self.sheet.go_to(None)
-        self.set_focus(self._knobs if self.lab.now.workspace.first_focus == "settings" else self.prediction)
+        if diagram := self._diagram:
+            self._diagram = None
+            diagram.remove()
+        first = self.lab.now.workspace.first_focus
+        self.set_focus(self.prediction if first == "prediction" else self._knobs)
+        if first == "diagram":
+            self._diagram = Diagram(self.controller)
+            self._enter(self._diagram, self.query_one("#lab").mount(self._diagram, before=self._upper))
         self.follow()
+
+    def _enter(self, widget: Widget, mounted: Awaitable[None]) -> None:
+        async def enter() -> None:
+            await mounted
+            self.set_focus(widget)
+
+        self.controller.hold_keys_for(enter())
 
     def action_back(self) -> None:
         self.controller.attempt(self.close_form if self._form else self.controller.open_menu)
@@ -87,13 +108,7 @@ class MainScreen(LabScreen):
         self._form = form = Form(self.controller)
         self._knobs.display = self.prediction.display = False
         unanswered = (each for each in form.fields if not self.lab.journal.text(each.field.key).strip())
-        mounted, first = self._left.mount(form), next(unanswered, form.fields[0])
-
-        async def enter() -> None:
-            await mounted
-            self.set_focus(first)
-
-        self.controller.hold_keys_for(enter())
+        self._enter(next(unanswered, form.fields[0]), self._left.mount(form))
 
     def close_form(self) -> None:
         if form := self._form:
@@ -102,8 +117,17 @@ class MainScreen(LabScreen):
             self.set_focus(self.prediction)
             form.remove()
 
+    def _in_sight(self) -> list[Widget]:
+        """The diagram needs the whole window, so it shows while it has the focus, in place of the rest."""
+        diagram = self._diagram
+        is_editing = bool(diagram) and self.focused is diagram
+        self._upper.display = self._table.display = self._history.display = not is_editing
+        if diagram:
+            diagram.display = is_editing
+        return [each for each in self._panels() if (each is diagram) == is_editing]
+
     def follow(self) -> None:
-        for widget in self._panels():
+        for widget in self._in_sight():
             if isinstance(widget, Panel) and widget.is_attached:
                 widget.follow()
                 framed = self._table if isinstance(widget, Sheet) else widget
@@ -112,10 +136,12 @@ class MainScreen(LabScreen):
         self._share_height()
         self._heading.follow(self.panel.question, is_in_form=bool(self._form))
         chords = [("^R", "run"), ("^N", "next step")]
+        if self.lab.shown:
+            chords.insert(1, ("^L", "fold"))
         if self.lab.now.workspace.is_live:
-            chords = [("^T", "train"), ("^R", "record")]
-        back = "close form" if self._form else "menu, hint, help"
-        self._keys.offer([("Esc", back), chords[0], ("Tab", "next"), *self.panel.keys, *chords[1:]])
+            chords = [("^T", "train"), ("^L", "fold"), ("^R", "record")]
+        back = "close form" if self._form else "menu, hint"
+        self._keys.offer([("Esc", back), *chords[:-1], ("Tab", "next"), *self.panel.keys, chords[-1]])
 
     def _share_height(self) -> None:
         """The table and the settings take what they need, within reason, and the plot takes the rest."""

@@ -1,17 +1,21 @@
 """A screen that is one picture, with a title above it and its keys below."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 
 from textual.app import ComposeResult
+from textual.timer import Timer
 
 from xor_tui.plots.look import Look
-from xor_tui.text import Line, one_line, side_by_side, wrap
+from xor_tui.text import Line, fit, one_line, packed, side_by_side, wrap
 from xor_tui.tui.controller import Controller
 from xor_tui.tui.screens.base import Dialog
 from xor_tui.tui.widgets.key_line import KeyLine
 from xor_tui.tui.widgets.lines import Lines
 from xor_tui.tui.widgets.panel import Keys
 from xor_tui.views.blocks import Figure
+
+FRAME_SECONDS = 0.04
 
 
 class PictureScreen(Dialog):
@@ -20,6 +24,7 @@ class PictureScreen(Dialog):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self._picture, self._keys = Lines(controller, id="picture"), KeyLine(controller)
+        self._player: Timer | None = None
 
     def compose(self) -> ComposeResult:
         yield from (self._picture, self._keys)
@@ -33,20 +38,49 @@ class PictureScreen(Dialog):
     def draw(self, width: int, height: int) -> None:
         """Make the picture, and `put` it."""
 
-    def put(self, title: str, built: list[Line] | str | None, keys: Keys) -> None:
+    def put(self, title: Line, built: list[Line] | str | None, keys: Keys) -> None:
         """`built` is what `Jobs.value` gives."""
         lines = built if isinstance(built, list) else wrap(built or "Drawing...", 78, "dim")
-        self._picture.show([[(f" {one_line(title)} ", "focus")], *lines])
+        self._picture.show([title, *lines])
         self._keys.offer([("Esc", "back"), *keys])
+
+    @property
+    def is_playing(self) -> bool:
+        return self._player is not None
+
+    def play(self, move: Callable[[float], bool]) -> None:
+        """`move` gets the seconds since the start, and says whether there is more.
+
+        The clock sets the pace, so a slow link or machine drops frames and queues none.
+        """
+        started = time.monotonic()
+
+        def frame() -> None:
+            if not move(time.monotonic() - started):
+                self.pause()
+            if self.controller.has_room_for_a_frame or not self.is_playing:
+                self.controller.attempt(bool)
+
+        self._player = self.set_interval(FRAME_SECONDS, frame)
+
+    def pause(self) -> None:
+        if self._player:
+            self._player.stop()
+            self._player = None
+
+
+def titled(figure: Figure, width: int, height: int, look: Look) -> tuple[list[Line], int]:
+    """A column for `side_by_side`."""
+    return [fit([(one_line(figure.title), "bold")], width), *figure.draw(width, height - 1, look)][
+        :height
+    ], width
 
 
 def row_of(figures: Sequence[Figure], width: int, height: int, look: Look) -> list[Line]:
     each = (width + 2) // len(figures) - 2
-    titled = (
-        [[(one_line(figure.title), "bold")], *figure.draw(each, height - 1, look)] for figure in figures
-    )
-    return side_by_side([(lines, each) for lines in titled], gap=2)
+    return side_by_side([titled(figure, each, height, look) for figure in figures], gap=2)
 
 
-def legend_of(figures: Sequence[Figure], look: Look) -> Line:
-    return max((figure.key(look) for figure in figures), key=len)
+def legend_of(figures: Sequence[Figure], width: int, look: Look) -> Line:
+    lines = packed(max((figure.key(look) for figure in figures), key=len), width)
+    return lines[0] if lines else []

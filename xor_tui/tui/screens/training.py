@@ -39,12 +39,12 @@ class TrainingScreen(PictureScreen):
             room = height - 1 - len(told)
             lower = max(7, room // 3)
             upper = row_of(planes, width, room - lower, look)
-            return [*told, *upper, legend_of(planes, look), *row_of([loss], width, lower, look)]
+            return [*told, *upper, legend_of(planes, width, look), *row_of([loss], width, lower, look)]
 
         key = self, live.outcome, width, height
         built = self.controller.jobs.value("training", key, build, stale_for=self) if run else None
         keys = [("Space", "pause" if live.is_running else "go on"), ("→", "one epoch"), ("←", "rewind")]
         if live.finished:
-            self.put("Training · finished", built, keys[-1:])
+            self.put([("[ Training · finished ]", "focus")], built, keys[-1:])
         else:
-            self.put(f"Training · {'running' if live.is_running else 'paused'}", built, keys)
+            self.put([(f"[ Training · {'running' if live.is_running else 'paused'} ]", "focus")], built, keys)

@@ -29,14 +29,14 @@ class Plot(Panel, Lines, can_focus=True):
         return bool(lab.shown or lab.now.workspace.is_live or lab.now.course.runs_in(lab.now.step))
 
     def action_enlarge(self) -> None:
-        self.controller.attempt(lambda: self.controller.command("plot" if self._has_result else "guide"))
+        self.controller.attempt(lambda: self.controller.command("fold" if self._has_result else "guide"))
 
     def on_resize(self) -> None:
         self.controller.attempt(bool)
 
     def follow(self) -> None:
         if self.size.area:
-            self.keys = (("Enter", "larger" if self._has_result else "text and goals"),)
+            self.keys = (("Enter", "fold, network" if self._has_result else "text and goals"),)
             self.show(self._figure(*self.size) if self._has_result else self._step_text(*self.size))
 
     def _step_text(self, width: int, height: int) -> list[Line]:

@@ -1,0 +1,88 @@
+"""The fold, scrubbed and played: through the layers, and between a run and its baseline."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from xor_tui.actions import running
+from xor_tui.text import Line
+from xor_tui.tui.controller import Controller
+from xor_tui.tui.screens.picture import legend_of
+from xor_tui.tui.screens.run_picture import RunPicture
+from xor_tui.views import drawing
+
+NOTCH = 1 / 8
+SECONDS_A_STAGE = 1.5
+
+
+@dataclass
+class Track:
+    end: int
+    at: float
+
+
+class FoldScreen(RunPicture):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "close"),
+        Binding("left", f"scrub({-NOTCH})"),
+        Binding("right", f"scrub({NOTCH})"),
+        Binding("home", "scrub(-100)"),
+        Binding("end", "scrub(100)"),
+        Binding("up", "choose_track(0)"),
+        Binding("down", "choose_track(-1)"),
+        Binding("space", "play"),
+    ]
+    which = "fold"
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        assert self.subject
+        self._network, self._data = self.subject.network, self.subject.data
+        self._baseline = running.fold_baseline(self.lab)
+        last = len(drawing.fold.stage_names(self._network)) - 1
+        self._stages, self._blend = Track(last, last), Track(1, 1)
+        self._tracks = [self._stages]
+        if self._baseline and drawing.fold.can_blend(self._network, self._baseline):
+            self._tracks.append(self._blend)
+        self._track = self._tracks[-1]
+
+    def action_choose_track(self, index: int) -> None:
+        self._track = self._tracks[index]
+        self.action_scrub(0)
+
+    def action_scrub(self, by: float) -> None:
+        self.pause()
+        self._track.at = min(max(0, round((self._track.at + by) / NOTCH) * NOTCH), self._track.end)
+        self.controller.attempt(bool)
+
+    def action_play(self) -> None:
+        track = self._track
+        start = track.at % track.end
+
+        def move(seconds: float) -> bool:
+            track.at = min(track.end, start + seconds / SECONDS_A_STAGE)
+            return track.at < track.end
+
+        if self.is_playing:
+            self.pause()
+        else:
+            track.at = start
+            self.play(move)
+        self.controller.attempt(bool)
+
+    def draw(self, width: int, height: int) -> None:
+        position, blend, look = self._stages.at, self._blend.at, self.controller.look
+
+        def build() -> list[Line]:
+            figure = drawing.fold.fold(self._network, self._data, position, self._baseline, blend)
+            return [*figure.draw(width, height - 1, look), legend_of([figure], width, look)]
+
+        key = self, position, blend, width, height
+        built = self.controller.jobs.value("fold", key, build, quick=self.is_quick, stale_for=self)
+        keys = [("Space", "pause" if self.is_playing else "play"), ("←→", "scrub"), ("Tab", "next picture")]
+        if len(self._tracks) > 1 and isinstance(built, list):
+            row, built = int(self._track is self._blend), list(built)
+            built[row] = [("› ", "key"), *built[row][1:]]
+            keys.insert(2, ("↑↓", "layers, or runs"))
+        self.put(self.tabs, built, keys)
