@@ -1,7 +1,7 @@
 """The lab: the student's state and every action on it. Interfaces send intents and draw what it holds."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from xor_tui.errors import Refusal
@@ -12,13 +12,17 @@ from xor_tui.experiments.run import Plan, Run
 from xor_tui.experiments.training_session import TrainingSession
 from xor_tui.experiments.values import Vector
 from xor_tui.lab.current_step import BASELINE, CurrentStep
-from xor_tui.lab.progress import Course
+from xor_tui.lab.hold import Hold, never_held
+from xor_tui.lab.library import lesson_files
+from xor_tui.lab.progress import Course, own_variant
+from xor_tui.lessons.answer import Answer, AnswerKind
 from xor_tui.lessons.goals import Deed
 from xor_tui.lessons.knobs import Control
 from xor_tui.lessons.loader import BENCH, BUILT_IN, FIRST, TEACHING_ORDER, built_in
 from xor_tui.lessons.schema import Lesson, Step
 from xor_tui.log.autosave import Journal
-from xor_tui.log.format import new_id, now
+from xor_tui.log.format import SEED, new_id, now
+from xor_tui.log.record import MARKED
 from xor_tui.model.recipe import OWN_MACHINE, SHARED_SERVER
 
 
@@ -27,24 +31,42 @@ class NeedsPrediction(Refusal):
 
 
 class Lab:
-    def __init__(self, journal: Journal, lesson: Lesson | None = None, *, is_seat: bool = False) -> None:
-        """A seat on a shared account reads and writes no file but its log, and gets smaller jobs."""
+    def __init__(
+        self,
+        journal: Journal,
+        lesson: Lesson | None = None,
+        *,
+        is_seat: bool = False,
+        seed: str = "",
+        lessons: Sequence[Lesson] = (),
+    ) -> None:
+        """A seat on a shared account reads and writes no file but its log, and gets smaller jobs.
+
+        `lessons` are a class's own, and `seed` replaces the log's id as the source of cases and variants.
+        """
+        if seed and journal.get(SEED) != seed:
+            journal.put({SEED: seed})
+        self.hold: Callable[[str], Hold] = never_held  # by a claim's key
+        given = {each.id: each for each in (*lessons, lesson) if each and each.id not in BUILT_IN}
+        self.masters = ({} if is_seat else lesson_files(journal.log)) | given
         self.journal, self.is_seat = journal, is_seat
         self.allowance = SHARED_SERVER if is_seat else OWN_MACHINE
         self.live: TrainingSession | None = None
         self._undo: deque[Subject] = deque(maxlen=200)
         self._now: CurrentStep | None = None
-        self.lesson = lesson or self.lesson_named(journal.get("lesson")) or built_in(FIRST)
+        lesson = lesson or self.lesson_named(journal.get("lesson")) or built_in(FIRST)
+        self.lesson = own_variant(journal.log, lesson)
         # This process stays on its own step, whatever another does to the log.
         self._step = Course(journal.log, self.lesson).step
         self._shown = ""
         self._resume()
 
     def lesson_named(self, name: str) -> Lesson | None:
-        return built_in(name) if name in BUILT_IN else self.journal.log.lessons.get(name)
+        return built_in(name) if name in BUILT_IN else (self.journal.log.lessons | self.masters).get(name)
 
     def lessons(self) -> list[Lesson]:
-        return [*map(built_in, TEACHING_ORDER), *self.journal.log.lessons.values(), built_in(BENCH)]
+        own = self.journal.log.lessons | self.masters
+        return [*map(built_in, TEACHING_ORDER), *own.values(), built_in(BENCH)]
 
     @property
     def now(self) -> CurrentStep:
@@ -85,6 +107,14 @@ class Lab:
         self._touch()
         self.journal.put(values)
 
+    def _keep_mark(self) -> None:
+        """The log's copy of a lesson cannot mark answers, so the log notes what the full one found."""
+        if self.lesson.id not in BUILT_IN and not self.lesson.is_copy:
+            course = self.now.course
+            for key, credit in course.credit(self._step, MARKED).items():
+                if self.journal.get(key) != (value := credit if course.is_met(self._step) else ""):
+                    self.journal.put({key: value})
+
     def _stop_training(self) -> None:
         if self.live:
             self.live.is_running, self.live = False, None
@@ -92,8 +122,8 @@ class Lab:
     # Lessons and steps
 
     def open_lesson(self, lesson: Lesson) -> None:
-        self.lesson = lesson
-        self.go_to(Course(self.journal.log, lesson).step)
+        self.lesson = own_variant(self.journal.log, lesson)
+        self.go_to(Course(self.journal.log, self.lesson).step)
 
     def go_to(self, step: Step) -> None:
         self._stop_training()
@@ -110,6 +140,7 @@ class Lab:
     def note(self, deed: Deed) -> None:
         course = self.now.course
         self._put({course.deed_key(self._step, deed): str(course.attempt(self._step))})
+        self._keep_mark()
 
     # Settings
 
@@ -171,6 +202,27 @@ class Lab:
         if self.journal.get("lesson") != self.lesson.id or not self.journal.text(key):
             self._touch()
         self.journal.write(key, text, was)
+        self._keep_mark()
+
+    def answer(
+        self,
+        kind: AnswerKind,
+        asked: str = "",
+        given: str = "",
+        *,
+        case: tuple[str, str] = ("", ""),
+        sitting: int = 0,
+        round: int = 1,
+        seen: bool = False,
+    ) -> None:
+        """Record an answer in this step, or in a sitting of the check-out. `case` is its kind and seed."""
+        self._touch()
+        place = ("", sitting) if sitting else (self._step.id, self.now.course.attempt(self._step))
+        given = given.encode("utf-8", "replace").decode()
+        self.journal.add_answer(
+            Answer(new_id(), now(), self.lesson.id, *place, kind, asked, given, *case, round, seen)
+        )
+        self._keep_mark()
 
     def guess(self, fact: str, typed: str) -> None:
         if len(typed) > MOST_CHARACTERS:
@@ -213,6 +265,7 @@ class Lab:
         self._touch()
         run = plan.giving(outcome)
         self.journal.add(run)
+        self._keep_mark()
         return run
 
     def record(self, plan: Plan, outcome: Outcome) -> Run:

@@ -1,5 +1,6 @@
 """A student's course through one lesson: numbered runs, what changed between them, and what was written."""
 
+from collections.abc import Mapping
 from functools import cached_property
 
 from xor_tui.experiments.kinds import Experiment
@@ -13,10 +14,18 @@ from xor_tui.log.record import LessonRecord
 NAME = "name"
 
 
+def own_variant(log: Log, lesson: Lesson) -> Lesson:
+    """A variant once begun is kept, even if its author has since added others."""
+    if not lesson.variants:
+        return lesson
+    begun = log.lessons[lesson.id].variant if lesson.id in log.lessons else 0
+    return lesson.in_variant(begun if 1 <= begun <= len(lesson.variants) else lesson.variant_for(log.seed))
+
+
 class Course(LessonRecord):
     def __init__(self, log: Log, lesson: Lesson) -> None:
-        super().__init__(lesson, log.runs, log.texts, log.state)
-        self.log = log
+        super().__init__(own_variant(log, lesson), log.runs, log.texts, log.state, log.answers)
+        self.log, self.seed = log, log.seed
 
     def text(self, key: str) -> str:
         return self.log.texts.get(key, "")  # typing replaces the log's texts without making a new course
@@ -31,6 +40,14 @@ class Course(LessonRecord):
 
     def find(self, run_id: str) -> Run | None:
         return self.every_run[self._numbers[run_id] - 1] if run_id in self._numbers else None
+
+    @cached_property
+    def _first_runs(self) -> dict[Experiment, str]:
+        return {run.experiment: run.id for run in reversed(self.every_run)}
+
+    def was_seen(self, run: Run) -> bool:
+        """Whether an earlier run, cleared or not, had shown the same result."""
+        return self._first_runs.get(run.experiment, run.id) != run.id
 
     @property
     def step(self) -> Step:
@@ -54,7 +71,7 @@ class Course(LessonRecord):
 
     @property
     def is_begun(self) -> bool:
-        return bool(self.every_run or self._written or self.steps_met)
+        return bool(self.every_run or self.answers or self._written or self.steps_met)
 
     @property
     def steps_met(self) -> int:
@@ -72,8 +89,9 @@ class Course(LessonRecord):
         return self.changes(baseline, run.settings, run.experiment) if baseline else []
 
 
-def courses(log: Log) -> list[Course]:
-    """The lessons that were begun, in teaching order."""
+def courses(log: Log, masters: Mapping[str, Lesson] | None = None) -> list[Course]:
+    """The lessons that were begun, in teaching order. `masters` stand in for the log's keyless copies."""
     named = {run.lesson for run in log.runs} | {key.partition("/")[0] for key in (*log.texts, *log.state)}
-    lessons = [*(built_in(name) for name in BUILT_IN if name in named), *log.lessons.values()]
+    own = [(masters or {}).get(name, copy) for name, copy in log.lessons.items()]
+    lessons = [*(built_in(name) for name in BUILT_IN if name in named), *own]
     return [course for lesson in lessons if (course := Course(log, lesson)).is_begun]

@@ -11,6 +11,7 @@ from xor_tui.experiments.guesses import Guessable
 from xor_tui.experiments.kinds import Experiment
 from xor_tui.experiments.run import Run
 from xor_tui.experiments.values import agree, are_numbers, shown_vector, written_vector
+from xor_tui.lessons.answer import Answer
 from xor_tui.lessons.knobs import Knob
 from xor_tui.lessons.mistakes import bad_settings, tried, unknown
 from xor_tui.model.network import Frozen
@@ -51,6 +52,7 @@ class Work:
     fields: list[Field]
     text: Callable[[str], str]  # by a field's key
     has_done: Callable[[Deed], bool]
+    answers: list[Answer]
 
 
 @dataclass(frozen=True)
@@ -210,6 +212,8 @@ class WrittenGoal(BaseGoal, frozen=True, tag="written"):
         fields = self._own(work.fields)
         if not all(work.text(each.key).strip() for each in fields):
             return GoalState(self, False)
+        if any(each.choices and not each.answer for each in fields):
+            return GoalState(self, False, remark="Marking it takes the lesson's file, which was not found.")
         wrong = [each.label for each in fields if each.choices and work.text(each.key) != each.answer]
         return GoalState(self, not wrong, remark=f"Think again about {', '.join(wrong)}." if wrong else "")
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from xor_tui.errors import Refusal, quoted
 from xor_tui.files import read_text
@@ -48,13 +49,13 @@ def read_lesson(path: Path) -> Lesson:
         problems.insert(0, f"id: {quoted(lesson.id)} belongs to a built-in lesson. Choose another.")
     if problems:
         raise Refusal("\n".join(f"{path}: {problem}" for problem in problems))
-    return lesson
+    return lesson if lesson.id in BUILT_IN else replace(lesson, path=str(path.absolute()))
 
 
 def parse_lesson(text: str) -> Lesson:
     try:
         content = _numbers_as_text(tomllib.loads(text, parse_float=lambda number: number.replace("_", "")))
-        return msgspec.convert(content, Lesson, strict=False)
+        return replace(msgspec.convert(content, Lesson, strict=False), variant=0, path="", is_copy=False)
     except msgspec.ValidationError as error:
         raise Refusal(_in_authors_words(str(error), content)) from error
     except (ValueError, RecursionError) as error:

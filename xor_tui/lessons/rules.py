@@ -18,6 +18,13 @@ MOST_STEPS = 50
 
 def mistakes(lesson: Lesson) -> Iterator[str]:
     """Each mistake that can be found without running anything: its place, then the fix."""
+    if not lesson.variants:
+        yield from _mistakes(lesson)
+    for number in range(1, len(lesson.variants) + 1):
+        yield from (f"variant {number}, {problem}" for problem in _mistakes(lesson.in_variant(number)))
+
+
+def _mistakes(lesson: Lesson) -> Iterator[str]:
     yield from _bad_ids("id", [lesson.id])
     if not 1 <= len(lesson.steps) <= MOST_STEPS:
         yield f"steps: write 1 to {MOST_STEPS} [[steps]], not {len(lesson.steps)}."
@@ -85,7 +92,7 @@ def _step_mistakes(lesson: Lesson, step: Step) -> Iterator[str]:
     yield from unknown("knobs", step.knobs or (), list(knobs))
     yield from _bad_ids("questions", fields)
     for question in step.questions:
-        if question.choices:
+        if question.choices and not lesson.is_copy:
             yield from unknown(f"question {question.id}, answer", [question.answer], list(question.choices))
     for settings in step.solution:
         yield from bad_settings("solution", settings, knobs)

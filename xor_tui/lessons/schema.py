@@ -1,16 +1,21 @@
 """What a lesson is: data, with knobs and goals from small closed sets."""
 
+import re
 from functools import lru_cache
-from typing import Literal
+from typing import Any, Literal
 
-from msgspec import field
+from msgspec import convert, field, to_builtins
 from msgspec.structs import replace
 
 from xor_tui.experiments.kinds import AnyTemplate, entries
-from xor_tui.lessons.goals import Goal
+from xor_tui.lessons.cases.case import Dice
+from xor_tui.lessons.claims import Claim, Picture, Proof
+from xor_tui.lessons.goals import BaseGoal, Goal
 from xor_tui.lessons.knobs import Knob
+from xor_tui.lessons.marking import ClaimGoal, ProofGoal
 from xor_tui.model.network import Frozen
 
+WITHHELD = "The argument is in the lesson's file, which was not found."
 EXPLANATION = {
     "observations": (
         "Observations",
@@ -43,6 +48,32 @@ class Step(Frozen, frozen=True):
     argument: str = ""
     takeaway: str = ""
     solution: tuple[dict[str, str], ...] = ()
+    claims: tuple[Claim, ...] = ()
+    proofs: tuple[Proof, ...] = ()
+    picture: Picture | None = None
+    live: bool = False  # the picture and the table follow the knobs
+    start: dict[str, str] | None = None  # changes from the reference; without it, the knobs carry on
+    carry: tuple[str, ...] = ()  # earlier steps whose successful settings replace those of `start`
+
+    @property
+    def demands(self) -> list[BaseGoal]:
+        """Every goal, in the order in which a student is led through them: doing, answering, writing."""
+        doing: list[BaseGoal] = [goal for goal in self.goals if goal.command != "explain"]
+        writing = [goal for goal in self.goals if goal.command == "explain"]
+        claims = [ClaimGoal(f"Answer: {claim.label}", claim) for claim in self.claims]
+        proofs = [ProofGoal(f"Build the argument: {proof.label}", proof) for proof in self.proofs]
+        return [*doing, *claims, *proofs, *writing] if claims or proofs else list(self.goals)
+
+    def without_keys(self) -> "Step":
+        return replace(
+            self,
+            solution=(),
+            takeaway="",
+            argument=self.argument and WITHHELD,
+            questions=tuple(replace(each, answer="") for each in self.questions),
+            claims=tuple(each.without_key() for each in self.claims),
+            proofs=tuple(each.without_key() for each in self.proofs),
+        )
 
 
 class Lesson(Frozen, frozen=True):
@@ -57,6 +88,13 @@ class Lesson(Frozen, frozen=True):
     both_planes: bool = False
     setup: str = ""
     scope: str = ""
+    prediction: Literal["written", "optional"] = "written"
+    check_out: tuple[str, ...] = ()  # kinds of case
+    variants: tuple[dict[str, str], ...] = ()  # values for the {names} in the lesson's entries
+    # The lab sets these three; a file cannot.
+    variant: int = 0  # which one has been filled in, from 1
+    path: str = ""
+    is_copy: bool = False  # a log's, without answers
 
     def knobs_of(self, step: Step) -> list[str]:
         """The knobs that a step's experiment names, in the lesson's order."""
@@ -76,16 +114,26 @@ class Lesson(Frozen, frozen=True):
 
     @property
     def has_goals(self) -> bool:
-        return any(step.goals for step in self.steps)
+        return any(step.demands for step in self.steps)
+
+    def in_variant(self, number: int) -> "Lesson":
+        content = to_builtins(replace(self, variants=(), variant=number))
+        return convert(_filled(content, self.variants[number - 1]), Lesson)
+
+    def variant_for(self, seed: str) -> int:
+        return Dice(f"{seed}/{self.id}").between(1, len(self.variants)) if self.variants else 0
 
     def for_a_log(self) -> "Lesson":
-        """Without solutions and model answers. Keys of choices stay, to mark them when the file is gone."""
+        """What a student may see of it at any time."""
+        return replace(self, steps=tuple(step.without_keys() for step in self.steps), is_copy=True)
 
-        def bare(step: Step) -> Step:
-            questions = tuple(each if each.choices else replace(each, answer="") for each in step.questions)
-            return replace(step, solution=(), questions=questions)
 
-        return replace(self, steps=tuple(map(bare, self.steps)))
+def _filled(content: Any, values: dict[str, str]) -> Any:
+    if isinstance(content, str):
+        return re.sub(r"\{(\w+)\}", lambda match: values.get(match[1], match[0]), content)
+    if isinstance(content, dict):
+        return {key: _filled(each, values) for key, each in content.items()}
+    return [_filled(each, values) for each in content] if isinstance(content, list | tuple) else content
 
 
 @lru_cache(maxsize=64)

@@ -13,7 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from xor_tui.log.format import SAVED, Log
-from xor_tui.log.merge import merge_text, with_runs_of
+from xor_tui.log.merge import merge_text, united
 
 ANCESTRY = "ancestry"  # its key in `state`
 Save = tuple[str, int]  # a window, and its count
@@ -100,7 +100,8 @@ def join(ours: Version, theirs: Version, save: Save) -> Version:
         texts=texts,
         state=state,
         lessons=theirs.log.lessons | ours.log.lessons,
-        runs=with_runs_of(ours.log, theirs.log),
+        runs=united(ours.log.runs, theirs.log.runs),
+        answers=united(ours.log.answers, theirs.log.answers),
     )
     return Version(log, Ancestry(dict(counts), text_saves, state_saves))
 

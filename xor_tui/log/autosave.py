@@ -10,9 +10,10 @@ from msgspec.structs import replace
 
 from xor_tui.errors import LabError, Refusal
 from xor_tui.experiments.run import Run
+from xor_tui.lessons.answer import Answer
 from xor_tui.lessons.schema import Lesson
 from xor_tui.log.ancestry import Save, Version, join
-from xor_tui.log.format import MOST_CHARACTERS, MOST_RUNS, SAVED, Log, UnreadableLog, new_id
+from xor_tui.log.format import MOST_ANSWERS, MOST_CHARACTERS, MOST_RUNS, SAVED, Log, UnreadableLog, new_id
 from xor_tui.log.merge import merge, merge_text, section
 from xor_tui.log.store import Found, Store
 
@@ -106,6 +107,15 @@ class Journal:
     def add(self, run: Run) -> None:
         with self._memory:
             self.log.runs = [*self.log.runs, run]
+            self._changed(urgently=True)
+
+    def add_answer(self, answer: Answer) -> None:
+        if len(self.log.answers) >= MOST_ANSWERS:
+            raise Refusal(
+                f"This log is at its limit of {MOST_ANSWERS:,} answers. All are kept; go on with --log FILE."
+            )
+        with self._memory:
+            self.log.answers = [*self.log.answers, answer]
             self._changed(urgently=True)
 
     def keep(self, lesson: Lesson) -> None:

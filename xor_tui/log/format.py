@@ -11,6 +11,7 @@ from msgspec import Struct, field
 
 from xor_tui.errors import Refusal
 from xor_tui.experiments.run import Run
+from xor_tui.lessons.answer import Answer
 from xor_tui.lessons.loader import BUILT_IN
 from xor_tui.lessons.rules import mistakes
 from xor_tui.lessons.schema import Lesson
@@ -19,7 +20,9 @@ from xor_tui.log import migration
 FORMAT = "xor-tui log"
 VERSION = 2
 SAVED = "saved"  # the key, in `state`, of the time of the last save
+SEED = "seed"  # the key, in `state`, of a seat's own seed
 MOST_RUNS = 10_000
+MOST_ANSWERS = 20_000
 MOST_CHARACTERS = 50_000
 MOST_MEGABYTES = 500
 
@@ -38,9 +41,16 @@ class Log(Struct):
     state: dict[str, str] = field(default_factory=dict)  # where the student is
     lessons: dict[str, Lesson] = field(default_factory=dict)  # an instructor's own, never the built-in ones
     runs: list[Run] = field(default_factory=list)  # only ever added to, and never changed
+    answers: list[Answer] = field(default_factory=list)  # likewise
 
     def copy(self) -> "Log":
-        return Log(self.id, dict(self.texts), dict(self.state), dict(self.lessons), list(self.runs))
+        tables = dict(self.texts), dict(self.state), dict(self.lessons)
+        return Log(self.id, *tables, list(self.runs), list(self.answers))
+
+    @property
+    def seed(self) -> str:
+        """What makes the student's cases and variants their own."""
+        return self.state.get(SEED) or self.id
 
 
 class _Envelope(Struct):
@@ -57,6 +67,7 @@ class _Stored(_Envelope, Generic[StoredRun], forbid_unknown_fields=True):
     state: dict[str, str]
     lessons: dict[str, msgspec.Raw]
     runs: list[StoredRun]
+    answers: list[Answer] = []
 
 
 class UnreadableLog(Refusal):
@@ -90,7 +101,8 @@ def decode(content: bytes) -> Log:
 
 def _version_2(content: bytes) -> Log:
     stored = msgspec.json.decode(content, type=_Stored[Run])
-    return _checked(Log(stored.id, stored.texts, stored.state, _own(_lessons(stored)), stored.runs))
+    lessons = _own(_lessons(stored))
+    return _checked(Log(stored.id, stored.texts, stored.state, lessons, stored.runs, stored.answers))
 
 
 def _version_1(content: bytes) -> Log:
@@ -125,7 +137,7 @@ def _checked(log: Log) -> Log:
 
 
 def encode(log: Log, run_lines: dict[str, bytes]) -> bytes:
-    """A text, a setting, a lesson or a run to a line. Runs never change, so `run_lines` keeps theirs."""
+    """An entry to a line. Runs never change, so `run_lines` keeps theirs."""
     dump = msgspec.json.encode
     for run in log.runs:
         if run.id not in run_lines:
@@ -138,4 +150,5 @@ def encode(log: Log, run_lines: dict[str, bytes]) -> bytes:
     head = b'{"format": %s, "version": %d, "id": %s,\n' % (dump(FORMAT), VERSION, dump(log.id))
     runs = b",\n  ".join([run_lines[run.id] for run in log.runs])
     tables = table(b"texts", log.texts), table(b"state", log.state), table(b"lessons", log.lessons)
-    return b"".join([head, *tables, b'"runs": [\n  ', runs, b"\n]}\n"])
+    answers = b'"answers": [\n  %s\n],\n' % b",\n  ".join(map(dump, log.answers))
+    return b"".join([head, *tables, answers, b'"runs": [\n  ', runs, b"\n]}\n"])

@@ -3,11 +3,15 @@
 import re
 from collections.abc import Container
 from difflib import SequenceMatcher
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from xor_tui.experiments.run import Run
+from xor_tui.lessons.answer import Answer
 from xor_tui.log.format import SAVED, Log
+
+Record = TypeVar("Record", Run, Answer)
 
 # The entries of `state` that all windows share: clearings, and a step's attempt and deeds.
 PROGRESS = re.compile(rf"{SAVED}|[^/]+/cleared/.*|[^/]+/steps/[^/]+/[^/]+")
@@ -35,9 +39,9 @@ def merge_text(base: str, mine: str, theirs: str) -> str:
     return "\n".join(merged)
 
 
-def with_runs_of(first: Log, second: Log) -> list[Run]:
-    known = {run.id for run in first.runs}
-    return first.runs + [run for run in second.runs if run.id not in known]
+def united(first: list[Record], second: list[Record]) -> list[Record]:
+    known = {each.id for each in first}
+    return first + [each for each in second if each.id not in known]
 
 
 def section(key: str) -> str:
@@ -62,4 +66,5 @@ def merge(base: Log, mine: Log, theirs: Log, loaded: Container[str]) -> Log:
     lessons = mine.lessons | theirs.lessons
     lessons |= {name: lesson for name, lesson in mine.lessons.items() if lesson != base.lessons.get(name)}
     # Saved runs come first, so the number of a saved run never changes.
-    return replace(theirs, texts=texts, state=state, lessons=lessons, runs=with_runs_of(theirs, mine))
+    runs, answers = united(theirs.runs, mine.runs), united(theirs.answers, mine.answers)
+    return replace(theirs, texts=texts, state=state, lessons=lessons, runs=runs, answers=answers)

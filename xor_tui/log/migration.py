@@ -12,7 +12,7 @@ from xor_tui.experiments.run import Plan, Run
 from xor_tui.experiments.values import Vector, written_vector
 from xor_tui.lessons.loader import BUILT_IN
 from xor_tui.lessons.schema import Lesson
-from xor_tui.log.record import LessonRecord
+from xor_tui.log.record import EARLIER, MARKED, LessonRecord
 from xor_tui.model.network import Frozen
 
 
@@ -99,10 +99,10 @@ def _applied(facts: dict[str, Vector], old: _OldOutcome) -> dict[str, Any]:
 def credits(
     lessons: dict[str, Lesson], runs: list[Run], texts: dict[str, str], state: dict[str, str]
 ) -> dict[str, str]:
-    """The state that keeps met what was met under the log's own copies of the built-in lessons."""
+    """The state that keeps met what was met under the log's own copies, which held the keys."""
     found: dict[str, str] = {}
-    for lesson in (lesson for name, lesson in lessons.items() if name in BUILT_IN):
+    for name, lesson in lessons.items():
         record = LessonRecord(lesson, runs, texts, state)
         for step in filter(record.is_met, lesson.steps):
-            found |= record.credit(step)
+            found |= record.credit(step, EARLIER if name in BUILT_IN else MARKED)
     return found

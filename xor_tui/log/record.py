@@ -1,23 +1,39 @@
 """One lesson as a log records it: where its texts and state are kept, and which goals they meet."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from xor_tui.experiments.run import Run
+from xor_tui.lessons.answer import Answer
+from xor_tui.lessons.claims import Claim
 from xor_tui.lessons.goals import Deed, Field, GoalState, Work
 from xor_tui.lessons.schema import EXPLANATION, Lesson, Step
+
+# Two records of a step having been met, for when that cannot be worked out again.
+EARLIER = "met"  # under the goals of an earlier release
+MARKED = "marked"  # while the lesson's file was at hand; it counts only while that is not
 
 
 class LessonRecord:
     """It only reads."""
 
-    def __init__(self, lesson: Lesson, runs: list[Run], texts: dict[str, str], state: dict[str, str]) -> None:
+    def __init__(
+        self,
+        lesson: Lesson,
+        runs: list[Run],
+        texts: dict[str, str],
+        state: dict[str, str],
+        answers: Sequence[Answer] = (),
+    ) -> None:
         self.lesson, self._texts, self._state = lesson, texts, state
         self.every_run = [run for run in runs if run.lesson == lesson.id]
+        self.answers = [each for each in answers if each.lesson == lesson.id]
         prefix = self.key("cleared/")
         self.clearings = {key: ids for key, ids in state.items() if ids and key.startswith(prefix)}
         cleared = set(" ".join(self.clearings.values()).split())
         self.runs = [run for run in self.every_run if run.id not in cleared] if cleared else self.every_run
         self._goals: dict[str, list[GoalState]] = {}
+        self._on_credit: set[str] = set()
 
     def key(self, *parts: str) -> str:
         return "/".join((self.lesson.id, *parts))
@@ -32,6 +48,13 @@ class LessonRecord:
     def runs_in(self, step: Step) -> list[Run]:
         attempt = self.attempt(step)
         return [run for run in self.runs if run.step == step.id and run.attempt == attempt]
+
+    def answers_in(self, step: Step) -> list[Answer]:
+        attempt = self.attempt(step)
+        return [each for each in self.answers if each.step == step.id and each.attempt == attempt]
+
+    def claim_key(self, step: Step, claim: Claim) -> str:
+        return self.key(step.id, claim.id)
 
     def draft_key(self, step: Step) -> str:
         return self.key("steps", step.id, "prediction")
@@ -62,13 +85,18 @@ class LessonRecord:
             [*self.questions(step), *self.explanation],
             self.text,
             lambda deed: self._state.get(self.deed_key(step, deed)) == str(self.attempt(step)),
+            self.answers_in(step),
         )
 
     def goals(self, step: Step) -> list[GoalState]:
         if step.id not in self._goals:
             work = self.work(step)
-            states = [goal.state(work) for goal in step.goals]
-            if (runs := self._credited(step)) is not None:
+            states = [goal.state(work) for goal in step.demands]
+            runs = self._credited(step, EARLIER)
+            if runs is None and self.lesson.is_copy:
+                runs = self._credited(step, MARKED)
+            if runs is not None and not all(each.is_met for each in states):
+                self._on_credit.add(step.id)
                 states = [
                     each if each.is_met else replace(each, is_met=True, runs=runs, remark="")
                     for each in states
@@ -77,16 +105,21 @@ class LessonRecord:
         return self._goals[step.id]
 
     def is_met(self, step: Step) -> bool:
-        return bool(step.goals) and all(state.is_met for state in self.goals(step))
+        states = self.goals(step)
+        return bool(states) and all(state.is_met for state in states)
 
-    def credit(self, step: Step) -> dict[str, str]:
+    def is_credited(self, step: Step) -> bool:
+        """Whether it is met only by the log's word."""
+        return self.is_met(step) and step.id in self._on_credit
+
+    def credit(self, step: Step, name: str) -> dict[str, str]:
         """The state that keeps a met step met, whatever its goals become."""
         runs = dict.fromkeys(run.id for state in self.goals(step) for run in state.runs)
-        return {self.key("steps", step.id, "met"): " ".join([str(self.attempt(step)), *runs])}
+        return {self.key("steps", step.id, name): " ".join([str(self.attempt(step)), *runs])}
 
-    def _credited(self, step: Step) -> tuple[Run, ...] | None:
+    def _credited(self, step: Step, name: str) -> tuple[Run, ...] | None:
         """The runs behind a step's credit. Starting the step again, or clearing those runs, ends it."""
-        attempt, *ids = self._state.get(self.key("steps", step.id, "met"), "").split() or [""]
+        attempt, *ids = self._state.get(self.key("steps", step.id, name), "").split() or [""]
         if attempt != str(self.attempt(step)):
             return None
         runs = tuple(run for run in self.runs if run.id in ids)

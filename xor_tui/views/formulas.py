@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from xor_tui.data.source import Source, input_names
+from xor_tui.model.algebra import factor
+from xor_tui.model.algebra import linear as linear
+from xor_tui.model.algebra import signed_sum as signed_sum
 from xor_tui.model.network import ACTIVATIONS, Layer, Network, activation_title
 from xor_tui.model.numbers import TOO_CLOSE, Number, parse, show
 from xor_tui.text import one_line
@@ -13,21 +16,6 @@ if TYPE_CHECKING:
     from xor_tui.model.evaluate import Trace
 
 IN_FULL = 40
-
-
-def signed_sum(terms: Sequence[str]) -> str:
-    """`a`, `-b` as `a - b`."""
-    return " + ".join(terms).replace("+ -", "- ").replace("+ ~-", "- ~") or "0"
-
-
-def linear(
-    weights: Sequence[Number | int], names: Sequence[str], bias: Number | int = 0, room: int = 12
-) -> str:
-    def term(weight: Number | int, name: str) -> str:
-        return name if weight == 1 else f"-{name}" if weight == -1 else f"{show(weight, room)}·{name}"
-
-    terms = [term(weight, name) for weight, name in zip(weights, names) if weight]
-    return signed_sum(terms + [show(bias, room)] * bool(bias))
 
 
 def arriving_names(network: Network, data: Source, depth: int) -> list[str]:
@@ -110,8 +98,7 @@ def definitions(network: Network) -> list[Block]:
 
 
 def _factor(value: Number) -> str:
-    text = show(value, IN_FULL)
-    return f"({text})" if value < 0 or "/" in text else text
+    return factor(value, IN_FULL)
 
 
 def arithmetic(network: Network, data: Source, trace: "Trace", label: int) -> list[Block]:
