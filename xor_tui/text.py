@@ -1,6 +1,7 @@
 """Styled lines, measured in terminal cells. No text is ever parsed as markup."""
 
 import re
+import textwrap
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
@@ -50,34 +51,20 @@ def to_ascii(text: str) -> str:
     return "".join(each if each.isascii() else "?" * width_of(each) for each in letters)
 
 
-def _chopped(text: str, width: int) -> list[str]:
-    if text.isascii():
-        return [text[start : start + width] for start in range(0, len(text), width)]
-    from rich.cells import chop_cells
-
-    return chop_cells(text, max(width, 2))
-
-
 @lru_cache(maxsize=256)
-def wrap_paragraph(text: str, width: int) -> tuple[str, ...]:
-    """Pieces that join back into `text`. Spaces at a break stay at the end of their piece."""
-    pieces, line, used = [], "", 0
-    for word in re.findall(r"[^ ]+ ?| ", text):
-        size = width_of(word)
-        if line and used + size - word.endswith(" ") + (word == " ") > width:
-            pieces.append(line)
-            line, used = "", 0
-        if size - word.endswith(" ") > width:
-            *whole, word = _chopped(word, width)
-            pieces += whole
-            size = width_of(word)
-        line, used = line + word, used + size
-    return (*pieces, line)
+def _wrapped(paragraph: str, width: int) -> list[str]:
+    if width_of(paragraph) == len(paragraph):
+        return textwrap.wrap(paragraph, width, break_on_hyphens=False) or [""]
+    # Only wide letters need Rich, whose import would add a tenth to a short command's time.
+    from rich.console import Console
+    from rich.text import Text
+
+    return [line.plain for line in Text(paragraph).wrap(Console(), width)]
 
 
 def wrap(text: str, width: int, style: str = "", indent: str = "") -> list[Line]:
     room = max(2, width - len(indent))
-    pieces = (piece for paragraph in visible(text).split("\n") for piece in wrap_paragraph(paragraph, room))
+    pieces = (piece for paragraph in visible(text).split("\n") for piece in _wrapped(paragraph, room))
     return [[(indent + piece.rstrip(" "), style)] for piece in pieces]
 
 

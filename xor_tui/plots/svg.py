@@ -28,6 +28,7 @@ _SIGNS = {
     "o": "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0",
     "x": "m-3.5-3.5l7 7m0-7l-7 7",
     "□": "m-3-3h6v6h-6z",
+    "*": "m0-6v12m-5-9l10 6m0-6l-10 6",
     "+": "m-4 0h8m-4-4v8",
 }
 
@@ -123,7 +124,11 @@ def _scene(scene: Scene, words: str) -> str:
         parts.append(_path(steps, _ink(stroke.style), 1 if stroke.style == "grid" else 1.6, stroke.style))
     parts += _points(scene.points, frame) if scene.points else []
     for column, row, text, style in cells.filled(scene, frame, LOOK).texts:
-        parts.append(_text(column * _CELL[0], (row + 0.5) * _CELL[1], text, style))
+        if text not in {mark.sign for mark in scene.marks}:
+            parts.append(_text(column * _CELL[0], (row + 0.5) * _CELL[1], text, style))
+    for mark in scene.marks:
+        x, y = _pixels(frame, np.array(mark.at)).tolist()
+        parts.append(_path(f"M{x:g} {y:g}{_SIGNS.get(mark.sign, _SIGNS['*'])}", _ink(""), 1.8, "mark"))
     left = 8 * (frame.gutter + 1)
     return _document(
         (-left, -20, left + width + 24, height + 62), words, parts + _axes(scene, frame, width, height)
