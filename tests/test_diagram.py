@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from tests.reading import COLOUR, LOOKS, Reading, ablation, cells_of, dots_of, network, networks, text_of
+from xor_tui.errors import Refusal
 from xor_tui.plots.look import Look
 from xor_tui.text import line_width
 from xor_tui.views.closeups import data_plane, midpoint, sigmoid_output, unit_detail, unit_lines
@@ -166,3 +167,5 @@ def test_relu_parts_the_midpoints_image_from_the_mean_of_the_images():
     assert (plot.letter_at(0, 0), plot.letter_at(1, 1)) == ("*", "+")
     assert "The score at M is -1, and the mean of the scores is 1." in figure.words
     assert "image = mean" in text_of(midpoint(ablation("identity"), "corners").draw(46, 16))
+    with pytest.raises(Refusal, match="no row of class 1"):
+        midpoint(ablation(), "0000")

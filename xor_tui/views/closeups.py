@@ -8,6 +8,7 @@ import numpy as np
 
 from xor_tui.data.loading import load
 from xor_tui.data.source import Source
+from xor_tui.errors import Refusal
 from xor_tui.model.activations import Array
 from xor_tui.model.evaluate import midpoint_scores, trace, trace_points
 from xor_tui.model.forward import FLOAT_RULES, apply, dense_layers
@@ -136,6 +137,8 @@ def midpoint(network: Network, source: Source) -> Figure:
     """The mean M of the class-1 rows, and its image in the last hidden layer beside the mean of theirs."""
     data, depth = load(source), len(network.hidden) - 1
     ones = data.exact(data.labels)
+    if not len(ones):
+        raise Refusal("This data has no row of class 1, so there is no midpoint to test.")
     middle = ones.sum(axis=0) / Fraction(len(ones))
     *each, at_middle = trace_points(network, np.vstack([ones, middle]))
     # Each row's straight way to M; few enough to draw.
