@@ -98,6 +98,14 @@ def test_a_switched_off_unit_says_so_and_passes_nothing_on():
     assert "off" in text and "-1.5" not in text and "h2 = 0, switched off" in figure.words
 
 
+@pytest.mark.parametrize("width", range(78, 100, 3))
+def test_no_value_is_cut_short(width):
+    eight = [[12345]] * 8, [0] * 8, "identity"
+    deep = network(eight, ([[1] + [0] * 7] * 8, [0] * 8, "identity"), ([[1] * 8], [0], "step"))
+    text = text_of(diagram(deep, "01", Cursor(1, 2, 3), row=1).draw(width, 20, COLOUR)[1:-2])
+    assert set(re.findall(r"= ([~\d.e]*)", text)) <= {"1", "~1.2e4"}
+
+
 def test_the_cursor_reaches_every_number():
     reached, start = [], Cursor()
     for _ in APART.layers:

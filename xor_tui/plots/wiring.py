@@ -101,7 +101,7 @@ def draw(wiring: Wiring, width: int, height: int, look: Look, exit_row: int) -> 
         _draw_maps(canvas, wiring, index, slot, maps[slot.width, slot.halves][index])
     edges = {index: _edges(wiring, slots, index, (width - 1.8, exit_row), look) for index in slots}
     _draw_edges(canvas, wiring, edges)
-    for index in slots:
+    for index in reversed(slots):  # so that a chosen bias may lie over the next column
         _write_column(canvas, wiring, index, slots)
     for index, found in edges.items():
         _write_weights(canvas, wiring, index, found)
@@ -145,7 +145,7 @@ def _edges(wiring: Wiring, slots: dict[int, _Slot], index: int, end: Place, look
     return {
         (to, of): ((slot.left + slot.width - 0.2 + (not look.paints), slot.middle(of)), ends[to])
         for rank, (to, of) in enumerate(pairs)
-        if (rank < most or to == chosen) and (to == chosen or not wiring.columns[index].nodes[of].is_off)
+        if to == chosen or (rank < most and not wiring.columns[index].nodes[of].is_off)
     }
 
 
@@ -158,11 +158,8 @@ def _draw_edges(canvas: Canvas, wiring: Wiring, edges: dict[int, Edges]) -> None
             share, piece = shares[to][of], np.array(ends)
             if canvas.look.dots != "braille":
                 piece[:, 1] = np.floor(piece[:, 1])
-            rank = (
-                4
-                if wiring.chosen == (index, to, of)
-                else sum(abs(share) > least for least in (0, _WEAK, _STRONG))
-            )
+            size = sum(abs(share) > least for least in (0, _WEAK, _STRONG))
+            rank = 4 if wiring.chosen == (index, to, of) else size
             group = groups.setdefault((rank, share <= 0), [])
             group.append(piece)
             if abs(share) > _STRONG and len(found) <= 9 and canvas.look.dots == "braille":
@@ -188,18 +185,17 @@ def _write_column(canvas: Canvas, wiring: Wiring, index: int, slots: dict[int, _
         node = column.nodes[number]
         is_chosen = wiring.chosen is not None and wiring.chosen[:2] == (index - 1, number)
         is_on_bias = wiring.chosen == (index - 1, number, None)
-        note = f"[{node.note}]" if is_on_bias else node.note
-        name_style, note_style = "key" if is_chosen else "", "chosen" if is_on_bias else "dim"
-        if slot.indent:
-            canvas.write(slot.left - slot.indent, top, cut(node.name, slot.indent), name_style)
-            if is_on_bias or wiring.shows_notes:
-                canvas.write(slot.left + slot.width, top, note, note_style if is_on_bias else "")
-        else:
-            name, row = cut(node.name, room), top + slot.halves // 2
-            canvas.write(slot.left, row, name, name_style)
-            if is_on_bias or wiring.shows_notes or slot.width >= 6:
-                canvas.write(slot.left + width_of(name), row, " " if note else "")
-                canvas.write(slot.left + width_of(name) + 1, row, note, note_style)
+        name = cut(node.name, slot.indent or room)
+        left, row = slot.left - slot.indent, top if slot.indent else top + slot.halves // 2
+        canvas.write(left, row, name, "key" if is_chosen else "")
+        start = slot.left + slot.width if slot.indent else left + width_of(name)
+        if is_on_bias:
+            canvas.write(min(start + 1, canvas.width - len(node.note) - 3), row, f"[{node.note}]", "chosen")
+        elif node.note and (wiring.shows_notes or slot.width >= 6):
+            # Half a number would be a wrong one, so a note that would be cut or covered is left out.
+            is_covered = slot.indent and wiring.chosen and wiring.chosen[::2] == (index, number)
+            if start + len(node.note) <= left + room and not is_covered:
+                canvas.write(start, row, f" {node.note}", "" if wiring.shows_notes else "dim")
 
 
 def _write_weights(canvas: Canvas, wiring: Wiring, index: int, edges: Edges) -> None:
