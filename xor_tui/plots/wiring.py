@@ -227,4 +227,4 @@ def _label_places(start: Place, end: Place, length: int, is_fan: bool) -> list[C
     if is_fan:
         return [(round(left) + 1, int(top))]
     columns = (round(right - length - share * (right - left - length)) for share in (0.2, 0.4, 0.8))
-    return [(x, round(top + (bottom - top) * (x + length / 2 - left) / (right - left))) for x in columns]
+    return [(x, int(top + (bottom - top) * (x + length / 2 - left) / (right - left) + 0.49)) for x in columns]
