@@ -13,7 +13,7 @@ from xor_tui.plots.look import Look
 # A mid blue and a mid orange: apart for colour-blind readers, and legible on dark and light.
 _HUES = {
     256: {"blue": "color(32)", "orange": "color(166)", "alarm": "color(231) on color(160)"},
-    16: {"blue": "bright_blue", "orange": "red", "alarm": "bright_white on red"},
+    16: {"blue": "bright_blue", "orange": "bright_red", "alarm": "bright_white on red"},
     0: {"blue": "", "orange": "", "alarm": "reverse"},
 }
 STYLES = {
