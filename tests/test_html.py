@@ -84,7 +84,7 @@ def test_the_svg_reads_back_through_its_ticks():
 
 
 def test_bars_are_as_long_as_their_counts():
-    trained = SimpleNamespace(epoch=9, solved_at=(0, 0, 0, 0, None), correct=(4, 4, 4, 4, 3))
+    trained = SimpleNamespace(causes=(), epoch=9, solved_at=(0, 0, 0, 0, None), correct=(4, 4, 4, 4, 3))
     assert re.findall(r'h(\d+)"', to_svg(histogram(trained, 4).picture, "")) == ["400", "100"]
 
 

@@ -195,7 +195,7 @@ def test_the_loss_falls_as_it_did_beside_the_held_out_loss():
 
 def test_bars_are_as_long_as_their_counts():
     solved_at = (5,) * 40 + (15,) * 20 + (25,) * 10 + (None,) * 30
-    trained = SimpleNamespace(epoch=50, solved_at=solved_at, correct=(4,) * 70 + (3,) * 30)
+    trained = SimpleNamespace(causes=(), epoch=50, solved_at=solved_at, correct=(4,) * 70 + (3,) * 30)
     rows = text_of(histogram(trained, 4).draw(57, 6)).splitlines()
     bars = {row.split()[0]: (row.count("█"), int(row.split()[-1])) for row in rows}
     assert bars == {"0-9": (40, 40), "10-19": (20, 20), "20-29": (10, 10), "unsolved": (30, 30)}
