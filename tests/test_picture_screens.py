@@ -89,3 +89,28 @@ def test_the_plain_mode_tells_the_fold_and_the_diagram():
     said = " ".join(cli("--plain", lines="predict so\nrun\nfold\ndiagram\n").stdout.split())
     assert "ReLU flattens whatever is below 0 onto the axes" in said
     assert "A 2-2-1 network. h1 = ReLU(x1 - x2)." in said
+
+
+async def test_a_stuck_seed_is_replayed_and_one_key_tries_the_change(monkeypatch):
+    monkeypatch.setattr("xor_tui.tui.jobs.FRAMES", 2)
+    async with sitting("bench", size=(120, 36)) as student:
+        for label, value in {
+            "Activation": "identity",
+            "Train from": "random",
+            "Starts": "5",
+            "Epochs": "60",
+        }.items():
+            await student.set(label, value)
+        await student.press("ctrl+t")
+        assert all(
+            words in student.screen for words in ("finished", "inputs", "Mean loss", "t try the change")
+        )
+        await student.press("t")
+        assert "before" in student.screen
+        await student.press("escape", "escape")
+        await student.set("Activation", "identity")
+        await student.press("ctrl+t", "space")
+        await student.answer("a stuck")
+        assert all(words in student.screen for words in ("replayed", "Epoch 60 of 60", "Hidden space"))
+        await student.press("home", "right")
+        assert "Epoch 1 of 60" in student.screen

@@ -80,7 +80,7 @@ COMMANDS = (
     Command("train", "Train, or pause", training.start_or_pause, "ctrl+t", _can_train),
     Command("epoch", "Train one epoch", training.one_epoch, "", _can_train),
     Command("rewind", "Rewind training to its start", training.rewind, "", lambda lab: lab.live),
-    Command("seed", "Open a seed", training.open_seed, "", training.batch_in_view),
+    Command("seed", "Open a seed, and replay it", training.open_seed, "", training.training_in_view),
     Command("try", "Try the suggested change", trying.try_change, "", trying.failure_in_view),
     Command("explain", "Explain, and answer questions", lambda ui: ui.explain(), "ctrl+f"),
     Command("reveal", "Reveal the argument", steps.reveal, "", lambda lab: lab.now.step.argument),

@@ -1,4 +1,4 @@
-"""Starting, pausing, stepping and rewinding training, and opening one seed of many."""
+"""Starting, pausing, stepping and rewinding training, and replaying one seed."""
 
 from collections.abc import Callable
 
@@ -69,11 +69,11 @@ def rewind(ui: Ui) -> None:
     _by_hand(ui, lambda live: live.rewind(), even_finished=True)
 
 
-def batch_in_view(lab: Lab) -> tuple[Train, Trained] | None:
+def training_in_view(lab: Lab) -> tuple[Train, Trained] | None:
     paused = lab.live.as_run() if lab.live and not lab.live.is_running else None
     for run in filter(None, [lab.shown or paused, *reversed(lab.now.course.runs_in(lab.now.step))]):
         experiment, batch = as_training(run.experiment), as_trained(run.outcome)
-        if experiment and batch and len(batch.correct) > 1:
+        if experiment and batch:
             return experiment, batch
     return None
 
@@ -85,11 +85,6 @@ def _session(lab: Lab, experiment: Train, epoch: int) -> TrainingSession:
         live = TrainingSession(lab.lesson.id, experiment, allowance=lab.allowance)
         live.trainer.advance(epoch)
     return live
-
-
-def replay(lab: Lab, experiment: Train, epoch: int, seed: int) -> Replay:
-    """One seed of a training that reached `epoch`. It is slow unless that training is the live one."""
-    return _session(lab, experiment, epoch).replay(seed)
 
 
 def _seed_blocks(experiment: Train, start: Trained) -> list[Block]:
@@ -109,22 +104,23 @@ def _seed_blocks(experiment: Train, start: Trained) -> list[Block]:
 
 def open_seed(ui: Ui) -> None:
     lab = ui.lab
-    if not (found := batch_in_view(lab)):
-        raise Refusal("Train many starts first.")
+    if not (found := training_in_view(lab)):
+        raise Refusal("Train first.")
     experiment, batch = found
     rows, recipe = batch.tally.total, experiment.recipe
 
-    def look(seed: int) -> tuple[Trained, list[Block]]:
-        start = _session(lab, experiment, batch.epoch).look(seed)
-        return start, _seed_blocks(experiment, start)
+    def look(seed: int) -> tuple[Trained, Replay, list[Block]]:
+        session = _session(lab, experiment, batch.epoch)
+        start = session.look(seed)
+        return start, session.replay(seed), _seed_blocks(experiment, start)
 
-    def show(looked: tuple[Trained, list[Block]]) -> None:
-        start, blocks = looked
-        if lab.now.workspace.is_live and start.network:
+    def show(looked: tuple[Trained, Replay, list[Block]]) -> None:
+        start, replay, blocks = looked
+        if lab.now.workspace.is_live and start.network and recipe.seeds > 1:
             lab.restore(unrecorded(lab.lesson.id, experiment, start), keep_training=True)
         elif not start.tally.is_perfect:
             lab.note("opened-stuck")
-        ui.page(f"Seed {start.seed}", blocks)
+        ui.replay(replay, blocks)
 
     def open_it(seed: int) -> None:
         ui.work(lambda: look(seed), show)
@@ -137,6 +133,9 @@ def open_seed(ui: Ui) -> None:
         ]
         return [Option(f"A {kind} start: seed {seed}", lambda: open_it(seeds[0])) for seed in seeds[:1]]
 
+    if recipe.seeds == 1:
+        open_it(batch.seed)
+        return
     last = recipe.seed + recipe.seeds - 1
     by_number = Option(
         "Any seed, by number",

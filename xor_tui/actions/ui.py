@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol, TypeVar
 
+from xor_tui.experiments.replay import Replay
 from xor_tui.experiments.run import Run
 from xor_tui.experiments.training_session import TrainingSession
 from xor_tui.lab.lab import Lab
@@ -50,6 +51,9 @@ class Ui(Protocol):
 
     def watch(self, live: TrainingSession) -> None:
         """Show training, and keep it going while `live.is_running`."""
+
+    def replay(self, replay: Replay, account: Sequence[Block]) -> None:
+        """`account` tells how that start ended."""
 
     def leave(self) -> None: ...
 

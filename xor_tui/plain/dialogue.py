@@ -10,6 +10,7 @@ from xor_tui.actions.ui import Option, Picture, Result
 from xor_tui.charset import Charset
 from xor_tui.errors import LabError, Refusal, quoted, unexpected
 from xor_tui.experiments.guesses import Guessable
+from xor_tui.experiments.replay import Replay
 from xor_tui.experiments.run import Run
 from xor_tui.experiments.training_session import TrainingSession
 from xor_tui.interrupts import noting_interrupts
@@ -24,6 +25,7 @@ from xor_tui.views.figures import pairs
 from xor_tui.views.formulas import network_blocks
 from xor_tui.views.guide import advice
 from xor_tui.views.help import help_blocks
+from xor_tui.views.kinds.train import replay_table
 from xor_tui.views.results import guess_table
 from xor_tui.views.runs import outcome_blocks, plot_blocks
 from xor_tui.views.worksheet import worksheet
@@ -316,6 +318,9 @@ class Dialogue:
                 return
         if run := live.as_run():
             self._result(run)
+
+    def replay(self, replay: Replay, account: Sequence[Block]) -> None:
+        self.page(f"Seed {replay.seed}", [replay_table(replay), *account])
 
     def leave(self) -> None:
         self._is_open = False

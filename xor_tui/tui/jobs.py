@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from xor_tui.experiments.training_session import TrainingSession
 
 
-FRAME_SECONDS = 0.25
-FRAMES = 32  # one start is slowed to this many, so that it can be watched
+FRAME_SECONDS = 0.08
+FRAMES = 80  # one start is slowed to this many, so that it can be watched
 KEY_SECONDS = 0.004
 
 
@@ -130,7 +130,7 @@ class Jobs:
             live.advance(epochs if live.outcome else 0, is_time)
             self._post(bool)
             while not (is_time() or live.finished):
-                time.sleep(0.02)
+                time.sleep(0.005)
 
         def train() -> None:
             while live.is_running and not live.finished:

@@ -15,6 +15,7 @@ from xor_tui.actions.ui import Option, Picture, Result, Ui
 from xor_tui.charset import Charset
 from xor_tui.errors import Refusal
 from xor_tui.experiments.guesses import BadGuess
+from xor_tui.experiments.replay import Replay
 from xor_tui.experiments.run import Run
 from xor_tui.experiments.training_session import TrainingSession
 from xor_tui.lab.lab import Lab, NeedsPrediction
@@ -30,6 +31,7 @@ from xor_tui.tui.screens.network import NetworkScreen
 from xor_tui.tui.screens.page import Page
 from xor_tui.tui.screens.picture import PictureScreen
 from xor_tui.tui.screens.prompt import Prompt
+from xor_tui.tui.screens.replay import ReplayScreen
 from xor_tui.tui.screens.training import TrainingScreen
 from xor_tui.tui.terminal.app import TerminalApp
 from xor_tui.views.blocks import Block, Heading, Para, Table
@@ -199,6 +201,9 @@ class Navigator(Controller):
         if not any(isinstance(each, TrainingScreen) and each.live is live for each in self._app.screen_stack):
             self.open(TrainingScreen(self, live))
         self.jobs.keep_training(live, lambda: training.rested(self, live))
+
+    def replay(self, replay: Replay, account: Sequence[Block]) -> None:
+        self.open(ReplayScreen(self, replay, account))
 
     def leave(self) -> None:
         self._app.exit()

@@ -64,12 +64,7 @@ class FoldScreen(RunPicture):
             track.at = min(track.end, start + seconds / SECONDS_A_STAGE)
             return track.at < track.end
 
-        if self.is_playing:
-            self.pause()
-        else:
-            track.at = start
-            self.play(move)
-        self.controller.attempt(bool)
+        self.play_or_pause(move)
 
     def draw(self, width: int, height: int) -> None:
         position, blend, look = self._stages.at, self._blend.at, self.controller.look

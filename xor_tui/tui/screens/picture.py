@@ -48,7 +48,7 @@ class PictureScreen(Dialog):
     def is_playing(self) -> bool:
         return self._player is not None
 
-    def play(self, move: Callable[[float], bool]) -> None:
+    def play_or_pause(self, move: Callable[[float], bool]) -> None:
         """`move` gets the seconds since the start, and says whether there is more.
 
         The clock sets the pace, so a slow link or machine drops frames and queues none.
@@ -61,7 +61,11 @@ class PictureScreen(Dialog):
             if self.controller.has_room_for_a_frame or not self.is_playing:
                 self.controller.attempt(bool)
 
-        self._player = self.set_interval(FRAME_SECONDS, frame)
+        if self.is_playing:
+            self.pause()
+        elif move(0):
+            self._player = self.set_interval(FRAME_SECONDS, frame)
+        self.controller.attempt(bool)
 
     def pause(self) -> None:
         if self._player:

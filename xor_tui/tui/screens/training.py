@@ -4,47 +4,37 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
+from xor_tui.experiments.run import Run
 from xor_tui.experiments.training_session import TrainingSession
-from xor_tui.text import Line, wrap
+from xor_tui.text import Line
 from xor_tui.tui.controller import Controller
-from xor_tui.tui.screens.picture import PictureScreen, legend_of, row_of
-from xor_tui.views.figures import training_figures
-from xor_tui.views.results import training_text
+from xor_tui.tui.screens.training_picture import TrainingPicture
+from xor_tui.tui.widgets.panel import Keys
 
 
-class TrainingScreen(PictureScreen):
+class TrainingScreen(TrainingPicture):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "close"),
-        Binding("left", "do('rewind')"),
-        Binding("right", "do('epoch')"),
-        Binding("space,ctrl+t", "do('train')"),
+        Binding("left", "do('rewind', 'rewind')"),
+        Binding("right", "do('epoch', '')"),
+        Binding("space,ctrl+t", "do('train', 'seed')"),
     ]
 
     def __init__(self, controller: Controller, live: TrainingSession) -> None:
         super().__init__(controller)
         self.live = live
 
-    def action_do(self, command: str) -> None:
-        if command == "rewind" or not self.live.finished:
+    def action_do(self, before_the_end: str, after: str) -> None:
+        if command := after if self.live.finished else before_the_end:
             self.controller.attempt(lambda: self.controller.command(command))
 
-    def draw(self, width: int, height: int) -> None:
-        live, view, look = self.live, self.lab.now.workspace.view, self.controller.look
-        run = live.as_run()
-
-        def build() -> list[Line]:
-            assert run
-            *planes, loss = training_figures(run, view)
-            told = [*wrap(training_text(run), width), []][:4]
-            room = height - 1 - len(told)
-            lower = max(7, room // 3)
-            upper = row_of(planes, width, room - lower, look)
-            return [*told, *upper, legend_of(planes, width, look), *row_of([loss], width, lower, look)]
-
-        key = self, live.outcome, width, height
-        built = self.controller.jobs.value("training", key, build, stale_for=self) if run else None
-        keys = [("Space", "pause" if live.is_running else "go on"), ("→", "one epoch"), ("←", "rewind")]
+    def state(self) -> tuple[Run | None, Line, Keys]:
+        live = self.live
         if live.finished:
-            self.put([("[ Training · finished ]", "focus")], built, keys[-1:])
+            is_batch = live.experiment.recipe.seeds > 1
+            state, keys = "finished", [("Space", "open a seed" if is_batch else "replay")]
+        elif live.is_running:
+            state, keys = "running", [("Space", "pause"), ("→", "one epoch")]
         else:
-            self.put([(f"[ Training · {'running' if live.is_running else 'paused'} ]", "focus")], built, keys)
+            state, keys = "paused", [("Space", "go on"), ("→", "one epoch")]
+        return live.as_run(), [(f"[ Training · {state} ]", "focus")], [*keys, ("←", "rewind")]

@@ -6,14 +6,15 @@ from typing import final
 
 from xor_tui.data.source import input_names, source_name
 from xor_tui.experiments.kind import Subject
+from xor_tui.experiments.replay import Replay
 from xor_tui.experiments.run import Run
-from xor_tui.experiments.train import Train, Trained
+from xor_tui.experiments.train import Train, Trained, as_trained
 from xor_tui.model.network import activation_title
 from xor_tui.model.numbers import percent, show
 from xor_tui.model.recipe import wilson_interval
 from xor_tui.model.view import View
 from xor_tui.views import drawing
-from xor_tui.views.blocks import Block, Figure, Para
+from xor_tui.views.blocks import Block, Figure, Para, Table
 from xor_tui.views.diagnosis import diagnosis_sentences
 from xor_tui.views.kinds.presenter import Context, Presenter, Worksheet, accuracy, held_out_words, plane_of
 
@@ -125,6 +126,17 @@ class TrainPresenter(Presenter[Train, Trained]):
 
     def companions(self, result: Trained) -> list[Figure]:
         return [drawing.curves.loss_curve(result, self.experiment.recipe.epochs, result.held_out_curve)]
+
+
+def replay_table(replay: Replay) -> Table:
+    """A few moments of one start's training."""
+    last, rows = len(replay.epochs) - 1, []
+    for place in dict.fromkeys(last * eighths // 8 for eighths in (0, 1, 2, 4, 8)):
+        result = as_trained(replay.at(place).outcome)
+        assert result
+        loss = "diverged" if result.loss is None else show(result.loss, 6)
+        rows.append([f"{result.epoch:,}", accuracy(result.tally), loss])
+    return Table(["epoch", "accuracy", "loss"], rows)
 
 
 def _spread(result: Trained) -> tuple[str, str, str]:
