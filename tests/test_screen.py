@@ -196,6 +196,7 @@ async def test_the_bench_opens_a_file_trains_pauses_and_rewinds(monkeypatch):
         assert student.lab.now.experiment.network == start
         await student.press("escape")
         await student.set("Train from", "random")
+        await student.set("Epochs", "500")
         await student.press("ctrl+t", "escape")
         await student.run()
         assert (student.lab.shown.outcome.tally.correct, student.lab.shown.outcome.epoch) == (10, 500)

@@ -12,6 +12,8 @@ from textual.app import App
 from textual.events import Callback
 from textual.message_pump import MessagePump
 
+FRAME_FIRST_SECONDS = 0.003
+
 
 class Gate:
     def __init__(self, app: App[Any]) -> None:
@@ -41,7 +43,13 @@ class Gate:
             if self._holds:
                 await self._settled()
             await turn()
+            await self._let_it_be_drawn()
             await self._settled()
+
+    async def _let_it_be_drawn(self) -> None:
+        """Waiting on each queue takes time too, so unless a key is in line, the frame goes first."""
+        if self._turns.empty():
+            await asyncio.sleep(FRAME_FIRST_SECONDS)
 
     async def _settled(self) -> None:
         app, rounds = self._app, 2  # a key bubbles up to its binding, whose action may post messages again

@@ -28,6 +28,7 @@ class Knobs(Panel, Lines, can_focus=True):
     topic = caption = "Settings"
     keys = (("↑↓", "choose"), ("←→", "or type: change"))
     row = 0
+    _made_for: object = None
     _typed: str | None = None
 
     def __init__(self, controller: Controller) -> None:
@@ -128,6 +129,9 @@ class Knobs(Panel, Lines, can_focus=True):
         now = self.controller.lab.now
         width, controls = self.scrollable_content_region.width, now.controls
         current = self._control if self.screen.focused is self else None
+        if (made_for := (now, width, current, self._typed, self.controller.look)) == self._made_for:
+            return
+        self._made_for = made_for
         lengths = [min(LONGEST_LABEL, width_of(control.knob.label)) for control in controls]
         usual = max(lengths[:-1], default=0)  # the last is the baseline, whose label may stick out
         lines = [self._line(each, max(usual, own), each is current) for each, own in zip(controls, lengths)]
@@ -140,6 +144,7 @@ class Knobs(Panel, Lines, can_focus=True):
             self.scroll_to_region(Region(0, self.row, 1, 1), animate=False, immediate=True)
 
     def on_resize(self) -> None:
+        self._made_for = None
         self.follow()
 
 

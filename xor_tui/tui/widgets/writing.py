@@ -4,6 +4,7 @@ import re
 import unicodedata
 from typing import ClassVar
 
+from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
@@ -39,7 +40,16 @@ class Writing(Panel, TextArea):
         super().__init__(id=id, classes=classes, highlight_cursor_line=False, max_checkpoints=1)
         self.controller, self.key = controller, key
         self.cursor_blink = self.match_cursor_bracket = False
+        self._component_looks: dict[tuple[str, ...], Style] = {}
         self._seen = ""  # the draft's text, which may break its lines in other ways than the widget
+
+    def get_component_rich_style(
+        self, *names: str, partial: bool = False, default: Style | None = None
+    ) -> Style:
+        """TextArea asks for six of these at every letter, and ours never change."""
+        if names not in self._component_looks:
+            self._component_looks[names] = super().get_component_rich_style(*names, default=default)
+        return self._component_looks[names]
 
     def on_mount(self) -> None:
         self.follow()
