@@ -1,54 +1,78 @@
-"""Training beside JAX and scikit-learn, on the same network, data and epochs. Needs the `peers` extra."""
+"""Training beside JAX, PyTorch and scikit-learn, on the same network, data and epochs. Needs `peers`."""
 
 import subprocess
 import sys
-import warnings
 from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 from timeit import repeat
+from typing import NamedTuple
+
+import numpy as np
 
 from benchmarks.figures import XOR_TUI, Row, timed
 from xor_tui.data.loading import load
-from xor_tui.data.source import Cloud
+from xor_tui.data.source import built_in
+from xor_tui.experiments.train import Train
 from xor_tui.model.dataset import Dataset
-from xor_tui.model.recipe import Recipe
 from xor_tui.model.training import Trainer
 
-JAX = [sys.executable, str(Path(__file__).with_name("jax_peer.py"))]
+PEERS = [sys.executable, str(Path(__file__).with_name("peers.py"))]
 
 
-def _ours(recipe: Recipe, data: Dataset) -> float:
-    return min(repeat(lambda: Trainer(recipe, data).advance(recipe.epochs), number=1, repeat=5))
+class Job(NamedTuple):
+    title: str
+    data: str  # nothing for the table
+    most_loop: float  # times JAX's
+    hidden: str
+    seeds: str
+    epochs: str
+    rate: str
+    momentum: str
+
+
+JOBS = [
+    Job("1,000 starts of 2-2-1", "corners", 1, "2", "1000", "2000", "0.5", "0"),
+    Job("2-16-16-1 on `spiral`", "spiral", 1.5, "16,16", "1", "5000", "0.1", "0.9"),
+    Job("100 starts of it, 1,000 epochs", "spiral", 1.5, "16,16", "100", "1000", "0.1", "0.9"),
+    Job("30-16-1 on 2,000 rows of CSV", "", 1.5, "16", "1", "1000", "0.5", "0"),
+]
+
+
+def _table() -> Dataset:
+    points = np.random.default_rng(0).normal(size=(2000, 30)).round(4)
+    return Dataset(points, points[:, 0] * points[:, 1] + points[:, 2] > 0, tuple(f"c{n}" for n in range(30)))
+
+
+def _job_rows(job: Job, file: Path) -> Iterator[Row]:
+    data = load(built_in(job.data)) if job.data else _table()
+    header = ",".join([*data.columns, "y"])
+    np.savetxt(file, np.column_stack([data.points, data.labels]), "%g", ",", header=header, comments="")
+    options = dict(list(job._asdict().items())[3:])
+    command = [*XOR_TUI, "train", "--data", job.data or file, *(f"--{k}={v}" for k, v in options.items())]
+    # scikit-learn trains one start at a time, so it is never the fastest at many.
+    names = ["JAX", "PyTorch", *(["scikit-learn"] if job.seeds == "1" else [])]
+    scripts = [[*PEERS, name, str(file), *options.values()] for name in names]
+    ours, *theirs = timed([command, *scripts], 3)
+    fastest, name = min(zip(theirs, names))
+    others = ", ".join(f"{each} {time:,.0f}" for each, time in zip(names, theirs))
+    yield Row(
+        f"`train`, {job.title}", f"{ours:,.0f} ms ({others})", ours / fastest, f"{name}'s script", 1 / 3
+    )
+
+    recipe = Train(**options | {"hidden": tuple(job.hidden.split(","))}).recipe
+    loop = min(repeat(lambda: Trainer(recipe, data).advance(recipe.epochs), number=1, repeat=3))
+    compiled = float(
+        subprocess.run([*scripts[0], "--loop"], capture_output=True, check=True).stdout.split()[0]
+    )
+    yield Row(
+        "its loop alone", f"{loop * 1e3:,.0f} ms", loop / compiled, "compiled JAX, 32-bit", job.most_loop
+    )
 
 
 def rows(folder: Path) -> Iterator[Row]:
-    if not (find_spec("jax") and find_spec("sklearn")):
-        yield Row("training", "skipped: JAX and scikit-learn are not installed")
+    if not all(map(find_spec, ("jax", "torch", "sklearn"))):
+        yield Row("training", "skipped: JAX, PyTorch and scikit-learn are not all installed")
         return
-    from sklearn.neural_network import MLPClassifier
-
-    ours, theirs = timed([[*XOR_TUI, "train", "--seeds", 1000], JAX], 3)
-    yield Row("`train --seeds 1000`", f"{ours:.0f} ms", ours / theirs, "a JAX script", 1 / 3)
-    loop = _ours(Recipe(seeds=1000), load("corners"))
-    for peer, flags, most in (
-        ("compiled JAX, 64-bit like ours", [], 1),
-        ("compiled JAX, 32-bit", ["--single"], 1),
-    ):
-        theirs = float(subprocess.run([*JAX, "--loop", *flags], capture_output=True, check=True).stdout)
-        yield Row("its loop alone", f"{loop * 1e3:.0f} ms", loop / theirs, peer, most)
-    warnings.simplefilter("ignore")
-    for name, data, batch, epochs in (
-        ("corners", load("corners"), 4, 2000),
-        ("500 points, batches of 10", load(Cloud("moons", 500)), 10, 100),
-    ):
-        options = {
-            "batch_size": batch,
-            "max_iter": epochs,
-            "n_iter_no_change": epochs,
-            "learning_rate_init": 0.5,
-        }
-        peer = MLPClassifier((2,), "tanh", solver="sgd", alpha=0, momentum=0, shuffle=False, **options)
-        theirs = min(repeat(lambda: peer.fit(data.points, data.labels), number=1, repeat=3))  # noqa: B023
-        ours = _ours(Recipe(batch=batch, epochs=epochs), data)
-        yield Row(f"one seed, {name}", f"{ours * 1e3:.0f} ms", ours / theirs, "scikit-learn", 0.2)
+    for job in JOBS:
+        yield from _job_rows(job, folder / "training.csv")

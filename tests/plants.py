@@ -6,7 +6,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from xor_tui.data.source import Cloud
+from xor_tui.data.source import Cloud, input_names
 from xor_tui.experiments.defaults import usual_training
 from xor_tui.experiments.train import Train
 from xor_tui.model.network import Layer, Network
@@ -100,6 +100,114 @@ TUNING = [
 ]
 
 
+# Written after the rules were: other data, depths, losses and optimizers.
+
+
+def other_data(dice):
+    cloud = Cloud(
+        dice.choice(["moons", "spiral", "circle"]), dice.choice([60, 150]), 0.03, dice.randrange(99)
+    )
+    return dice.choice(["parity-3", "parity-4", "01101000", cloud, cloud])
+
+
+def varied(dice, **changes):
+    options = dice.choice(
+        [{}, {"optimizer": "adam", "rate": "0.03"}, {"momentum": "0.8", "rate": "0.1"}, {"loss": "squared"}]
+    )
+    shape = {"hidden": dice.choice([("6",), ("8", "4")]), "seed": str(dice.randrange(9999)), "epochs": "1000"}
+    return Train(other_data(dice), **(shape | options | changes))
+
+
+def deep_but_straight(dice):
+    shapes = [
+        (("5", "3"), ("identity",)),
+        (("4", "1"), ("identity", "sigmoid")),
+        (("1", "1"), ("leaky-relu",)),
+    ]
+    hidden, activations = dice.choice(shapes)
+    return varied(dice, hidden=hidden, activations=activations)
+
+
+def flipped_output(dice):
+    while not (result := (good := varied(dice)).perform()).tally.is_perfect:
+        pass
+    *hidden, last = result.network.layers
+    flipped = replace(last, weights=(tuple(f"{-float(weight):.3f}" for weight in last.weights[0]),))
+    return Train(good.data, Network((*hidden, flipped)), rate="0.001", epochs="200")
+
+
+def with_bad_layer(dice, layer):
+    experiment = varied(dice)
+    first = drawn(dice, 5, len(input_names(experiment.data)), 1, "tanh")
+    return replace(
+        experiment, network=Network((first, layer, drawn(dice, 1, len(layer.weights), 0.5, "sigmoid")))
+    )
+
+
+def dead_second_layer(dice):
+    return with_bad_layer(dice, drawn(dice, 4, 5, 0.5, "relu", -4))
+
+
+def zeros(dice):
+    experiment, value = varied(dice), dice.choice(["0", "0.5", "0.1"])
+    row, activation = (value,) * len(input_names(experiment.data)), dice.choice(["tanh", "sigmoid", "relu"])
+    layers = Layer((row,) * 3, (), activation), Layer(((value,) * 3,), (), "sigmoid")
+    return replace(experiment, network=Network(layers))
+
+
+def huge_weights(dice):
+    return with_bad_layer(dice, drawn(dice, 3, 5, 200, dice.choice(["tanh", "sigmoid"])))
+
+
+def step_on_top(dice):
+    return varied(dice, hidden=("6", "4"), activations=("tanh", "step"))
+
+
+def hasty(dice):
+    options = dice.choice(
+        [{"optimizer": "adam", "rate": "5"}, {"rate": "20", "momentum": "0.9"}, {"rate": "30", "batch": "4"}]
+    )
+    activation = dice.choice(["tanh", "leaky-relu", "sigmoid"])
+    return varied(dice, activations=(activation,), **({"optimizer": "gd", "momentum": "0"} | options))
+
+
+def timid(dice):
+    return varied(dice, **dice.choice([{"rate": "0.00002"}, {"rate": "0.0002"}, {"epochs": "25"}]))
+
+
+def narrow_parity(dice):
+    return Train(
+        "parity-3", hidden=("3",), seed=str(dice.randrange(9999)), momentum=dice.choice(["0", "0.9"])
+    )
+
+
+def blurred(dice):
+    data = Cloud(
+        dice.choice(["moons", "xor-cloud", "circle"]), 400, dice.uniform(0.25, 0.5), dice.randrange(99)
+    )
+    return replace(varied(dice), data=data)
+
+
+def few_rows(dice):
+    data = Cloud(dice.choice(["xor-cloud", "spiral", "moons"]), 200, 0.35, dice.randrange(99), 0.85)
+    return Train(data, hidden=("24", "12"), activations=("relu",), rate="0.1", momentum="0.9")
+
+
+LATER = [
+    ("cannot-represent", deep_but_straight),
+    ("output-only", flipped_output),
+    ("dead-units", dead_second_layer),
+    ("identical-units", zeros),
+    ("saturated", huge_weights),
+    ("no-gradient", step_on_top),
+    ("rate-too-high", hasty),
+    ("too-slow", timid),
+    ("stuck", narrow_parity),
+    ("overlap", blurred),
+    ("overfit", few_rows),
+]
+
+
 def failures(plant, count):
     """A plant that trains well despite its fault is no failure, and is drawn again."""
     dice = random.Random(plant.__name__)
@@ -130,7 +238,7 @@ def score(plants, count):
 
 
 if __name__ == "__main__":
-    for title, plants in (("tuning", TUNING),):
+    for title, plants in (("tuning", TUNING), ("later", LATER)):
         total = Counter()
         for cause, name, named, tries in score(plants, int(sys.argv[1])):
             print(f"{name:16}{cause:18}{dict(named)} {dict(tries)}")

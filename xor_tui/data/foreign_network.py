@@ -129,7 +129,8 @@ def _oriented(layers: list[Stored], inputs: int, orientation: str) -> list[Store
     if fitting:
         way = named[0] if len(fitting) == 2 else fitting[0]
         return [layer.facing(way) for layer in layers]
-    if named and len(layers) <= MOST_REORDERED:  # a module may define its layers in any order
+    is_numbered = all(re.search(r"\d", layer.name) for layer in layers)
+    if named and not is_numbered and len(layers) <= MOST_REORDERED:  # they may be defined in any order
         orders = [order for order in permutations(layers) if not _misfit(order, inputs, named[0])]
         if len(orders) == 1:
             return [layer.facing(named[0]) for layer in orders[0]]

@@ -8,7 +8,7 @@ from xor_tui.model.dataset import Dataset
 from xor_tui.model.network import MOST_UNITS
 from xor_tui.model.recipe import MOST_EPOCHS, Recipe
 
-USUAL_PENALTY = 0.003
+FIRM_PENALTY, LIGHT_PENALTY = 0.01, 0.001
 
 
 def _short(value: float) -> str:
@@ -55,12 +55,12 @@ class Remedies:
         return Remedy("output", ",".join(f"{value:.6g}" for value in line))
 
     def more_penalty(self) -> Remedy:
-        return Remedy("l2", _short(max(3 * self.recipe.l2, USUAL_PENALTY)))
+        return Remedy("l2", _short(max(3 * self.recipe.l2, FIRM_PENALTY)))
 
     def less_penalty(self) -> Remedy:
         if self.recipe.l1 > self.recipe.l2:
-            return Remedy("l1", _short(min(self.recipe.l1 / 10, USUAL_PENALTY)))
-        return Remedy("l2", _short(min(self.recipe.l2 / 10, USUAL_PENALTY)))
+            return Remedy("l1", _short(min(self.recipe.l1 / 10, LIGHT_PENALTY)))
+        return Remedy("l2", _short(min(self.recipe.l2 / 10, LIGHT_PENALTY)))
 
     def less_noise(self) -> Remedy | None:
         """Nothing in the training mends a file's overlap."""

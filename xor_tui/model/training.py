@@ -16,7 +16,7 @@ CLEAR_MARGIN = 1e-9  # a score nearer to 0 than this may be rounding alone
 CURVE_POINTS = 64
 WATCHED = 8  # the first and last epochs are all noted, since even steps can miss a swing
 STACKED_PRODUCTS = 1000  # from this many in a layer, a matrix product per seed is the quicker way
-GROUP_VALUES = 50_000  # the units' values of a stacked group stay in the processor's cache
+GROUP_VALUES = 30_000  # the units' values of a stacked group stay in the processor's cache
 MOST_FILMED = 3_000_000  # weights kept for replays
 
 Curve = list[tuple[int, float]]
