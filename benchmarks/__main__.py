@@ -1,4 +1,4 @@
-"""Time everything, and print one Markdown table: python -m benchmarks [screen commands training load]"""
+"""Time everything, and print one Markdown table: python -m benchmarks [SECTION...]"""
 
 import compileall
 import os
@@ -9,7 +9,7 @@ from pathlib import Path
 
 import xor_tui
 
-SECTIONS = ("screen", "commands", "training", "load")
+SECTIONS = ("screen", "pictures", "commands", "training", "load")
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the product sets it, for every program timed
 compileall.compile_dir(Path(xor_tui.__file__).parent, quiet=1)

@@ -12,6 +12,7 @@ from xor_tui.model.activations import Array
 from xor_tui.plots.scene import Bounds, Limits
 
 CELL_HEIGHT = 2  # in cell widths
+THIRD_TICK_WORTH = 1.12
 _WIDEST = 2.4  # a plane is at most this much wider than high, unless what it shows is
 
 
@@ -115,22 +116,26 @@ def free_axis(limits: Limits, cells: int, is_across: bool) -> Axis:
 
 def _merit(axis: Axis) -> float:
     """A third tick is worth a little room."""
-    return axis.scale * (1.12 if len(axis.ticks) > 2 else 1)
+    return axis.scale * (THIRD_TICK_WORTH if len(axis.ticks) > 2 else 1)
 
 
 def _to_scale(bounds: Bounds, columns: int, rows: int) -> Frame:
     wide, high = (top - bottom for bottom, top in bounds)
-    options = []
+    options: list[Frame] = []
     for scale in _scales(min(columns / CELL_HEIGHT / wide, rows / high)):
+        if any(_rank(each) >= (2, scale * THIRD_TICK_WORTH) for each in options):
+            break  # no smaller scale can do better
         used_rows = min(rows, math.ceil(max(high * scale + 1, 1.5 * columns / CELL_HEIGHT)))
         used_columns = min(columns, math.ceil(CELL_HEIGHT * max(wide * scale + 4, _WIDEST * rows)))
         across = _axis(bounds[0], used_columns, scale * CELL_HEIGHT, True)
         up = _axis(bounds[1], used_rows, scale, False)
         if across.holds(bounds[0]) and up.holds(bounds[1]):
             options.append(Frame(across, up))
-    return max(
-        options, key=lambda each: (min(len(each.across.ticks), len(each.up.ticks), 2), _merit(each.up))
-    )
+    return max(options, key=_rank)
+
+
+def _rank(frame: Frame) -> tuple[int, float]:
+    return min(len(frame.across.ticks), len(frame.up.ticks), 2), _merit(frame.up)
 
 
 @lru_cache(maxsize=64)

@@ -4,6 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from xor_tui.experiments import numeric
+from xor_tui.model.network import Layer, Network, checked
+from xor_tui.model.view import View
+from xor_tui.plots.look import Look
 
 MODULES = {
     name: f"xor_tui.views.{name}"
@@ -12,9 +15,9 @@ MODULES = {
 
 
 def preload() -> None:
-    """Import now what the first run needs, so that it need not wait."""
-    for module in (numeric.MODULES["loading"], numeric.MODULES["evaluate"], MODULES["planes"]):
-        import_module(module)
+    """Import what the first run needs, and draw once unseen: plotext and numpy are slow at first use."""
+    network = checked(Network((Layer((("1", "2"), ("3", "4")), (), "relu"), Layer((("1", "-1"),)))))
+    import_module(MODULES["planes"]).plane(network, "xor", View()).draw(30, 10, Look("braille", 256))
 
 
 if TYPE_CHECKING:
