@@ -241,6 +241,6 @@ if __name__ == "__main__":
     for title, plants in (("tuning", TUNING), ("later", LATER)):
         total = Counter()
         for cause, name, named, tries in score(plants, int(sys.argv[1])):
-            print(f"{name:16}{cause:18}{dict(named)} {dict(tries)}")
+            print(f"{name:19}{cause:18}{dict(named)} {dict(tries)}")
             total.update(tries, plants=named.total(), named=named[cause])
         print(title, dict(total))

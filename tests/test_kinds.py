@@ -81,6 +81,7 @@ def test_what_was_trained_on_comes_back_with_a_run_and_goes_with_fresh_weights()
 def test_the_bench_and_the_command_train_alike():
     outcome = trained_bench(start="random", batch="10", shuffle="yes").live.outcome
     flags = ["--data", "moons", "--points", 100, "--epochs", 5, "--activation", "relu", "--batch", 10]
+    flags += ["--hidden", 2]
     shuffled, in_order = (cli_json("train", *flags, *more)["runs"][0]["loss"] for more in (["--shuffle"], []))
     assert outcome.loss == shuffled != in_order
 

@@ -59,7 +59,7 @@ def test_saturated_units_that_round_to_one_float_are_still_apart():
     # tanh 30 and tanh 31 are both 1.0 as floats, but tanh rises, so a threshold parts OR's rows.
     verdict = of_hidden("or", network_of(([[1, 1]], [30], "tanh")))
     assert isinstance(verdict.proof, Line)
-    assert "(1" not in words(verdict) and "real hidden values" in words(verdict)
+    assert "(1" not in words(verdict) and "real values" in words(verdict)
     assert isinstance(of_hidden("xor", network_of(([[1, 1]], [30], "tanh"))).proof, Witness)
 
 

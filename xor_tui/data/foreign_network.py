@@ -65,7 +65,10 @@ def _arrays(value: Any, name: str) -> Iterator[tuple[str, Row | Matrix]]:
     elif _is_row(value):
         yield name, tuple(value)
     elif not (isinstance(value, list) and value):
-        raise Refusal(f"{quoted(name or 'Its content')} is not an array of weights.")
+        raise Refusal(
+            f"{quoted(name) if name else 'Its content'} is not an array of a dense layer. A file holds "
+            '"layers", or for each layer a matrix such as [[1, -2]] and a bias such as [0].'
+        )
     elif not all(map(_is_row, value)):
         yield from _arrays(dict(enumerate(value)), name)
     elif _BIAS.search(name):

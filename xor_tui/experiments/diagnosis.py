@@ -260,9 +260,12 @@ class Examination:
             self.remedies.slower(),
         )
 
+    @property
+    def _is_short(self) -> bool:
+        return self.recipe.pace * self.trainer.epoch < SHORT_WAY
+
     def _is_falling(self) -> Array:
-        is_short = self.recipe.pace * self.trainer.epoch < SHORT_WAY
-        return np.asarray(self.signs.fall > (1e-9 if is_short else 0.03))
+        return np.asarray(self.signs.fall > (1e-9 if self._is_short else 0.03))
 
     def _too_slow(self, start: int) -> Account:
         signs = self.signs
@@ -325,5 +328,5 @@ class Examination:
         return (
             f"The loss is {self._loss(-1, start)}, with {counted(int(self.wrong[start]), 'row')} wrong, "
             "and no start is known to succeed with this shape.",
-            self.remedies.wider(),
+            self.remedies.further(self.trainer.epoch) if self._is_short else self.remedies.wider(),
         )

@@ -40,6 +40,7 @@ class GradientStep:
     new_loss: Number
 
 
+@np.errstate(all="ignore")
 def gradient_step(network: Network, data: Dataset, rate: Fraction) -> GradientStep:
     layers = [layer._replace(weights=_as_reals(layer.weights)) for layer in precise_layers(network)]
     inputs = with_features(network.features, data.exact())

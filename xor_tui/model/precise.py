@@ -1,6 +1,5 @@
 """A network without rounding: on single rows, or on a whole group of rows at once."""
 
-from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -15,7 +14,11 @@ from xor_tui.model.reals import Exact, Real, atom, real, shortened
 
 ZERO, HALF, ONE = Fraction(0), Fraction(1, 2), Fraction(1)
 
-as_numbers: Callable[[Array], Array] = np.frompyfunc(number, 1, 1)
+
+# Floats that fail on the way only mean that a sign needs intervals, so numpy must not warn of them.
+@np.errstate(all="ignore")
+def as_numbers(values: Array) -> Array:
+    return np.asarray(np.frompyfunc(number, 1, 1)(values))
 
 
 class _Exactly(NamedTuple):
@@ -56,11 +59,13 @@ def precise_layers(network: Network) -> list[Dense]:
     ]
 
 
+@np.errstate(all="ignore")
 def precise_pass(network: Network, points: Array) -> Passes:
     """Points given as fractions, a row each. `as_numbers` makes the results fit to show."""
     return forward(precise_layers(network), with_features(network.features, points))
 
 
+@np.errstate(all="ignore")
 def precise_scores(network: Network, points: Array) -> list[Exact]:
     *hidden, last = precise_layers(network)
     values = with_features(network.features, points)
@@ -68,6 +73,7 @@ def precise_scores(network: Network, points: Array) -> list[Exact]:
     return list((last.weights.dot(values) + last.bias)[0])
 
 
+@np.errstate(all="ignore")
 def group_classes(network: Network, points: Array, sides: list[int]) -> tuple[Array, Array]:
     """The classes of rows whose hidden units share these signs (0 for any), and which of them are certain.
 

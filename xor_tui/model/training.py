@@ -17,6 +17,7 @@ CURVE_POINTS = 64
 WATCHED = 8  # the first and last epochs are all noted, since even steps can miss a swing
 STACKED_PRODUCTS = 1000  # from this many in a layer, a matrix product per seed is the quicker way
 GROUP_VALUES = 30_000  # the units' values of a stacked group stay in the processor's cache
+GROUP_SEEDS = 2000  # and those of narrow networks
 MOST_FILMED = 3_000_000  # weights kept for replays
 
 Curve = list[tuple[int, float]]
@@ -27,7 +28,10 @@ class Trainer:
     def __init__(
         self, recipe: Recipe, data: Dataset, *, may_stack: bool = True, only: int | None = None
     ) -> None:
-        """Stacking changes the order of sums, and so their rounding. `only` is one start to film."""
+        """Stacking and grouping change the order of sums, and so their rounding.
+
+        `only` is one start to film.
+        """
         self.recipe, self.data, self.task = recipe, data, Task(recipe, data)
         self.epoch = 0
         self.solved_at = np.full(recipe.seeds, -1)
@@ -35,12 +39,13 @@ class Trainer:
         self._held_out: Curve = []
         self._stride = recipe.epochs // CURVE_POINTS + 1  # so memory does not grow with epochs
 
-        task, size = self.task, recipe.seeds
+        task, self._may_stack = self.task, may_stack
+        size = GROUP_SEEDS if may_stack else recipe.seeds
         products = (recipe.batch or data.used) * task.size / (len(task.widths) - 1)
-        self._is_stacked = may_stack and data.used > 16 and products >= STACKED_PRODUCTS
-        if self._is_stacked:
+        is_stacked = may_stack and data.used > 16 and products >= STACKED_PRODUCTS
+        if is_stacked:
             size = max(1, GROUP_VALUES // (data.used * sum(task.widths[1:])))
-        self.values = np.zeros((task.size, recipe.seeds), order="F" if self._is_stacked else "C")
+        self.values = np.zeros((task.size, recipe.seeds), order="F" if is_stacked else "C")
         task.draw_starts(self.values)
         self.first_values = self.values.copy()
         firsts = range(0, recipe.seeds, size) if only is None else [only - only % size]
@@ -155,7 +160,7 @@ class Trainer:
     def film(self, index: int) -> Film:
         """One start's weights at each epoch of the curve so far, and now."""
         if index not in self._filmed:  # there were too many to keep, so its group trains again
-            again = Trainer(self.recipe, self.data, may_stack=self._is_stacked, only=index)
+            again = Trainer(self.recipe, self.data, may_stack=self._may_stack, only=index)
             again.advance(self.epoch)
             return again.film(index)
         column = self._filmed.index(index)
