@@ -7,8 +7,12 @@ from pathlib import Path
 
 import pytest
 
+from tests.classes import rows
 from tests.drive import cli, cli_json, new_lab, record
+from xor_tui.classroom.folder import ClassFolder
+from xor_tui.classroom.grades import read_class
 from xor_tui.classroom.hand_in import hand_in
+from xor_tui.classroom.returning import give_back, returned_for
 from xor_tui.errors import Refusal
 
 
@@ -36,7 +40,7 @@ def test_the_overview_and_the_gradebook():
     ]
     overview = " ".join(cli("collect", "class", "--csv", "grades.csv").stdout.split())
     assert "| h C | 2 of 3 | (0, 2) | (-2, 2), by 2 | activation |" in overview
-    assert "| Zoë | ablation | 1 | 1 of 6 | 1 |" in overview
+    assert "| Zoë | ablation | 1 |" in overview
     assert Path("grades.csv").read_bytes().startswith(b"\xef\xbb\xbf")
     with Path("grades.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = {row["name"]: row["ablation: explanation/observations"] for row in csv.DictReader(file)}
@@ -91,11 +95,28 @@ def test_what_is_handed_in_is_read_by_the_instructor_and_by_no_classmate():
             hand_in(log, folder)
         folder.chmod(0o3733)
         assert as_user(author, lambda: [hand_in(log, folder) for _ in range(2)])
-        handed = next(folder.iterdir())
+        handed = next(folder.glob("*.json"))
         assert as_user(instructor, handed.read_text)
         for attempt in (handed.read_text, handed.unlink, lambda: list(folder.iterdir())):
             assert not as_user(classmate, attempt)
-        assert [each["name"] for each in cli_json("collect", folder)["students"]] == ["Author"]
+        [row] = cli_json("collect", folder)["students"]
+        assert (row["name"], row["typed_name"], row["problems"]) == ("user61002", "Author", [])
+
+        def forge():
+            handed.rename(folder / "user61003-0123456789abcdef.json")
+            (folder / "link.json").symlink_to("/etc/hostname")
+
+        assert as_user(author, forge)
+        assert list(rows(folder)) == ["user61002"]
+        assert as_user(author, lambda: hand_in(log, folder))
+        grades = read_class([folder], None)  # another user may not be able to import what this needs
+        returned_for(grades, grades.students[0])
+        assert as_user(instructor, lambda: give_back(read_class([folder], None), ClassFolder(folder)))
+        [reply] = [each for each in folder.glob("*.md") if "points" in each.read_text()]
+        assert as_user(author, reply.read_text)
+        assert not as_user(classmate, reply.read_text)
+        assert as_user(classmate, (folder / "instructor").mkdir)
+        assert "not made by the owner" in cli("collect", folder, status=2).stderr
 
 
 def test_the_latest_copy_wins_whatever_its_date_and_nobody_is_dropped():

@@ -13,10 +13,12 @@ from xor_tui.errors import Refusal
 from xor_tui.files import free_name, user_path, write_new
 from xor_tui.lab.bench import Bench
 from xor_tui.lab.progress import NAME, courses
+from xor_tui.lab.returned import returned_to
 from xor_tui.model.network import ACTIVATIONS
 from xor_tui.views.blocks import Block, Para, Pre
 from xor_tui.views.markdown import to_markdown
 from xor_tui.views.report import report
+from xor_tui.views.returned import with_returned
 
 FETCH = "To take your report home, run this on your own computer, with the address that you connect to:"
 
@@ -45,7 +47,7 @@ def _save_as(ui: Ui, what: str, name: str, text: Callable[[], str]) -> None:
 
 def _report(ui: Ui, only: str = "") -> list[Block]:
     ui.lab.journal.save()  # takes in what another process wrote; if it fails, memory still has everything
-    return report(ui.lab.journal.log.copy(), only)
+    return with_returned(report(ui.lab.journal.log.copy(), only), returned_to(ui.lab.journal))
 
 
 def read_report(ui: Ui) -> None:

@@ -3,8 +3,8 @@
 import csv
 import io
 
+from xor_tui.classroom.grades import Grades
 from xor_tui.classroom.overview import reached
-from xor_tui.classroom.students import Student
 from xor_tui.text import visible
 
 EXCEL_CELL = 32_000
@@ -17,14 +17,28 @@ def _as_text(cell: str) -> str:
     return f"'{text}" if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text
 
 
-def gradebook(students: list[Student]) -> str:
+def to_csv(rows: list[list[str]]) -> str:
+    text = io.StringIO()
+    # Every cell is quoted, so that a semicolon cannot start a new one where that is the separator.
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows([map(_as_text, row) for row in rows])
+    return text.getvalue()
+
+
+def gradebook(grades: Grades) -> str:
     rows = []
-    for student in students:
+    for student in grades.students:
+        points = grades.points(student)
         row = {
             "name": student.name,
-            "file": str(student.path),
+            "file": student.file,
             "runs": str(student.runs),
             "problems": " ".join(student.problems),
+            "points": str(points.total),
+            "points possible": str(grades.possible.total),
+            "points: steps": str(points.steps),
+            "points: check-outs": str(points.check_outs),
+            "points: writing": str(points.writing),
+            "typed name": student.typed_name,
         }
         for course in student.courses:
             lesson = course.lesson
@@ -32,22 +46,13 @@ def gradebook(students: list[Student]) -> str:
                 f"{lesson.id}: step reached": str(reached(course)),
                 f"{lesson.id}: steps met": str(course.steps_met),
             }
-            fields = [
-                *(field for step in lesson.steps for field in course.questions(step)),
+            for field in [
+                *(each for step in lesson.steps for each in course.questions(step)),
                 *course.explanation,
-            ]
-            row |= {
-                f"{lesson.id}: {field.key.removeprefix(course.key('')).removeprefix('steps/')}": course.text(
-                    field.key
-                )
-                for field in fields
-            }
-        rows.append({name: _as_text(cell) for name, cell in row.items()})
-    text = io.StringIO()
-    # Every cell is quoted, so that a semicolon cannot start a new one where that is the separator.
-    writer = csv.DictWriter(
-        text, list(dict.fromkeys(name for row in rows for name in row)), quoting=csv.QUOTE_ALL
-    )
-    writer.writeheader()
-    writer.writerows(rows)
-    return "\ufeff" + text.getvalue()  # Excel reads UTF-8 only after a BOM
+            ]:
+                name = field.key.removeprefix(course.key("")).removeprefix("steps/")
+                row[f"{lesson.id}: {name}"] = course.text(field.key)
+        rows.append(row)
+    header = list(dict.fromkeys(name for row in rows for name in row))
+    # Excel reads UTF-8 only after a BOM.
+    return "\ufeff" + to_csv([header, *([row.get(name, "") for name in header] for row in rows)])

@@ -1,15 +1,14 @@
 """From a folder of students' public keys to authorized_keys lines."""
 
 import base64
-import hashlib
 import re
 import shlex
 import shutil
 import subprocess
 import sys
-import unicodedata
 from pathlib import Path
 
+from xor_tui.classroom.roster import seat_id
 from xor_tui.errors import Refusal
 from xor_tui.files import decode, read_bytes
 
@@ -17,13 +16,6 @@ KEY_TYPE = (
     r"ssh-ed25519|ssh-rsa|ecdsa-sha2-nistp(?:256|384|521)|sk-(?:ssh-ed25519|ecdsa-sha2-nistp256)@openssh\.com"
 )
 PUTTY_KEY = re.compile(r"-+ BEGIN SSH2 PUBLIC KEY -+\s(.*?)-+ END SSH2 PUBLIC KEY -+", re.DOTALL)
-
-
-def seat_id(path: Path) -> str:
-    """From the file's name alone, so that a student with a new key keeps their seat."""
-    name = unicodedata.normalize("NFKD", re.sub(r"(\.pub|\.txt)+$", "", path.name.casefold()))
-    slug = "-".join(re.findall(r"[a-z0-9]+", name.encode("ascii", "ignore").decode()))[:30] or "seat"
-    return f"{slug}-{hashlib.sha256(name.encode('utf-8', 'replace')).hexdigest()[:8]}"
 
 
 def _key(encoded: str, kind: str = "") -> str:
@@ -66,7 +58,7 @@ def _home_flag(home: Path | None) -> str:
         return ""
     # Within single quotes, these are what sshd or one login shell or another would still act on.
     if not str(home).isprintable() or re.search(r"""["'\\!]""", str(home)):
-        raise Refusal(f"The login shell would misread the path {home}. Set XOR_TUI_HOME to a plainer one.")
+        raise Refusal(f"The login shell would misread the path {home}. Choose a plainer one.")
     return f" --home {shlex.quote(str(home))}"
 
 
@@ -90,7 +82,7 @@ def authorized_keys(folder: Path, home: Path | None) -> list[str]:
     for path in sorted(each for each in folder.iterdir() if each.is_file() and not each.name.startswith(".")):
         try:
             for key in _keys_in(decode(read_bytes(path, 1), path)):
-                if seat_id(owners.setdefault(key, path)) != seat_id(path):
+                if seat_id(owners.setdefault(key, path).name) != seat_id(path.name):
                     raise Refusal(
                         f"it holds the same key as {owners[key].name}. Each student needs their own."
                     )
@@ -101,6 +93,6 @@ def authorized_keys(folder: Path, home: Path | None) -> list[str]:
     # -I: neither the environment nor the working folder can change what Python imports.
     command = f"{sys.executable} -I -m xor_tui seat"
     return [
-        f'restrict,pty,command="{command} {seat_id(path)}{flag}" {key} {seat_id(path)}'
+        f'restrict,pty,command="{command} {seat_id(path.name)}{flag}" {key} {seat_id(path.name)}'
         for key, path in owners.items()
     ]

@@ -6,16 +6,17 @@ import re
 import resource
 import signal
 import time
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from xor_tui.classroom.sessions import SESSIONS, slot_names
 from xor_tui.errors import LabError, Refusal
 from xor_tui.files import MEGABYTE
 from xor_tui.lessons.loader import BUILT_IN
 from xor_tui.log.store import NO_LOCKS
 
-SESSIONS = 3
 NICENESS = 5
 LIMITS = {"RLIMIT_CPU": 1800, "RLIMIT_DATA": 1000 * MEGABYTE, "RLIMIT_FSIZE": 20 * MEGABYTE, "RLIMIT_CORE": 0}
 GRACE_SECONDS = 10  # between the signal that saves and the one that kills
@@ -30,16 +31,17 @@ class Request:
     is_html: bool
 
 
-def request(command: str) -> Request:
+def request(command: str, own_lessons: Collection[str] = ()) -> Request:
     """The student's command is matched against fixed words. It is never run, and never used as a path."""
     fillers = ("xor-tui", "--lesson", "--format")
     words = [word.removeprefix("--") for word in command.split() if word not in fillers]
     formats = ("html", "markdown") if "report" in words else ()
-    lessons = [word for word in words if word in BUILT_IN]
-    if len(lessons) > 1 or not set(words) <= {"report", "plain", "ascii", *formats, *BUILT_IN}:
+    names = (*BUILT_IN, *own_lessons)
+    lessons = [word for word in words if word in names]
+    if len(lessons) > 1 or not set(words) <= {"report", "plain", "ascii", *formats, *names}:
         raise Refusal(
             "This seat opens the lab. It also takes the words report, report html, plain and ascii, "
-            f"and one of: {', '.join(BUILT_IN)}."
+            f"and one of: {', '.join(names)}."
         )
     lesson = lessons[0] if lessons else None
     return Request("report" in words, "plain" in words, "ascii" in words, lesson, "html" in words)
@@ -58,8 +60,7 @@ def take(home: Path, seat_id: str, *, is_brief: bool) -> Path:
         with suppress(ValueError):  # the administrator's limit is already lower
             resource.setrlimit(limit, (most, most + grace))
     _claim_slot(
-        [folder / f"{'report' if is_brief else 'session'}-{number}.lock" for number in range(SESSIONS)],
-        evict=not is_brief,
+        [folder / name for name in slot_names("report" if is_brief else "session")], evict=not is_brief
     )
     return folder / "log.json"
 

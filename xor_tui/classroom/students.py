@@ -1,93 +1,125 @@
-"""Finding a class's logs, reading them, and recomputing their runs."""
+"""A class as rows: one a student, whatever name they typed and however often they handed in."""
 
-import os
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from functools import lru_cache
 from pathlib import Path
 
-from xor_tui.data.source import CsvFile
-from xor_tui.errors import LabError, Refusal
-from xor_tui.experiments.kinds import AnyTemplate, Experiment, fill
-from xor_tui.experiments.learned import NothingLearned
-from xor_tui.experiments.perform import disputed
-from xor_tui.experiments.run import Run
+from xor_tui.classroom.roster import Person, Roster, squashed
+from xor_tui.classroom.sources import Source, find_logs
+from xor_tui.errors import Refusal
 from xor_tui.files import read_bytes
-from xor_tui.lab.progress import NAME, Course, courses
-from xor_tui.lessons.loader import BUILT_IN
+from xor_tui.lab.progress import NAME, Course
 from xor_tui.log.format import MOST_MEGABYTES, SAVED, Log, UnreadableLog, decode
+from xor_tui.model.numbers import counted
 from xor_tui.text import one_line
 
 
-@dataclass
+@dataclass(eq=False)
 class Student:
-    name: str
-    path: Path
+    source: Source | None  # None for someone on the roster who has no log
     log: Log | None = None
-    courses: list[Course] = field(default_factory=list)
+    person: Person | None = None
+    name: str = ""
+    courses: list[Course] = field(default_factory=list)  # as checked
+    superseded: list[Path] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     not_checkable: list[str] = field(default_factory=list)
+
+    @property
+    def typed_name(self) -> str:
+        return one_line(self.log.texts.get(NAME, "")) if self.log else ""
+
+    @property
+    def file(self) -> str:
+        return str(self.source.path).encode("utf-8", "replace").decode() if self.source else ""
+
+    @property
+    def key(self) -> str:
+        """What marks are filed under. A new hand-in keeps it, and so does a roster that comes later."""
+        source = self.source
+        if source and source.kind != "file":
+            return f"{'seat' if source.kind == 'seat' else 'account'} {source.label}" + (
+                f" {self.log.id}" if self.log and not source.is_certain else ""
+            )
+        return f"log {self.log.id} {self.typed_name or source.label}" if self.log and source else ""
+
+    @property
+    def is_absent(self) -> bool:
+        return not (self.log or self.problems)
 
     @property
     def runs(self) -> int:
         return sum(len(course.runs) for course in self.courses)
 
 
-def read_class(paths: list[Path]) -> list[Student]:
-    students: list[Student] = []
-    files = list(_log_files(paths, students.append))
-    if not files and not students:
-        raise Refusal("No logs were found: a log's name ends in .json.")
-    students += _without_copies([_read(path) for path in files])
-    for student in students:
-        _check(student)
-    return sorted(students, key=lambda student: (student.name.casefold(), student.path))
-
-
-def _log_files(paths: list[Path], on_unlisted: Callable[[Student], None]) -> Iterator[Path]:
-    """Each file once, however many links lead to it."""
-    for path in paths:
-        if not path.exists():
-            raise Refusal(f"There is no file or folder {path}.")
-    waiting, seen = paths[::-1], set()
-    while waiting:
-        path = waiting.pop()
-        if (real := os.path.realpath(path)) in seen:
-            continue
-        seen.add(real)
-        try:
-            if not path.is_dir():
-                yield path
-                continue
-            inside = (each for each in path.iterdir() if each.suffix.lower() == ".json" or each.is_dir())
-            waiting += sorted(inside, reverse=True)
-        except OSError as error:
-            on_unlisted(Student(path.name, path, problems=[f"It cannot be read: {error.strerror}."]))
-
-
-def _read(path: Path) -> Student:
-    fallback = one_line(
-        path.absolute().parent.name if path.stem.partition("-recovered")[0] == "log" else path.stem
-    )
+def read_student(source: Source) -> Student:
     try:
-        if not path.is_file():
+        if source.kind == "seat" and not source.path.exists():
+            return Student(source)
+        if not source.path.is_file():
             raise Refusal("It is not a file.")
-        log = decode(read_bytes(path, MOST_MEGABYTES))
+        return Student(source, decode(read_bytes(source.path, MOST_MEGABYTES)))
     except (Refusal, OSError) as error:
-        return Student(
-            fallback,
-            path,
-            problems=[one_line(f"The log {error}." if isinstance(error, UnreadableLog) else str(error))],
-        )
-    return Student(one_line(log.texts.get(NAME, "")) or fallback, path, log, courses(log))
+        problem = f"The log {error}." if isinstance(error, UnreadableLog) else str(error)
+        return Student(source, problems=[one_line(problem)])
 
 
-def _is_superseded(log: Log, newer: Log) -> bool:
-    """Under one name the newer wins. Without a name, only if nothing written would be lost."""
-    if not {run.id for run in log.runs} <= {run.id for run in newer.runs}:
+def read_students(paths: list[Path], roster: Roster | None) -> list[Student]:
+    unlisted: list[Student] = []
+
+    def note(path: Path, error: OSError) -> None:
+        problem = f"It cannot be read: {error.strerror}."
+        unlisted.append(Student(Source(path, "file", one_line(path.name)), problems=[problem]))
+
+    return identified([*map(read_student, find_logs(paths, note)), *unlisted], roster)
+
+
+def identified(found: list[Student], roster: Roster | None) -> list[Student]:
+    """Named and sorted, without superseded copies, and with a row for each absent student."""
+    students = _latest(found, roster)
+    if roster:
+        _match(students, roster)
+        present = {student.person for student in students}
+        students += [Student(None, person=person) for person in roster.people if person not in present]
+    _name(students)
+    return sorted(students, key=lambda student: (student.name.casefold(), student.file))
+
+
+def _age(student: Student) -> tuple[bool, int, str]:
+    """In a hand-in folder, by the file's date. Elsewhere by the log's own clock: copying changes dates."""
+    if not (student.log and student.source):
+        return False, 0, ""
+    if student.source.kind == "owner":
+        return True, student.source.path.stat().st_mtime_ns, ""
+    return True, len(student.log.runs), student.log.state.get(SAVED, "")
+
+
+def _latest(students: list[Student], roster: Roster | None) -> list[Student]:
+    groups: defaultdict[object, list[Student]] = defaultdict(list)
+    for student in sorted(students, key=_age, reverse=True):
+        source, log = student.source, student.log
+        assert source
+        if source.is_certain:
+            group = groups[source.kind, source.label]
+        else:
+            owner = source.label if source.kind == "handed in" else roster and source.person_in(roster)
+            group = groups[(log.id, owner) if log else source.path]
+        is_one_student = source.kind != "file" or (roster and source.person_in(roster))
+        newer = next((each for each in group if is_one_student or _is_earlier(student, each)), None)
+        if newer:
+            _supersede(student, newer)
+        else:
+            group.append(student)
+    return [student for group in groups.values() for student in group]
+
+
+def _is_earlier(student: Student, other: Student) -> bool:
+    """Of two copies of one log. Under one name the newer wins; without, only if nothing would be lost."""
+    log, newer = student.log, other.log
+    if not (log and newer and {run.id for run in log.runs} <= {run.id for run in newer.runs}):
         return False
-    if log.texts.get(NAME):
-        return log.texts[NAME] == newer.texts.get(NAME)
+    if student.typed_name:
+        return squashed(student.typed_name) == squashed(other.typed_name)
     predictions = [run.prediction for run in newer.runs]
     return all(
         any(text in later for later in [newer.texts.get(key, ""), *predictions])
@@ -95,53 +127,65 @@ def _is_superseded(log: Log, newer: Log) -> bool:
     )
 
 
-def _without_copies(students: list[Student]) -> list[Student]:
-    def age(student: Student) -> tuple[int, str]:
-        """By the log's own clock: copying a file changes its date."""
-        return (len(student.log.runs), student.log.state.get(SAVED, "")) if student.log else (0, "")
-
-    kept: list[Student] = []
-    by_id: dict[str, list[Log]] = {}
-    for student in sorted(students, key=age, reverse=True):
-        if log := student.log:
-            others = by_id.setdefault(log.id, [])
-            if any(_is_superseded(log, other) for other in others):
-                continue
-            others.append(log)
-        kept.append(student)
-    return kept
+def _supersede(older: Student, newer: Student) -> None:
+    assert older.source
+    newer.superseded.append(older.source.path)
+    newer.problems += [f"Also from this student, {older.source.path.name}: {each}" for each in older.problems]
+    if older.log and newer.log:
+        lacking = {run.id for run in older.log.runs} - {run.id for run in newer.log.runs}
+        if lacking:
+            newer.problems.append(
+                f"The superseded {older.source.path.name} has {counted(len(lacking), 'run')} that this lacks."
+            )
 
 
-def _check(student: Student) -> None:
-    for course in student.courses:
-        for run in course.runs:
-            try:
-                if mismatch := _mismatch(course, run):
-                    student.problems.append(f"{course.lesson.id} run {course.number(run)}: {mismatch}")
-            except LabError as reason:
-                student.not_checkable.append(f"{course.lesson.id} run {course.number(run)}: {reason}")
+def _match(students: list[Student], roster: Roster) -> None:
+    """By the seat, the owner or the file's name. A typed name counts only where there is nothing else."""
+    taken: dict[Person, Student] = {}
+    by_typing: defaultdict[Person, list[Student]] = defaultdict(list)
+    for student in sorted(
+        students, key=lambda each: not (each.log and each.source and each.source.is_certain)
+    ):
+        assert student.source
+        person, typed = student.source.person_in(roster), roster.named(student.typed_name)
+        if person and taken.setdefault(person, student) is student:
+            student.person = person
+            if typed and typed != person:
+                student.problems.append(f"The name typed in it is that of {typed.name}.")
+        elif person:
+            student.problems.append(f"{person.name} also has {taken[person].file}, which is the one graded.")
+        elif typed and not student.source.is_certain:
+            by_typing[typed].append(student)
+        elif student.log:
+            student.problems.append("It matches nobody on the roster.")
+    for person, claimants in by_typing.items():
+        if person not in taken and len(claimants) == 1:
+            claimants[0].person = person
+            continue
+        for student in claimants:
+            student.problems.append(
+                f"More than one log has the name {person.name}. Name each file after its student's login."
+            )
 
 
-def _mismatch(course: Course, run: Run) -> str:
-    data, step = run.experiment.source, course.step_of(run)
-    if isinstance(data, CsvFile) and not data.rows:  # a path in someone else's log is never opened
-        raise LabError("its data file is too large to be in the log.")
-    if facts := disputed(run.kind, run.outcome, run.version == 1):
-        return f"the recorded result does not match the recomputed one ({', '.join(facts[:3])})."
-    if step and run.settings and course.lesson.id in BUILT_IN:
-        template = course.lesson.experiments[step.experiment]
-        if not _could_make(template, tuple(run.settings.items()), run.experiment):
-            if run.version == 1:
-                raise LabError("its result is right, but the lesson no longer gives it for those settings.")
-            return "its settings do not match its experiment."
-    return ""
-
-
-@lru_cache(maxsize=4096)
-def _could_make(template: AnyTemplate, settings: tuple[tuple[str, str], ...], experiment: Experiment) -> bool:
-    try:
-        return fill(template, dict(settings)).made(()) == experiment
-    except NothingLearned:  # the weights are the student's own
-        return True
-    except Refusal:
-        return False
+def _name(students: list[Student]) -> None:
+    for student in students:
+        source = student.source
+        if student.person:
+            student.name = student.person.name
+        elif source:
+            student.name = source.name if source.is_certain else student.typed_name or source.name
+    uses = Counter(student.name.casefold() for student in students)
+    known = {squashed(each.name): each for each in students if each.source and each.source.is_certain}
+    for student in students:
+        other = known.get(squashed(student.typed_name), student)
+        if student.typed_name and other is not student and not student.person:
+            student.problems.append(f"The name typed in it is that of {other.name}.")
+        if uses[student.name.casefold()] == 1:
+            continue
+        if student.person:
+            student.name += f" ({next(filter(None, student.person.ids), student.person.section)})"
+        elif student.source and student.source.kind == "seat":
+            student.name = student.source.label
+        elif student.log and not student.problems:
+            student.problems.append("Another log has the same name.")

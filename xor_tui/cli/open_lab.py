@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from argparse import Namespace
+from collections.abc import Callable
 from functools import partial
 
 from xor_tui.charset import Charset
@@ -13,21 +14,31 @@ from xor_tui.errors import Refusal
 from xor_tui.interrupts import OUT_OF_TIME
 from xor_tui.lab.lab import Lab
 from xor_tui.lessons.loader import find_lesson
+from xor_tui.log.autosave import Journal
 
 
-def open_lab(options: Namespace, *, is_seat: bool = False) -> int:
-    gc.disable()  # until the lab is up: importing makes no garbage, and collecting costs a tenth of the start
-    lesson = find_lesson(options.lesson) if options.lesson else None
-    if not options.plain and not (
-        sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
-    ):
-        ways = "ssh -t, or the command plain" if is_seat else "ssh -t, or --plain for a line-by-line dialogue"
-        raise Refusal(f"The full-screen lab needs a terminal. Use {ways}.")
-    charset = Charset.of_terminal(options.ascii)
+def has_screen() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def terminal_charset(wants_ascii: bool) -> Charset:
+    charset = Charset.of_terminal(wants_ascii)
     for stream in (sys.stdin, sys.stdout):
         stream.reconfigure(encoding=charset.encoding, errors="replace")  # type: ignore[union-attr]
+    return charset
+
+
+def open_lab(options: Namespace, seated: Callable[[Journal], Lab] | None = None) -> int:
+    """`seated` makes a seat's lab."""
+    is_seat = seated is not None
+    gc.disable()  # until the lab is up: importing makes no garbage, and collecting costs a tenth of the start
+    lesson = find_lesson(options.lesson) if options.lesson else None
+    if not options.plain and not has_screen():
+        ways = "ssh -t, or the command plain" if is_seat else "ssh -t, or --plain for a line-by-line dialogue"
+        raise Refusal(f"The full-screen lab needs a terminal. Use {ways}.")
+    charset = terminal_charset(options.ascii)
     journal = open_journal(options.log, can_ask=True)
-    lab = Lab(journal, lesson, is_seat=is_seat)
+    lab = seated(journal) if seated else Lab(journal, lesson)
     if lesson:
         lab.open_lesson(lesson)
     finish = partial(close_journal, journal, may_write_elsewhere=not is_seat, after_screen=not options.plain)

@@ -7,10 +7,12 @@ from xor_tui.cli.output import print_utf8, tell
 from xor_tui.errors import Refusal
 from xor_tui.files import write_new
 from xor_tui.lab.progress import NAME
+from xor_tui.lab.returned import returned_to
 from xor_tui.lessons.loader import find_lesson
 from xor_tui.views import report as views
 from xor_tui.views.blocks import Block
 from xor_tui.views.markdown import to_markdown
+from xor_tui.views.returned import with_returned
 
 
 def _written(blocks: list[Block], options: Namespace) -> str:
@@ -35,7 +37,7 @@ def report(options: Namespace, *, may_be_new: bool = False) -> None:
         tell("The report has no name yet. Give it in the lab's menu, or with --name.")
     only = options.lesson or ""
     lesson = only if not only or only in journal.log.lessons else find_lesson(only).id
-    text = _written(views.report(journal.log, lesson), options)
+    text = _written(with_returned(views.report(journal.log, lesson), returned_to(journal)), options)
     if not options.output or str(options.output) == "-":
         print_utf8(text)
     elif options.output.resolve() in (journal.store.path, journal.store.copy_path):

@@ -2,14 +2,18 @@
 
 import os
 from argparse import Namespace
+from functools import partial
 
 from xor_tui.classroom import seat as seating
+from xor_tui.classroom.folder import ClassFolder
 from xor_tui.log.store import home
 
 
 def seat(options: Namespace) -> int:
-    request = seating.request(os.environ.get("SSH_ORIGINAL_COMMAND", ""))
-    log = seating.take(options.home or home(), options.id, is_brief=request.is_report)
+    place = options.home or home()
+    folder = ClassFolder(place / "seats")
+    request = seating.request(os.environ.get("SSH_ORIGINAL_COMMAND", ""), folder.masters)
+    log = seating.take(place, options.id, is_brief=request.is_report)
     if request.is_report:
         from xor_tui.cli.report import report
 
@@ -18,9 +22,10 @@ def seat(options: Namespace) -> int:
             Namespace(log=log, lesson=request.lesson, name=None, output=None, format=form), may_be_new=True
         )
         return 0
+    from xor_tui.classroom.seating import seated_lab
     from xor_tui.cli.open_lab import open_lab
 
     return open_lab(
-        Namespace(log=log, lesson=request.lesson, plain=request.is_plain, ascii=request.is_ascii),
-        is_seat=True,
+        Namespace(log=log, lesson=None, plain=request.is_plain, ascii=request.is_ascii),
+        partial(seated_lab, folder, options.id, request.lesson, request.is_plain),
     )

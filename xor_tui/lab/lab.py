@@ -14,7 +14,7 @@ from xor_tui.experiments.values import Vector
 from xor_tui.lab.current_step import BASELINE, CurrentStep
 from xor_tui.lab.hold import Hold, never_held
 from xor_tui.lab.library import lesson_files
-from xor_tui.lab.progress import Course, own_variant
+from xor_tui.lab.progress import ARRIVED, Course, own_variant
 from xor_tui.lessons.answer import Answer, AnswerKind
 from xor_tui.lessons.goals import Deed
 from xor_tui.lessons.knobs import Control
@@ -47,6 +47,7 @@ class Lab:
         if seed and journal.get(SEED) != seed:
             journal.put({SEED: seed})
         self.hold: Callable[[str], Hold] = never_held  # by a claim's key
+        self.assigned: Sequence[str] = ()  # the ids of a class's lessons, which are listed first
         given = {each.id: each for each in (*lessons, lesson) if each and each.id not in BUILT_IN}
         self.masters = ({} if is_seat else lesson_files(journal.log)) | given
         self.journal, self.is_seat = journal, is_seat
@@ -66,7 +67,8 @@ class Lab:
 
     def lessons(self) -> list[Lesson]:
         own = self.journal.log.lessons | self.masters
-        return [*map(built_in, TEACHING_ORDER), *own.values(), built_in(BENCH)]
+        every = [*map(built_in, TEACHING_ORDER), *own.values(), built_in(BENCH)]
+        return sorted(every, key=lambda each: [*self.assigned, each.id].index(each.id))
 
     @property
     def now(self) -> CurrentStep:
@@ -101,7 +103,7 @@ class Lab:
             self.journal.keep(self.lesson.for_a_log())
         place = {"lesson": self.lesson.id, self.now.course.key("step"): self._step.id}
         if any(self.journal.get(key) != value for key, value in place.items()):
-            self.journal.put(place)
+            self.journal.put(place | {self.now.course.key(ARRIVED): now()})
 
     def _put(self, values: dict[str, str]) -> None:
         self._touch()

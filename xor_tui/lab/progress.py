@@ -12,6 +12,7 @@ from xor_tui.log.format import Log
 from xor_tui.log.record import LessonRecord
 
 NAME = "name"
+ARRIVED = "arrived"  # in a lesson's state: when the student came to their step
 
 
 def own_variant(log: Log, lesson: Lesson) -> Lesson:

@@ -6,11 +6,20 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
 
 from xor_tui.charset import Charset
 from xor_tui.interrupts import OUT_OF_TIME
 from xor_tui.lab.lab import Lab
+from xor_tui.log.autosave import Journal
 from xor_tui.plots.palette import look_of_terminal
+
+if TYPE_CHECKING:
+    from textual.driver import Driver
+
+    from xor_tui.tui.app import LabApp
+    from xor_tui.tui.class_app import ClassApp
 
 LAST_KEYS_SECONDS = 0.5
 SETTINGS = {
@@ -22,9 +31,23 @@ SETTINGS = {
 
 def run_screen(lab: Lab, charset: Charset, finish: Callable[[], int]) -> int:
     """`finish` saves, and gives the exit status."""
-    os.environ.update(SETTINGS | {name: os.environ[name] for name in SETTINGS.keys() & os.environ.keys()})
+    configure_textual()
     from xor_tui.tui.app import LabApp
 
+    return run_app(partial(LabApp, lab, charset, look_of_terminal(charset)), charset, lab.journal, finish)
+
+
+def configure_textual() -> None:
+    """Before it is imported."""
+    os.environ.update(SETTINGS | {name: os.environ[name] for name in SETTINGS.keys() & os.environ.keys()})
+
+
+def run_app(
+    make_app: "Callable[[type[Driver] | None], LabApp | ClassApp]",
+    charset: Charset,
+    journal: Journal,
+    finish: Callable[[], int],
+) -> int:
     restore: Callable[[], object] = bool
     driver, once = None, threading.Lock()
 
@@ -34,21 +57,21 @@ def run_screen(lab: Lab, charset: Charset, finish: Callable[[], int]) -> int:
             typed = threading.Event()
             app.after_pending_keys(typed.set)
             typed.wait(LAST_KEYS_SECONDS)
-            lab.journal.close()
+            journal.close()
             threading.Timer(3, os._exit, [status]).start()
             restore()
             os._exit(finish() or status)
 
     def end(number: int = signal.SIGTERM, _: object = None) -> None:
         if signal.Signals(number).name == "SIGXCPU":
-            lab.journal.notify(OUT_OF_TIME)
+            journal.notify(OUT_OF_TIME)
         threading.Thread(target=end_now, args=[128 + number]).start()
 
     if sys.platform != "win32":
         from xor_tui.tui.terminal.driver import make_driver, terminal_restorer
 
         restore, driver = terminal_restorer(), make_driver(charset.encoding, lambda: end(signal.SIGHUP))
-    app = LabApp(lab, charset, look_of_terminal(charset), driver)
+    app = make_app(driver)
     for name in ("SIGHUP", "SIGTERM", "SIGINT", "SIGXCPU", "SIGBREAK"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), end)

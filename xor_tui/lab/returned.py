@@ -1,0 +1,41 @@
+"""What an instructor has returned. It lies beside the log, and only the instructor's command writes it."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from xor_tui.errors import Refusal
+from xor_tui.files import read_bytes
+from xor_tui.log.autosave import Journal
+from xor_tui.model.network import Frozen
+
+FILE = "returned.json"
+READ = "class/read"  # the key, in `state`, of the time of the comments last read
+MOST_MEGABYTES = 20
+
+
+class Remark(Frozen, frozen=True):
+    title: str
+    prompt: str
+    answer: str
+    points: str
+    comments: tuple[str, ...]
+
+
+class Returned(Frozen, frozen=True):
+    time: str
+    title: str
+    points: tuple[tuple[str, int, int], ...]  # what for, how many, and out of how many
+    remarks: tuple[Remark, ...]
+
+
+def returned_path(journal: Journal) -> Path | None:
+    return journal.store.path.with_name(FILE) if journal.store else None
+
+
+def returned_to(journal: Journal) -> Returned | None:
+    if path := returned_path(journal):
+        with suppress(Refusal, msgspec.DecodeError):
+            return msgspec.json.decode(read_bytes(path, MOST_MEGABYTES), type=Returned)
+    return None

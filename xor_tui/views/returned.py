@@ -1,0 +1,36 @@
+"""An instructor's points and comments, and what an instructor can see."""
+
+from collections.abc import Sequence
+
+from xor_tui.lab.returned import Returned
+from xor_tui.views.blocks import Block, Bullets, Heading, Para, Quote
+
+SEEN_IN_SHORT = "Your instructor sees your progress, choices, hints and all that you write."
+SEEN = (
+    "Live: whether you are connected, your step, your time on it, your failed tries and your hints.",
+    "Afterwards: your runs, choices and check-outs, and all that you write, cleared runs included.",
+    "The projector shows how many chose each option. It shows no names, and nothing that you wrote.",
+    "No other student can read your work, your points or your comments.",
+)
+
+
+def returned_blocks(returned: Returned, level: int) -> list[Block]:
+    got, most = sum(part[1] for part in returned.points), sum(part[2] for part in returned.points)
+    parts = ", ".join(f"{name} {own} of {possible}" for name, own, possible in returned.points if possible)
+    blocks: list[Block] = [
+        Para(f"{returned.title}: {got} of {most} points", "bold"),
+        Para(f"{parts.capitalize()}. Returned on {returned.time[:10]}.".lstrip(". ")),
+    ]
+    for remark in returned.remarks:
+        title = f"{remark.title} ({remark.points})" if remark.points else remark.title
+        blocks += [Heading(title, level), Para(remark.prompt, "dim"), Quote(remark.answer)]
+        if remark.comments:
+            blocks.append(Bullets(remark.comments))
+    return blocks
+
+
+def with_returned(report: Sequence[Block], returned: Returned | None) -> list[Block]:
+    """The comments come first, after the report's title and the student's name."""
+    if not returned:
+        return list(report)
+    return [*report[:2], Heading("From your instructor", 2), *returned_blocks(returned, 3), *report[2:]]
