@@ -9,7 +9,7 @@ from pathlib import Path
 
 import xor_tui
 
-SECTIONS = ("screen", "pictures", "commands", "training", "load")
+SECTIONS = ("screen", "pictures", "commands", "training", "load", "classroom")
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the product sets it, for every program timed
 compileall.compile_dir(Path(xor_tui.__file__).parent, quiet=1)

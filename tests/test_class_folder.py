@@ -93,7 +93,7 @@ def exported(lms):
 
 
 def test_canvas_gets_its_own_ids_and_a_row_of_points_possible():
-    make_class()
+    make_class(CANVAS.replace(",501,", ",501.0,") + "---\n")
     seated("zoe", name="=cmd()")
     seated("bo", t="0")
     seated("stranger")

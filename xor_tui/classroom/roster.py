@@ -145,6 +145,8 @@ def _people(text: str) -> Iterator[Person]:
         cells = dict.fromkeys(COLUMNS, "") | {
             column: one_line(row[place]) for column, place in places.items() if place < len(row)
         }
+        for column in ("id", "number"):  # as a data frame writes whole numbers
+            cells[column] = re.sub(r"^(\d+)\.0$", r"\1", cells[column])
         last, comma, first = cells["whole"].partition(",")
         if cells["first"] or cells["last"]:
             first, last = cells["first"], cells["last"]
@@ -157,5 +159,5 @@ def _people(text: str) -> Iterator[Person]:
             first.strip(), last.strip(), canvas_id, number, cells["login"], cells["email"], cells["section"]
         )
         is_extra = squashed(person.name) in NOT_STUDENTS and not (number or person.email)
-        if person.name and row != header and not is_extra:
+        if squashed(person.name + person.login + person.email) and row != header and not is_extra:
             yield person

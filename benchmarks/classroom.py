@@ -1,0 +1,93 @@
+"""The board over 300 seats. Their saves are replayed from one process, since 300 labs would not fit."""
+
+import fcntl
+import multiprocessing
+import random
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from statistics import median
+
+from benchmarks.figures import XOR_TUI, Row, make_log
+from benchmarks.terminal import Terminal
+from xor_tui.classroom.folder import ClassFolder
+from xor_tui.classroom.roster import seat_id
+from xor_tui.files import replace_file
+from xor_tui.lab.lab import Lab
+from xor_tui.log.autosave import Journal
+from xor_tui.log.format import decode, encode
+from xor_tui.log.store import Store
+
+SEATS, RUNS, VOTERS = 300, 20, 10
+SAVES_A_SECOND = 200  # a third of the class is typing at any moment, and saves twice a second
+NEWS_A_SECOND = 15  # each student makes a run, or gives an answer, every 20 seconds
+LETTERS = [chr(code) for code in range(0x430, 0x460)]
+
+
+def _work(paths: list[Path]) -> None:
+    dice = random.Random(0)
+    labs = {path: (Lab(Journal(log=decode(path.read_bytes()))), {}) for path in paths}
+    start = time.perf_counter()
+    for count in range(10**9):
+        time.sleep(max(0, start + count / SAVES_A_SECOND - time.perf_counter()))
+        lab, lines = labs[path := dice.choice(paths)]
+        lab.journal.write("ablation/explanation/observations", "word " * (1 + count % 50))
+        if dice.random() < NEWS_A_SECOND / SAVES_A_SECOND:
+            lab.answer("hint")
+        replace_file(path, encode(lab.journal.log, lines), durable=False)
+
+
+def _echo(folder: Path, name: str) -> float:
+    """A real seat's median milliseconds from key to echo."""
+    with Terminal([*XOR_TUI, "seat", name, "--home", str(folder)]) as seat:
+        seat.wait_to_show("Prediction")
+        seat.idle(2)
+        return median(seat.press(letter, quiet=0.1).first_ms for letter in LETTERS)
+
+
+def _choice_delays(board: Terminal, paths: list[Path]) -> Iterator[float]:
+    for count, path in enumerate(paths, 1):
+        lab = Lab(Journal(Store(path)))
+        lab.journal.save_in_background()
+        lab.go_to(step := next(step for step in lab.lesson.steps if step.claims))
+        board.idle(random.Random(count).random())
+        start = time.perf_counter()
+        lab.answer("choice", step.claims[0].id, step.claims[0].options[0].id)
+        board.wait_to_show(f"HELD · {count} of")
+        yield time.perf_counter() - start
+        lab.journal.close()
+
+
+def rows(folder: Path) -> Iterator[Row]:
+    room = ClassFolder(folder / "room")
+    room.assign(["ablation"], None, None, None)
+    paths = [room.path / "seats" / seat_id(f"student-{number}") / "log.json" for number in range(SEATS)]
+    with ExitStack() as stack:
+        for number, path in enumerate(paths):
+            path.parent.mkdir(parents=True)
+            make_log(path, 0 if number < VOTERS else RUNS, number)
+            fcntl.flock(stack.enter_context(path.with_name("session-0.lock").open("w")), fcntl.LOCK_EX)
+        board = stack.enter_context(Terminal([*XOR_TUI, "board", str(room.path)], (160, 45)))
+        yield Row("board, 300 seats: first screen", f"{board.wait_for('connected'):,.0f} ms")
+        board.idle(1)
+        quiet = board.idle(10)[1] / 10_000
+        yield Row("board, 300 seats at rest", f"{quiet:.1%} of a core", quiet / 0.1, "a tenth", 1)
+        working = multiprocessing.Process(target=_work, args=[paths[VOTERS:]], daemon=True)
+        working.start()
+        stack.callback(working.kill)
+        board.idle(3)
+        busy = board.idle(20)[1] / 20_000
+        yield Row("board, 300 seats at work", f"{busy:.1%} of a core", busy / 0.1, "a tenth", 1)
+        while "ablation 1:" not in board.text():
+            board.press("left")
+        board.type("left", "right", "h")
+        board.wait_to_show("HELD · 0 of")
+        longest = max(_choice_delays(board, paths[:VOTERS]))
+        yield Row("board, 300 seats: a choice shows, at worst", f"{longest:.2f} s", longest / 2, "2 s", 1)
+        watched = _echo(room.path, "watched")
+        board.kill()
+        alone = _echo(room.path, "alone")
+        yield Row(
+            "a seat's key to echo under the board", f"{watched:.1f} ms", watched / alone, "no board", 1.1
+        )
