@@ -11,10 +11,12 @@ from statistics import median
 
 from benchmarks.figures import XOR_TUI, Row, make_log
 from benchmarks.terminal import Terminal
+from tests.classes import LESSON
 from xor_tui.classroom.folder import ClassFolder
 from xor_tui.classroom.roster import seat_id
 from xor_tui.files import replace_file
 from xor_tui.lab.lab import Lab
+from xor_tui.lessons.loader import parse_lesson
 from xor_tui.log.autosave import Journal
 from xor_tui.log.format import decode, encode
 from xor_tui.log.store import Store
@@ -40,7 +42,9 @@ def _work(paths: list[Path]) -> None:
 
 def _echo(folder: Path, name: str) -> float:
     """A real seat's median milliseconds from key to echo."""
-    with Terminal([*XOR_TUI, "seat", name, "--home", str(folder)]) as seat:
+    with Terminal(
+        [*XOR_TUI, "seat", name, "--home", str(folder)], env={"SSH_ORIGINAL_COMMAND": "ablation"}
+    ) as seat:
         seat.wait_to_show("Prediction")
         seat.idle(2)
         return median(seat.press(letter, quiet=0.1).first_ms for letter in LETTERS)
@@ -48,7 +52,7 @@ def _echo(folder: Path, name: str) -> float:
 
 def _choice_delays(board: Terminal, paths: list[Path]) -> Iterator[float]:
     for count, path in enumerate(paths, 1):
-        lab = Lab(Journal(Store(path)))
+        lab = Lab(Journal(Store(path)), parse_lesson(LESSON))
         lab.journal.save_in_background()
         lab.go_to(step := next(step for step in lab.lesson.steps if step.claims))
         board.idle(random.Random(count).random())
@@ -61,7 +65,8 @@ def _choice_delays(board: Terminal, paths: list[Path]) -> Iterator[float]:
 
 def rows(folder: Path) -> Iterator[Row]:
     room = ClassFolder(folder / "room")
-    room.assign(["ablation"], None, None, None)
+    (folder / "majority.toml").write_text(LESSON)
+    room.assign([str(folder / "majority.toml"), "ablation"], None, None, None)
     paths = [room.path / "seats" / seat_id(f"student-{number}") / "log.json" for number in range(SEATS)]
     with ExitStack() as stack:
         for number, path in enumerate(paths):
@@ -71,15 +76,15 @@ def rows(folder: Path) -> Iterator[Row]:
         board = stack.enter_context(Terminal([*XOR_TUI, "board", str(room.path)], (160, 45)))
         yield Row("board, 300 seats: first screen", f"{board.wait_for('connected'):,.0f} ms")
         board.idle(1)
-        quiet = board.idle(10)[1] / 10_000
+        quiet = board.idle(5)[1] / 5000
         yield Row("board, 300 seats at rest", f"{quiet:.1%} of a core", quiet / 0.1, "a tenth", 1)
         working = multiprocessing.Process(target=_work, args=[paths[VOTERS:]], daemon=True)
         working.start()
         stack.callback(working.kill)
         board.idle(3)
-        busy = board.idle(20)[1] / 20_000
+        busy = board.idle(10)[1] / 10_000
         yield Row("board, 300 seats at work", f"{busy:.1%} of a core", busy / 0.1, "a tenth", 1)
-        while "ablation 1:" not in board.text():
+        while "majority 2:" not in board.text():
             board.press("left")
         board.type("left", "right", "h")
         board.wait_to_show("HELD · 0 of")

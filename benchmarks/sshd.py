@@ -65,7 +65,8 @@ class Server:
     def __enter__(self) -> "Server":
         # StrictModes refuses keys anywhere under a folder that others can write to, such as /tmp.
         self._private = TemporaryDirectory(prefix=".xor-tui-sshd-", dir=pwd.getpwuid(os.getuid()).pw_dir)
-        self.authorized_keys = Path(self._private.name) / "authorized_keys"
+        self.authorized_keys = Path(self._private.name) / ".ssh" / "authorized_keys"
+        self.authorized_keys.parent.mkdir(0o700)
         self.authorized_keys.touch(0o600)
         self._configure()
         if os.geteuid() == 0:
