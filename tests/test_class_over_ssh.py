@@ -50,6 +50,9 @@ def test_assign_work_watch_mark_and_return(tmp_path):
                 assert marker.exited(10)
             follow(rest)
             seat.wait_to_show("has returned your work")
+            seat.type("escape", "Read the", "enter")
+            seat.wait_to_show("Well argued")
+        assert "Well argued" in ask(server, "ann", "plain", "read\n").stdout
         assert "Well argued" in ask(server, "ann", "report").stdout
         assert "Well argued" not in ask(server, "bo", "report").stdout
         assert '"Brook, Ann","502","S-02","ann","Lab 1","3"' in Path("canvas.csv").read_text("utf-8")

@@ -7,13 +7,13 @@ from xor_tui.classroom.folder import ClassFolder
 from xor_tui.classroom.holds import HoldFile
 from xor_tui.lab.lab import Lab
 from xor_tui.lab.progress import Course
-from xor_tui.lab.returned import READ, returned_to
+from xor_tui.lab.returned import returned_to
 from xor_tui.lessons.loader import BUILT_IN, built_in
 from xor_tui.lessons.schema import Lesson
 from xor_tui.log.autosave import Journal
 from xor_tui.views.returned import SEEN_IN_SHORT
 
-ASSIGNED, TOLD = "class/assigned", "class/told"  # keys in `state`
+ASSIGNED, TOLD, ANNOUNCED = "class/assigned", "class/told", "class/announced"  # keys in `state`
 LOOK_SECONDS = 3
 
 
@@ -23,12 +23,12 @@ def seated_lab(folder: ClassFolder, seat: str, wanted: str | None, is_plain: boo
     lab.hold, lab.assigned = HoldFile(folder.hold_path).hold_on, folder.assignment.lessons
     if lesson:
         lab.open_lesson(lesson)
-    way = "Type comments." if is_plain else "Esc, then Comments."
-    announced = _announce_comments(journal, way, "")
+    way = "Type read." if is_plain else "Esc, then Read the report."
+    _announce_comments(journal, way)
     if not journal.get(TOLD):
         journal.notify(SEEN_IN_SHORT)
         journal.put({TOLD: "yes"})
-    threading.Thread(target=_keep_looking, args=(journal, way, announced), daemon=True).start()
+    threading.Thread(target=_keep_looking, args=(journal, way), daemon=True).start()
     return lab
 
 
@@ -44,16 +44,13 @@ def _opening_lesson(folder: ClassFolder, wanted: str | None, journal: Journal) -
     return next(unfinished, folder.assigned[0])
 
 
-def _announce_comments(journal: Journal, way: str, announced: str) -> str:
-    returned = returned_to(journal)
-    if not returned or returned.time in (announced, journal.get(READ)):
-        return announced
-    journal.notify(f"Your instructor has returned your work. {way}")
-    journal.on_save()  # so that the screen shows it now
-    return returned.time
+def _announce_comments(journal: Journal, way: str) -> None:
+    if (returned := returned_to(journal)) and returned.time != journal.get(ANNOUNCED):
+        journal.notify(f"Your instructor has returned your work. {way}")
+        journal.put({ANNOUNCED: returned.time})  # the save that follows redraws the screen
 
 
-def _keep_looking(journal: Journal, way: str, announced: str) -> None:
+def _keep_looking(journal: Journal, way: str) -> None:
     while True:
         time.sleep(LOOK_SECONDS)
-        announced = _announce_comments(journal, way, announced)
+        _announce_comments(journal, way)

@@ -11,7 +11,6 @@ from xor_tui.log.autosave import Journal
 from xor_tui.model.network import Frozen
 
 FILE = "returned.json"
-READ = "class/read"  # the key, in `state`, of the time of the comments last read
 MOST_MEGABYTES = 20
 
 
