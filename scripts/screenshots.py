@@ -3,6 +3,7 @@
 Needs Pillow, pyte and the DejaVu Sans Mono font.
 """
 
+import argparse
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -13,80 +14,59 @@ from PIL import Image
 from benchmarks.terminal import Terminal
 from scripts.painting import DARK, LIGHT, Theme, paint
 
+COMMAND = [sys.executable, "-m", "xor_tui"]
+FRAME_MS, REST_MS = 130, 1300
+
 
 def picture(terminal: Terminal, theme: Theme) -> Image.Image:
     terminal.settle(quiet=0.3, limit=0.8)
     return paint(terminal.cells(), theme).quantize(128)
 
 
+def menu(lab: Terminal, *choices: str) -> None:
+    lab.type("escape", *(key for choice in choices for key in (choice, "enter")))
+
+
 def tour(lab: Terminal) -> Iterator[str]:
     """Press keys, and name each screen worth keeping."""
-
-    def menu(*choices: str) -> None:
-        lab.type("escape", *(key for choice in choices for key in (choice, "enter")))
-
     lab.wait_to_show("Prediction")
     lab.type("All four: ReLU keeps only the positive coordinate of C and D.")
     yield "first-screen"
-    lab.type("ctrl+r")
-    lab.wait_to_show("100%")
-    lab.type("ctrl+n", "The coordinates will cancel, so C and D lose.", "shift+tab", "right", "tab", "tab")
-    lab.type("0,0", "enter", "0,0", "enter", "0,2", "enter", "2,-2")
-    yield "worksheet"
-    lab.type("ctrl+r")
-    yield "result"
-    lab.type("down", "down", "enter")
-    yield "arithmetic"
-    lab.type("escape", "ctrl+l")
-    yield "compare"
-    lab.type("escape", "ctrl+f", "h1 of C and h2 of D went from 0 to -2.")
-    yield "explain"
-    lab.type("escape", "escape")
-    yield "menu"
-    lab.type("prove", "enter", "enter")
-    lab.wait_to_show("separable")
-    lab.type("end")
-    yield "proof"
-    lab.type("escape")
-    menu("lessons", "neuron")
-    lab.type("ctrl+n", "OR gets three.", "shift+tab", "1", "down", "1", "down", "-1/2", "ctrl+r")
-    yield "neuron"
-    lab.type("ctrl+n", "ctrl+n", "All but XOR.", "tab", "15", "ctrl+r")
-    yield "grid"
-    menu("lessons", "hidden-layer")
-    menu("steps", "step 4")
-    lab.type("The first unit without the second.", "shift+tab")
-    for value in ("1", "-1", "-.5", "1", "1", "-.5", "1", "1", "-1.5"):
-        lab.type(value, "down")
-    lab.type("ctrl+r")
-    yield "hidden-layer"
-    menu("lessons", "training")
-    menu("steps", "step 3")
-    lab.type("Most of them.", "tab", "900", "ctrl+r")
-    lab.wait_to_show("finished")
-    yield "thousand-starts"
-    lab.type("escape")
-    menu("lessons", "bench")
-    lab.type("circle", "enter", *["down"] * 7, "tanh", "down", "5", "enter", "ctrl+t")
-    lab.wait_to_show("finished")
-    yield "training"
-    lab.type("escape")
-    yield "bench"
+
+
+def animate_fold(path: Path, theme: Theme) -> None:
+    """Through the layers, and then from ReLU to Identity."""
+    with tempfile.TemporaryDirectory() as home, Terminal(COMMAND, env={"XOR_TUI_HOME": home}) as lab:
+        lab.wait_to_show("Prediction")
+        for activation in ("relu", "identity"):
+            lab.type("A prediction", "shift+tab", activation, "down", "1/2", "up", "tab", "ctrl+r")
+            lab.wait_to_show("accuracy")
+            if activation == "relu":
+                lab.type("shift+tab", "end", "1", "enter", "home", "tab")
+        lab.type("ctrl+l", "home", "up", "home")
+        frames = [picture(lab, theme)]
+        for key in ["right"] * 16 + ["down"] + ["right"] * 8:
+            lab.type(key)
+            frames.append(picture(lab, theme))
+    times = [REST_MS if place in (0, 8, 16, 25) else FRAME_MS for place in range(len(frames))]
+    frames[0].save(path, save_all=True, append_images=frames[1:], duration=times, loop=0, optimize=True)
 
 
 def main() -> None:
-    folder = Path(sys.argv[1] if len(sys.argv) > 1 else "screenshots")
+    parser = argparse.ArgumentParser()
+    parser.add_argument("folder", nargs="?", type=Path, default=Path("screenshots"))
+    parser.add_argument("--light", action="store_true")
+    parser.add_argument("--size", nargs=2, type=int, default=(80, 24))
+    options = parser.parse_args()
+    folder, theme = options.folder, LIGHT if options.light else DARK
     folder.mkdir(exist_ok=True)
-    command = [sys.executable, "-m", "xor_tui"]
-    with tempfile.TemporaryDirectory() as home:
-        with Terminal(command, env={"XOR_TUI_HOME": home}) as lab:
-            for name in tour(lab):
-                picture(lab, DARK).save(folder / f"{name}.png", optimize=True)
-        with Terminal(
-            [*command, "--ascii", "--lesson", "ablation"], (120, 36), {"XOR_TUI_HOME": home}
-        ) as lab:
-            lab.wait_to_show("Hidden space")
-            picture(lab, LIGHT).save(folder / "ascii-light-large.png", optimize=True)
+    with (
+        tempfile.TemporaryDirectory() as home,
+        Terminal(COMMAND, options.size, {"XOR_TUI_HOME": home}) as lab,
+    ):
+        for name in tour(lab):
+            picture(lab, theme).save(folder / f"{name}.png", optimize=True)
+    animate_fold(folder / "fold.gif", theme)
 
 
 if __name__ == "__main__":
