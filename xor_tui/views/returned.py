@@ -6,6 +6,12 @@ from xor_tui.lab.returned import Returned
 from xor_tui.views.blocks import Block, Bullets, Heading, Para, Quote
 
 SEEN_IN_SHORT = "Your instructor sees your progress, choices, hints and all that you write."
+SEEN = (
+    "Live: whether you are connected, your step, your time on it, your failed tries and your hints.",
+    "Afterwards: your runs, choices and check-outs, and all that you write, cleared runs included.",
+    "The projector shows how many chose each option. It shows no names, and nothing that you wrote.",
+    "No other student can read your work, your points or your comments.",
+)
 
 
 def returned_blocks(returned: Returned, level: int) -> list[Block]:
