@@ -237,3 +237,28 @@ def test_ascii_keeps_the_meaning_and_the_width():
         "a | b",
         "...",
     ]
+
+
+async def test_a_fault_in_an_action_is_told_and_the_lab_goes_on(monkeypatch):
+    monkeypatch.delenv("XOR_TUI_DEBUG")
+    monkeypatch.setattr("xor_tui.lab.lab.Lab.load_reference", lambda lab: 1 / 0)
+    async with sitting() as student:
+        await student.menu("load the ref")
+        assert "Internal error (ZeroDivisionError" in student.screen
+        await student.run()
+        assert "100%" in student.screen
+
+
+async def test_undo_on_screen_leaves_another_windows_paragraph():
+    async with sitting() as student:
+        key, journal = student.lab.now.draft_key, student.lab.journal
+        await student.type("mine")
+        journal.save()
+        other = new_lab()
+        other.write(key, "mine\n\ntheirs")
+        other.journal.close()
+        journal.save()
+        await student.press("end")
+        await student.type("!")
+        await student.press("ctrl+z", "ctrl+z")
+        assert (journal.text(key).strip(), "theirs" in student.screen) == ("theirs", True)
