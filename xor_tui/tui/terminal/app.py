@@ -97,7 +97,8 @@ class TerminalApp(App[None], inherit_bindings=False):
         if self.is_too_small:
             self._ask_for_room()
         text = self.cells.changes(room) if self.is_animating else self.cells.changes()
-        if text:
+        # A still screen asks nothing, so an animation that waits behind one has to ask.
+        if text or (self.cells.is_behind and self.link.has_unasked):
             # The cursor is hidden, but an input method opens its window there.
             x, y = self.cursor_position
             text += f"\x1b[{max(y, 0) + 1};{max(x, 0) + 1}H" + (STATUS_QUERY if self.is_animating else "")

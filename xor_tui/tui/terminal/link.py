@@ -15,7 +15,7 @@ LEAST_SPEED = 3000  # once the terminal is known to answer; it only keeps a lost
 
 class Link:
     def __init__(self) -> None:
-        self._sent = 0
+        self._sent = self._asked = 0
         self._arrived, self._since = 0.0, time.monotonic()
         self._speed = ASSUMED_SPEED
         self._queries: deque[int] = deque(maxlen=1000)
@@ -28,9 +28,15 @@ class Link:
         self._since = now
         return MOST_QUEUED - self._sent + int(self._arrived)
 
+    @property
+    def has_unasked(self) -> bool:
+        """Whether something was sent that no answer will confirm."""
+        return self._sent > self._asked
+
     def note_sent(self, size: int, *, with_query: bool) -> None:
         self._sent += size
         if with_query:
+            self._asked = self._sent
             self._queries.append(self._sent)
 
     def note_answer(self) -> None:
