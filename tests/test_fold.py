@@ -98,3 +98,15 @@ def test_any_network_folds_within_its_room(case, position, blend, size, look):
     net, source = case
     lines = fold(net, source, position, ablation(), blend).draw(*size, look)
     assert len(lines) <= size[1] and max(map(line_width, lines)) <= size[0]
+
+
+def test_the_track_of_a_deep_network_keeps_the_position_in_sight():
+    deep = network(*[([[1, 0], [0, 1]], [1, 1], "relu")] * 8, ([[1, 1]], [0], "step"))
+    for position, name in enumerate(stage_names(deep)):
+        assert f"[{name}]" in text_of(fold(deep, "corners", position).draw(78, 20, COLOUR)[:1])
+
+
+def test_a_wide_layer_gets_the_rows_that_its_cut_off_coordinates_would_take():
+    wide = network(([[1, n] for n in range(9)], [0] * 9, "relu"), ([[1] * 9], [-1], "step"))
+    assert "A (" not in text_of(fold(wide, "corners").draw(78, 20, COLOUR))
+    assert "A (" in text_of(fold(ablation(), "corners").draw(78, 20, COLOUR))

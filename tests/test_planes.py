@@ -19,6 +19,7 @@ from xor_tui.model.view import View
 from xor_tui.plots.look import Look
 from xor_tui.plots.palette import look_of_terminal, style_of
 from xor_tui.text import line_width
+from xor_tui.views.closeups import data_plane
 from xor_tui.views.curves import loss_curve
 from xor_tui.views.histogram import histogram
 from xor_tui.views.planes import plane
@@ -228,3 +229,15 @@ def test_plotext_without_its_kernel_is_explained(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     done = subprocess.run([sys.executable, "-m", "xor_tui", "run", "--plot"], capture_output=True, text=True)
     assert done.returncode == 1 and "apk add g++" in done.stderr and "Traceback" not in done.stderr
+
+
+def test_wrong_rows_on_one_spot_do_not_read_as_unequal():
+    dead = network(([[1, 1], [1, -1]], [-5, -5], "relu"), ([[1, 1]], [0], "step"))
+    assert "A=B=C!&D!" in text_of(plane(dead, "corners", View()).draw(60, 20, COLOUR))
+
+
+@pytest.mark.parametrize("height", [6, 7])
+def test_the_corners_fill_a_low_plot(height):
+    lines = text_of(data_plane("corners").draw(41, height, COLOUR)).splitlines()
+    assert len(lines) == height
+    assert "C X" in lines[0] and "X D" in lines[4]

@@ -45,10 +45,11 @@ class Points:
 
     def caption(self, rows: Iterable[int]) -> str:
         """The names of rows that are drawn on one spot, such as `A=B,C!`."""
-        return ",".join(
+        spots = (
             "=".join(self.names[row] + ("!" if self.is_wrong[row] else "") for row in group)
             for group in self.groups(rows)
         )
+        return ",".join(spots).replace("!=", "!&")  # "C!=D" would read as "C is not D"
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,10 +15,12 @@ from xor_tui.model.forward import FLOAT_RULES, apply, dense_layers
 from xor_tui.model.network import ACTIVATIONS, Network, activation_title
 from xor_tui.model.numbers import Number, show, show_vector
 from xor_tui.model.view import View
+from xor_tui.plots.look import Look
 from xor_tui.plots.panels import Panel, Panels
 from xor_tui.plots.plot import Plot
 from xor_tui.plots.scene import Contour, Field, Mark, Path, Scene, Stroke, bounds_of
 from xor_tui.plots.words import points_words, tell
+from xor_tui.text import Line
 from xor_tui.views.blocks import Figure
 from xor_tui.views.diagram import unit_equation
 from xor_tui.views.formulas import unit_formula, unit_names
@@ -29,6 +31,12 @@ MOST_LINES = 8
 
 
 @lru_cache(maxsize=4)
+class _DataPlot(Plot):
+    def draw(self, width: int, height: int, look: Look) -> list[Line]:
+        """A row short, it gives up the tick labels below, and not half of the square."""
+        return super().draw(width, 7 if height == 6 else height, look)[:height]
+
+
 def data_plane(source: Source) -> Figure:
     """The rows alone, which gives nothing away."""
     space = input_space(load(source))
@@ -36,8 +44,8 @@ def data_plane(source: Source) -> Figure:
     (left, right), (bottom, top) = bounds_of(points.at)
     square = np.array([[left, bottom], [right, bottom], [right, top], [left, top], [left, bottom]])
     outline = (Path(square, "grid"),) if load(source).names else ()  # a table's rows are its corners
-    scene = Scene(space.axes, roomy_bounds(points), points, strokes=outline)
-    return Figure("The data", Plot(scene), tell(scene).replace(", 0 of them wrong", ""))
+    scene = Scene(space.axes, bounds_of(points.at, margin=0.1 if outline else 0), points, strokes=outline)
+    return Figure("The data", _DataPlot(scene), tell(scene).replace(", 0 of them wrong", ""))
 
 
 def _curve_scene(network: Network, source: Source, depth: int, unit: int) -> Scene:

@@ -105,7 +105,11 @@ def _scene(runs: _Runs, index: int, share: float, blend: float, fineness: int, e
 
 
 def _track(stops: list[str], position: float, width: int, look: Look) -> Line:
-    """Named stops on a line, with a marker at the position."""
+    """Named stops on a line, with a marker at the position. Of too many, those around it."""
+    most = (width - 2) // (max(map(len, stops)) + 4)
+    if 2 <= most < len(stops):
+        first = min(max(0, math.ceil(position) - most // 2), len(stops) - most)
+        stops, position = stops[first : first + most], position - first
     pitch = min((width + 1) // len(stops), (width - len(stops[-1]) - 4) // (len(stops) - 1))
     done, marker, ahead = ("━", "●", "─") if look.dots == "braille" else ("=", ">", "-")
     line: Line = [("  ", "")]
@@ -156,7 +160,9 @@ class Fold:
             above.append(_track(list(self.ends), self.blend, width, look))
         room, square = height - len(above), width // count // 2 + 1
         rows = len(self.runs.stages(_COARSE)[1][0].points.names)
-        footer = rows if rows <= room - square else 0
+        # Many coordinates would be cut off, and would not be the two that are drawn.
+        is_projected = any(stage.space.is_projected for stage in self.runs.stages(_COARSE)[1])
+        footer = rows if rows <= room - square and not is_projected else 0
         fineness = _FINE if min(room, square) > 16 else _COARSE
         every = 1 if look.dots == "braille" or fineness == _FINE else 2
         panels = [self.panel(index, fineness, every) for index in range(first, first + count)]
