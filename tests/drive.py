@@ -12,6 +12,8 @@ from textual import events
 from xor_tui.charset import Charset
 from xor_tui.experiments.perform import perform
 from xor_tui.lab.lab import Lab
+from xor_tui.lab.playthrough import answer_rightly
+from xor_tui.lab.questions import Choosing, Filling, Solving
 from xor_tui.lessons.loader import find_lesson
 from xor_tui.log.autosave import Journal
 from xor_tui.log.store import Store
@@ -43,7 +45,33 @@ def new_lab(path=None, lesson=None):
     return Lab(Journal(Store(path)), lesson and find_lesson(str(lesson)))
 
 
+def choose(lab):
+    """Lock the right choice wherever one is due before a run."""
+    while question := lab.now.choice_due:
+        answer_rightly(lab, question)
+
+
+def understand(lab):
+    """Answer all that is open in the step, rightly."""
+    while question := lab.now.question:
+        answer_rightly(lab, question)
+
+
+def right_keys(question):
+    """What a careful student types: an option's number, or a line that ends in Enter."""
+    match question:
+        case Choosing(claim):
+            return str([each.right for each in claim.options].index(True) + 1)
+        case Filling(_, line) if line.choices:
+            return str(line.choices.index(line.answer) + 1)
+        case Filling(_, line):
+            return f"{line.answer}\n"
+        case Solving():
+            return f"{question.case.form.write(question.case.solution)}\n"
+
+
 def record(lab, prediction="I expect so", guesses=None, **settings):
+    choose(lab)
     for name, value in settings.items():
         lab.set(name, value)
     for fact, guess in (guesses or {}).items():
@@ -135,6 +163,17 @@ class Student:
             await self.press("tab", "home", "left")
             await self.answer(*guesses)
         await self.press("ctrl+r")
+
+    async def understand(self):
+        """Ctrl+F, then every open question rightly, until the lab is back."""
+        if type(self.app.screen).__name__ != "QuestionScreen":
+            await self.press("ctrl+f")
+        while type(self.app.screen).__name__ == "QuestionScreen":
+            is_asking = "Enter answer" in self.screen or "Enter choose" in self.screen
+            keys = right_keys(self.lab.now.question) if is_asking else "\n"
+            await (self.paste if len(keys) > 2 else self.type)(keys.strip())
+            if keys.endswith("\n"):
+                await self.press("enter")
 
     async def fill(self, *texts):
         await self.press("ctrl+f")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from xor_tui.actions import csv_data, documents, running, steps, training, trying
+from xor_tui.actions import csv_data, documents, questions, running, steps, training, trying
 from xor_tui.actions.ui import Option, Ui, confirm
 from xor_tui.experiments.train import as_training
 from xor_tui.lab.lab import Lab
@@ -37,7 +37,7 @@ def _can_train(lab: Lab) -> bool:
 
 
 def _has_result(lab: Lab) -> bool:
-    return _on_bench(lab) or bool(lab.now.course.runs)
+    return lab.now.follows or bool(lab.now.course.runs)
 
 
 def _history(ui: Ui) -> None:
@@ -76,15 +76,17 @@ def _quit(ui: Ui) -> None:
 COMMANDS = (
     Command("guide", "Step text and goals", steps.show_guide, "ctrl+g"),
     Command("hint", "Hint", steps.show_hint),
-    Command("run", "Run", running.run, "ctrl+r"),
-    Command("train", "Train, or pause", training.start_or_pause, "ctrl+t", _can_train),
-    Command("epoch", "Train one epoch", training.one_epoch, "", _can_train),
+    Command("run", "Run", questions.before(running.run), "ctrl+r"),
+    Command("train", "Train, or pause", questions.before(training.start_or_pause), "ctrl+t", _can_train),
+    Command("epoch", "Train one epoch", questions.before(training.one_epoch), "", _can_train),
     Command("rewind", "Rewind training to its start", training.rewind, "", lambda lab: lab.live),
     Command("seed", "Open a seed, and replay it", training.open_seed, "", training.training_in_view),
     Command("try", "Try the suggested change", trying.try_change, "", trying.failure_in_view),
-    Command("explain", "Explain, and answer questions", lambda ui: ui.explain(), "ctrl+f"),
+    Command("answer", "Answer the step's questions", questions.answer, "ctrl+f"),
+    Command("explain", "Explain in your own words", lambda ui: ui.explain()),
     Command("reveal", "Reveal the argument", steps.reveal, "", lambda lab: lab.now.step.argument),
     Command("next", "Next step", steps.next_step, "ctrl+n", _in_lesson),
+    Command("check-out", "Check-out: a few new cases", steps.check_out, "", lambda lab: lab.lesson.check_out),
     Command("steps", "Steps", steps.choose_step, "", _in_lesson),
     Command("lessons", "Lessons, and the bench", steps.choose_lesson),
     Command("fold", "Fold: watch the plane bend", lambda ui: ui.show_picture("fold"), "ctrl+l", _has_result),

@@ -41,7 +41,7 @@ def in_view(lab: Lab) -> Callable[[], Run]:
     now, shown = lab.now, lab.shown
     if shown:
         return lambda: shown
-    if now.workspace.is_live:
+    if now.follows:
         state = now.workspace.experiment()
         return lambda: unrecorded(now.lesson.id, state, perform(state))
     if runs := now.course.runs_in(now.step) or now.course.runs:
@@ -51,14 +51,14 @@ def in_view(lab: Lab) -> Callable[[], Run]:
 
 def subject_in_view(lab: Lab) -> Subject | None:
     """The network that the pictures show, found without computing anything."""
-    if lab.now.workspace.is_live and not lab.shown:
+    if lab.now.follows and not lab.shown:
         return lab.now.workspace.experiment().given
     return in_view(lab)().subject
 
 
 def fold_baseline(lab: Lab) -> Network | None:
     """The baseline's network, if it worked on the same data as the one in view."""
-    run = None if lab.now.workspace.is_live and not lab.shown else in_view(lab)()
+    run = None if lab.now.follows and not lab.shown else in_view(lab)()
     baseline, subject = lab.baseline_of(run), subject_in_view(lab)
     other = baseline.subject if baseline else None
     return other.network if other and subject and other.data == subject.data else None
@@ -129,11 +129,16 @@ def prove(ui: Ui) -> None:
     lab, shown = ui.lab, in_view(ui.lab)
 
     def ask(of_hidden: bool) -> None:
-        arguments = [step for step in lab.lesson.steps if step.argument]
-        if not of_hidden and not all(lab.now.course.has_done(step, "revealed") for step in arguments):
+        course = lab.now.course
+        arguments = [
+            step
+            for step in lab.lesson.steps
+            if step.argument and not (course.has_done(step, "revealed") or course.is_met(step))
+        ]
+        if arguments and not of_hidden:
             raise Refusal(
                 f'That would give away the step "{arguments[-1].title}". Ask again once you have '
-                "revealed its argument."
+                "met it, or revealed its argument."
             )
 
         def proved() -> tuple[str, list[Block]]:

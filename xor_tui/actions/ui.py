@@ -9,6 +9,7 @@ from xor_tui.experiments.run import Run
 from xor_tui.experiments.training_session import TrainingSession
 from xor_tui.lab.lab import Lab
 from xor_tui.views.blocks import Block
+from xor_tui.views.cards import Face
 
 Result = TypeVar("Result")
 Picture = Literal["fold", "diagram", "plots"]
@@ -19,6 +20,21 @@ class Option:
     label: str
     act: Callable[[], object]
     note: str = ""
+    is_next: bool = False  # a menu opens on it
+
+
+@dataclass(frozen=True)
+class Card:
+    """A question with options, or one with a typed answer, or else something to read before going on."""
+
+    face: Face
+    then: Callable[[str], object] = str  # if it refuses the answer, the card stays
+    options: Sequence[Option] = ()
+    entry: str = ""  # what to type
+    draft: str = ""  # where in the log's state it is kept meanwhile
+    onward: str = "go on"  # what follows the reading
+    is_waiting: bool = False  # `then` looks whether the wait is over
+    is_about_lesson: bool = False  # and not about the step
 
 
 class Ui(Protocol):
@@ -32,6 +48,9 @@ class Ui(Protocol):
         """If `then` refuses the answer, the message is shown and the student can answer again."""
 
     def choose(self, title: str, options: Sequence[Option], text: str = "") -> None: ...
+
+    def pose(self, card: Card | None) -> None:
+        """Put a card in the place of the last one. None ends the questions."""
 
     def work(
         self, job: Callable[[], Result], then: Callable[[Result], object], *, quick: bool = False

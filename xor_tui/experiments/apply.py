@@ -97,7 +97,7 @@ class Applied(Result, frozen=True, tag="network"):
 class Apply(Kind[Applied], frozen=True, tag="network"):
     network: Network
     data: Source = "corners"
-    ask: tuple[Literal["collapsed", "midpoint"], ...] = ()
+    ask: tuple[Literal["collapsed", "midpoint", "why"], ...] = ()
     trained_on: tuple[Cloud, ...] = ()
 
     @classmethod

@@ -9,7 +9,9 @@ from xor_tui.experiments.kinds import Experiment
 from xor_tui.experiments.run import Run
 from xor_tui.lab.bench import Bench
 from xor_tui.lab.compare import Change, setting_changes
+from xor_tui.lab.hold import HoldOf, never_held
 from xor_tui.lab.progress import Course
+from xor_tui.lab.questions import Question, before_running, open_question
 from xor_tui.lab.workspace import Workspace
 from xor_tui.lessons.goals import Field
 from xor_tui.lessons.knobs import Control, Knob
@@ -23,8 +25,8 @@ WORKSPACES: dict[str, type[Workspace]] = {BENCH: Bench}
 
 
 class CurrentStep:
-    def __init__(self, journal: Journal, lesson: Lesson, step: Step) -> None:
-        self.revision = journal.revision
+    def __init__(self, journal: Journal, lesson: Lesson, step: Step, hold: HoldOf = never_held) -> None:
+        self.revision, self._hold = journal.revision, hold
         self.journal, self.lesson, self.step = journal, lesson, step
         self.course = Course(journal.log, lesson)
         self.workspace = WORKSPACES.get(lesson.id, Workspace)(journal, self.course, step)
@@ -74,15 +76,15 @@ class CurrentStep:
         return []
 
     @cached_property
-    def _baseline_control(self) -> Control:
+    def baseline_control(self) -> Control:
         chosen, number = self.chosen_baseline, self.course.number
         choices = (self.lesson.baseline, *(f"run {number(run)}" for run in self.course.runs), "none")
         knob = Knob(
-            "Baseline",
+            "Compare with",
             choices[0],
             "choice",
             choices,
-            help="The recorded run that the next run is compared with.",
+            help="The baseline: the recorded run that the next run is compared with.",
         )
         return Control(
             BASELINE, knob, "none" if self._wants_none else f"run {number(chosen)}" if chosen else choices[0]
@@ -90,7 +92,7 @@ class CurrentStep:
 
     def baseline_named(self, typed: str) -> str:
         """What to store for "run 3", "3", "none" or the lesson's own choice."""
-        choices = self._baseline_control.knob.values
+        choices = self.baseline_control.knob.values
         choice = choose(
             f"run {typed.strip()}" if typed.strip().isdecimal() else typed, choices, "The baseline"
         )
@@ -104,18 +106,40 @@ class CurrentStep:
         marked = [
             replace(control, was=was.get(entry(control.name), "")) for control in self.workspace.controls()
         ]
-        return [*marked, self._baseline_control]
+        is_compared = self.chosen_baseline or (self.needs_prediction and not self.step.live)
+        return [*marked, self.baseline_control] if is_compared or not marked else marked
 
     @cached_property
     def guessables(self) -> list[Guessable]:
         return self.workspace.guessables(self.experiment) if self.experiment else []
 
-    def missing_guess(self, run: Run) -> Guessable | None:
-        """The first guess that a goal asks for and that a run lacks."""
-        lacking = (each for each in self.guessables if each.fact not in run.guesses)
-        return next(
-            (each for each in lacking if any(goal.wants_guess(each) for goal in self.step.goals)), None
-        )
+    @property
+    def needs_prediction(self) -> bool:
+        return self.lesson.prediction == "written"
+
+    @property
+    def question(self) -> Question | None:
+        return open_question(self.course, self.step, self._hold)
+
+    @property
+    def choice_due(self) -> Question | None:
+        return before_running(self.course, self.step, self._hold)
+
+    @property
+    def guess_due(self) -> Guessable | None:
+        """The first guess that an unmet goal asks for, and that has not been typed."""
+        unmet = [state.goal for state in self.course.goals(self.step) if not state.is_met]
+        lacking = (each for each in self.guessables if each.fact not in self.guesses)
+        return next((each for each in lacking if any(goal.wants_guess(each) for goal in unmet)), None)
+
+    @property
+    def follows(self) -> bool:
+        """Whether the picture and the table follow the knobs."""
+        return self.workspace.is_live or bool(self.step.live and self.experiment and not self.choice_due)
+
+    def typed_key(self, asked: str) -> str:
+        """Where an answer is kept until it is given."""
+        return self.course.key("steps", self.step.id, "typed", asked)
 
     def guess_key(self, fact: str) -> str:
         return self.course.key("steps", self.step.id, "guesses", fact)
@@ -128,4 +152,17 @@ class CurrentStep:
 
     @property
     def fields(self) -> list[Field]:
-        return [*self.course.questions(self.step), *self.course.explanation]
+        """The four fields of the explanation come once a lesson, not under each step's own questions."""
+        own, is_last = self.course.questions(self.step), self.step_number == len(self.lesson.steps)
+        is_here = self.step.asks_explanation or (is_last and not self.lesson.asks_explanation)
+        return [*own, *self.course.explanation] if is_here or not own else own
+
+    @property
+    def field_due(self) -> Field:
+        """The first that is empty or wrongly chosen, a required one before any other."""
+
+        def is_open(field: Field) -> bool:
+            text = self.course.text(field.key).strip()
+            return not text or bool(field.choices and field.answer and text != field.answer)
+
+        return min(self.fields, key=lambda field: (not is_open(field), not self.step.wants_text(field.id)))

@@ -1,7 +1,7 @@
 """The lab: the student's state and every action on it. Interfaces send intents and draw what it holds."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from xor_tui.errors import Refusal
@@ -12,9 +12,10 @@ from xor_tui.experiments.run import Plan, Run
 from xor_tui.experiments.training_session import TrainingSession
 from xor_tui.experiments.values import Vector
 from xor_tui.lab.current_step import BASELINE, CurrentStep
-from xor_tui.lab.hold import Hold, never_held
+from xor_tui.lab.hold import Hold, HoldOf, never_held
 from xor_tui.lab.library import lesson_files
 from xor_tui.lab.progress import ARRIVED, Course, own_variant
+from xor_tui.lab.questions import Solving
 from xor_tui.lessons.answer import Answer, AnswerKind
 from xor_tui.lessons.goals import Deed
 from xor_tui.lessons.knobs import Control
@@ -46,8 +47,8 @@ class Lab:
         """
         if seed and journal.get(SEED) != seed:
             journal.put({SEED: seed})
-        self.hold: Callable[[str], Hold] = never_held  # by a claim's key
         self.assigned: Sequence[str] = ()  # the ids of a class's lessons, which are listed first
+        self.hold: HoldOf = never_held
         given = {each.id: each for each in (*lessons, lesson) if each and each.id not in BUILT_IN}
         self.masters = ({} if is_seat else lesson_files(journal.log)) | given
         self.journal, self.is_seat = journal, is_seat
@@ -75,8 +76,11 @@ class Lab:
         """Everything that follows from the log, worked out once per change."""
         current = self._now
         if not current or current.revision != self.journal.revision or current.step is not self._step:
-            current = self._now = CurrentStep(self.journal, self.lesson, self._step)
+            current = self._now = CurrentStep(self.journal, self.lesson, self._step, self._held)
         return current
+
+    def _held(self, key: str) -> Hold:
+        return self.hold(key)  # a class may set its hook after the step has been worked out
 
     @property
     def shown(self) -> Run | None:
@@ -130,6 +134,8 @@ class Lab:
     def go_to(self, step: Step) -> None:
         self._stop_training()
         self._step = step
+        if self.journal.get(self.now.course.key("step")) != step.id:
+            self.now.workspace.begin()
         self._touch()
         self._resume()
 
@@ -138,6 +144,7 @@ class Lab:
         course = self.now.course
         self._put({course.key("steps", self._step.id, "attempt"): str(course.attempt(self._step) + 1)})
         self.load_reference()
+        self.now.workspace.begin()
 
     def note(self, deed: Deed) -> None:
         course = self.now.course
@@ -159,7 +166,9 @@ class Lab:
             self._undo.append(before)
 
     def control(self, name: str) -> Control:
-        controls = self.now.controls
+        controls = list(
+            {each.name: each for each in (*self.now.controls, self.now.baseline_control)}.values()
+        )
         for control in controls:
             if name.casefold() in (control.name, control.knob.label.casefold()):
                 return control
@@ -226,6 +235,12 @@ class Lab:
         )
         self._keep_mark()
 
+    def answer_case(self, question: Solving, typed: str) -> None:
+        kind: AnswerKind = "check-out" if question.sitting else "case"
+        self.answer(
+            kind, question.asked, typed, case=(question.kind, question.seed), sitting=question.sitting
+        )
+
     def guess(self, fact: str, typed: str) -> None:
         if len(typed) > MOST_CHARACTERS:
             raise BadGuess(fact, f"it holds at most {MOST_CHARACTERS:,} characters. That was not added.")
@@ -236,6 +251,10 @@ class Lab:
         """The run about to be made, with the prediction as it stands now."""
         current, typed = self.now, self.now.guesses
         experiment = experiment or current.workspace.experiment()
+        if current.choice_due:
+            raise Refusal("Answer this step's question first. The result would give it away.")
+        if asked := current.guess_due:
+            raise BadGuess(asked.fact, "type it first. The result would give it away.")
         guesses = {
             each.fact: each.accept(typed[each.fact]) for each in current.guessables if each.fact in typed
         }
@@ -246,7 +265,7 @@ class Lab:
     def new_run(
         self, prediction: str, experiment: Experiment, settings: dict[str, str], guesses: dict[str, Vector]
     ) -> Plan:
-        if not prediction.strip():
+        if self.now.needs_prediction and not prediction.strip():
             raise NeedsPrediction("Write your prediction and your reason first, then run.")
         self.journal.check_room()
         course, baseline = self.now.course, self.now.baseline

@@ -6,7 +6,7 @@ from xor_tui.lab.progress import Course
 from xor_tui.lessons.answer import Answer
 from xor_tui.lessons.cases.kinds import is_right
 from xor_tui.lessons.claims import Choice, Claim
-from xor_tui.lessons.marking import ClaimWork, ProofWork
+from xor_tui.lessons.marking import ClaimWork, ProofWork, case_marks
 from xor_tui.lessons.schema import Step
 
 
@@ -17,7 +17,7 @@ class ClaimSummary:
     first: Choice | None  # in any attempt
     is_blind: bool  # the first choice came before its result was seen
     votes: dict[int, Choice]  # the first choice of each round
-    is_understood: bool  # a fresh case was right
+    is_understood: bool  # its fresh case was right or, if it has none, another of its step's
     failed_tries: int
 
     @property
@@ -115,7 +115,11 @@ def summary(course: Course) -> LessonSummary:
 
 def step_summary(course: Course, step: Step) -> StepSummary:
     answers = [each for each in course.answers if each.step == step.id]
-    claims = [_claim_summary(course.claim_key(step, each), ClaimWork(each, answers)) for each in step.claims]
+    has_right_case = any(any(case_marks(answers, each.id, each.case)) for each in step.claims + step.proofs)
+    claims = [
+        _claim_summary(course.claim_key(step, each), ClaimWork(each, answers), has_right_case)
+        for each in step.claims
+    ]
     runs, work = [run for run in course.runs if run.step == step.id], course.work(step)
     wanted = [goal for goal in step.goals if goal.command == "run"]
     failed = sum(all(goal.why_not(run, work) for goal in wanted) for run in runs) if wanted else 0
@@ -128,12 +132,13 @@ def step_summary(course: Course, step: Step) -> StepSummary:
     )
 
 
-def _claim_summary(key: str, work: ClaimWork) -> ClaimSummary:
+def _claim_summary(key: str, work: ClaimWork, has_right_case: bool) -> ClaimSummary:
     chosen = [(each, option) for each in work.choices if (option := work.claim.option(each.given))]
     votes = {each.round: option for each, option in reversed(chosen) if not each.seen}
     first, is_blind = (chosen[0][1], not chosen[0][0].seen) if chosen else (None, False)
     marks = work.marks
-    return ClaimSummary(key, work.claim, first, is_blind, votes, any(marks), marks.count(False))
+    is_understood = any(marks) if work.claim.case else has_right_case
+    return ClaimSummary(key, work.claim, first, is_blind, votes, is_understood, marks.count(False))
 
 
 def sittings(course: Course) -> list[Sitting]:

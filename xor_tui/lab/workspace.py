@@ -21,14 +21,16 @@ from xor_tui.model.view import View
 class Workspace:
     """Made afresh whenever the log changes; the values live in the log."""
 
-    is_live: ClassVar[bool] = False  # the result follows the knobs, and a prediction is only for recording it
+    is_live: ClassVar[bool] = False  # the bench: a prediction is only for recording what is in view
     has_steps: ClassVar[bool] = True
-    first_focus: ClassVar[Literal["diagram", "settings", "prediction"]] = "prediction"
+    first_focus: Literal["diagram", "settings", "prediction"] = "prediction"
     selectors: ClassVar[tuple[str, ...]] = ()  # knobs that choose what is looked at, and change nothing
 
     def __init__(self, journal: Journal, course: Course, step: Step) -> None:
         self.journal, self.course = journal, course
         self.lesson, self.step = course.lesson, step
+        if self.lesson.prediction == "optional":
+            self.first_focus = "settings"
 
     def default(self, name: str) -> str:
         return self.lesson.knobs[name].default
@@ -68,14 +70,20 @@ class Workspace:
     def experiment(self) -> Experiment:
         return self._made(self.settings)
 
-    def _made(self, settings: dict[str, str]) -> Experiment:
-        return fill(self.lesson.experiments[self.step.experiment], settings).made(self._learned())
+    def variation(self, name: str, changes: dict[str, str]) -> Experiment:
+        """Any of the lesson's experiments, on the student's own settings but for some changes."""
+        name, knobs = name or self.step.experiment, self.lesson.knobs
+        own = {each: self.value(each) for each in self.lesson.knobs_in(name)}
+        return self._made(own | {each: knobs[each].accept(value) for each, value in changes.items()}, name)
+
+    def _made(self, settings: dict[str, str], name: str = "") -> Experiment:
+        return fill(self.lesson.experiments[name or self.step.experiment], settings).made(self._learned())
 
     def _learned(self) -> Iterator[Subject]:
         return filter(None, (run.kind.learned(run.outcome) for run in reversed(self.course.runs)))
 
     def guessables(self, experiment: Experiment) -> list[Guessable]:
-        return experiment.guessables()
+        return [] if self.step.live else experiment.guessables()
 
     def usual_baseline(self) -> Run | None:
         """The run to compare with, unless the student has chosen one."""
@@ -99,6 +107,18 @@ class Workspace:
     def load_reference(self) -> None:
         reference = self.lesson.reference(self.step)
         self._put({control.name: reference[control.name] for control in self.controls()})
+
+    def begin(self) -> None:
+        """On coming to a step that names its start: go on from its last run, or else from that start."""
+        if self.step.start is None:
+            return
+        settings = self.lesson.reference(self.step) | self.step.start
+        for earlier in (step for step in self.lesson.steps if step.id in self.step.carry):
+            for run in (run for state in self.course.goals(earlier) for run in state.runs):
+                settings |= run.settings
+        for run in self.course.runs_in(self.step)[-1:]:
+            settings |= run.settings
+        self._put({name: settings[name] for name in self.lesson.knobs_of(self.step)})
 
     def restore(self, run: Run) -> None:
         if not run.settings.keys() & self.settings.keys():

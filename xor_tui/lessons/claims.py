@@ -12,7 +12,9 @@ from xor_tui.model.algebra import parse_linear
 from xor_tui.model.network import Frozen
 from xor_tui.model.numbers import parse_vector
 
-Picture = Literal["data", "inputs", "hidden", "units", "sigmoid", "midpoint", "diagonals", "result", "loss"]
+Picture = Literal[
+    "data", "inputs", "hidden", "units", "curve", "sigmoid", "midpoint", "diagonals", "result", "loss", "none"
+]
 
 
 class Exhibit(Frozen, frozen=True):
@@ -60,7 +62,7 @@ class ProofLine(Frozen, frozen=True):
     names: tuple[str, ...] = ()  # with these, the answer is a weighted sum of them
     choices: tuple[str, ...] = ()
     help: str = ""  # said after a miss
-    show: Exhibit | None = None
+    show: Exhibit | None = None  # the proof's own, unless given
 
     def read(self, typed: str) -> tuple[Fraction, ...] | str:
         if self.choices:
@@ -85,8 +87,9 @@ class Proof(Frozen, frozen=True):
     label: str
     lines: tuple[ProofLine, ...]
     conclusion: str = ""
+    show: Exhibit | None = None
     case: str = ""
 
     def without_key(self) -> "Proof":
         lines = tuple(replace(line, answer="", help="", show=None) for line in self.lines)
-        return replace(self, lines=lines, conclusion="")
+        return replace(self, lines=lines, conclusion="", show=None)

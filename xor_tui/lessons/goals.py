@@ -92,6 +92,9 @@ class BaseGoal(Frozen, frozen=True, tag_field="kind"):
     def wants_guess(self, asked: Guessable) -> bool:
         return False
 
+    def wants_text(self, field_id: str) -> bool:
+        return False
+
 
 @final
 class RunGoal(BaseGoal, frozen=True, tag="run"):
@@ -189,7 +192,7 @@ class RunGoal(BaseGoal, frozen=True, tag="run"):
     def _missing_guess(self, run: Run) -> str:
         for asked in run.experiment.guessables() if self.guessed else ():
             if asked.fact not in run.guesses and self.wants_guess(asked):
-                return f"it has no guess for {asked.fact}. Type one into the table, and run again."
+                return f"it has no guess for {asked.fact}."
         return ""
 
 
@@ -204,6 +207,9 @@ class WrittenGoal(BaseGoal, frozen=True, tag="written"):
     @property
     def command(self) -> str:
         return "explain"
+
+    def wants_text(self, field_id: str) -> bool:
+        return field_id in self.fields
 
     def _own(self, fields: Sequence[Field]) -> list[Field]:
         return [each for each in fields if each.id in self.fields]

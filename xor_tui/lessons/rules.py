@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from xor_tui.data.source import GATES
 from xor_tui.errors import Refusal, quoted
 from xor_tui.experiments.kinds import AnyTemplate, fill
+from xor_tui.lessons.claim_rules import case_mistakes, question_mistakes
 from xor_tui.lessons.goals import Offer
 from xor_tui.lessons.knobs import Knob
-from xor_tui.lessons.mistakes import bad_settings, tried, unknown
+from xor_tui.lessons.mistakes import bad_ids, bad_settings, tried, unknown
 from xor_tui.lessons.schema import EXPLANATION, Lesson, Step
 from xor_tui.model.network import ACTIVATIONS
 from xor_tui.model.numbers import parse
@@ -25,11 +27,12 @@ def mistakes(lesson: Lesson) -> Iterator[str]:
 
 
 def _mistakes(lesson: Lesson) -> Iterator[str]:
-    yield from _bad_ids("id", [lesson.id])
+    yield from bad_ids("id", [lesson.id])
     if not 1 <= len(lesson.steps) <= MOST_STEPS:
         yield f"steps: write 1 to {MOST_STEPS} [[steps]], not {len(lesson.steps)}."
         return
-    yield from _bad_ids("steps", [step.id for step in lesson.steps])
+    yield from bad_ids("steps", [step.id for step in lesson.steps])
+    yield from case_mistakes("check_out", *lesson.check_out)
     bad_knobs = [problem for name, knob in lesson.knobs.items() for problem in _knob_mistakes(name, knob)]
     yield from bad_knobs
     if bad_knobs:
@@ -39,14 +42,6 @@ def _mistakes(lesson: Lesson) -> Iterator[str]:
         yield from tried(f"experiments.{name}", _check_template, template, defaults)
     for number, step in enumerate(lesson.steps, 1):
         yield from (f"step {number} ({step.id}), {problem}" for problem in _step_mistakes(lesson, step))
-
-
-def _bad_ids(place: str, ids: list[str]) -> Iterator[str]:
-    for name in dict.fromkeys(ids):
-        if not re.fullmatch(r"[a-z0-9][a-z0-9-]{0,39}", name):
-            yield f"{place}: the id {quoted(name)} must be up to 40 small letters, digits and hyphens."
-        if ids.count(name) > 1 or (place != "id" and name == "explanation"):
-            yield f"{place}: the id {quoted(name)} is taken. Choose another."
 
 
 def _knob_mistakes(name: str, knob: Knob) -> Iterator[str]:
@@ -90,10 +85,16 @@ def _step_mistakes(lesson: Lesson, step: Step) -> Iterator[str]:
     knobs = {name: lesson.knobs[name] for name in lesson.knobs_of(step)}
     fields = [*(question.id for question in step.questions), *EXPLANATION]
     yield from unknown("knobs", step.knobs or (), list(knobs))
-    yield from _bad_ids("questions", fields)
+    yield from bad_ids("questions", fields)
     for question in step.questions:
         if question.choices and not lesson.is_copy:
             yield from unknown(f"question {question.id}, answer", [question.answer], list(question.choices))
+    earlier = [each.id for each in takewhile(lambda each: each is not step, lesson.steps)]
+    yield from unknown("carry", step.carry, earlier)
+    yield from bad_settings("start", step.start or {}, knobs)
+    if step.carry and step.start is None:
+        yield "carry: add start = {...} too, for a student who skipped those steps."
+    yield from question_mistakes(lesson, step)
     for settings in step.solution:
         yield from bad_settings("solution", settings, knobs)
     offer = Offer(knobs, fields, bool(step.argument))

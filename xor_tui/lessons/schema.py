@@ -64,6 +64,13 @@ class Step(Frozen, frozen=True):
         proofs = [ProofGoal(f"Build the argument: {proof.label}", proof) for proof in self.proofs]
         return [*doing, *claims, *proofs, *writing] if claims or proofs else list(self.goals)
 
+    def wants_text(self, field_id: str) -> bool:
+        return any(goal.wants_text(field_id) for goal in self.goals)
+
+    @property
+    def asks_explanation(self) -> bool:
+        return any(map(self.wants_text, EXPLANATION))
+
     def without_keys(self) -> "Step":
         return replace(
             self,
@@ -97,8 +104,11 @@ class Lesson(Frozen, frozen=True):
     is_copy: bool = False  # a log's, without answers
 
     def knobs_of(self, step: Step) -> list[str]:
-        """The knobs that a step's experiment names, in the lesson's order."""
-        named = _named(self.experiments[step.experiment])
+        return self.knobs_in(step.experiment)
+
+    def knobs_in(self, experiment: str) -> list[str]:
+        """The knobs that an experiment names, in the lesson's order."""
+        named = _named(self.experiments[experiment])
         return [name for name in self.knobs if name in named]
 
     def reference(self, step: Step) -> dict[str, str]:
@@ -115,6 +125,10 @@ class Lesson(Frozen, frozen=True):
     @property
     def has_goals(self) -> bool:
         return any(step.demands for step in self.steps)
+
+    @property
+    def asks_explanation(self) -> bool:
+        return any(step.asks_explanation for step in self.steps)
 
     def in_variant(self, number: int) -> "Lesson":
         content = to_builtins(replace(self, variants=(), variant=number))

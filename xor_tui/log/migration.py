@@ -15,6 +15,9 @@ from xor_tui.lessons.schema import Lesson
 from xor_tui.log.record import EARLIER, MARKED, LessonRecord
 from xor_tui.model.network import Frozen
 
+# Steps that were once part of another.
+SPLIT_OFF = {"training/steps/vary/met": ("training/steps/equal/met", "training/steps/identity/met")}
+
 
 class OldRun(Plan, frozen=True, kw_only=True):
     guesses: dict[str, str] = field(default_factory=dict)  # type: ignore[assignment]
@@ -105,4 +108,6 @@ def credits(
         record = LessonRecord(lesson, runs, texts, state)
         for step in filter(record.is_met, lesson.steps):
             found |= record.credit(step, EARLIER if name in BUILT_IN else MARKED)
+    for whole in found.keys() & SPLIT_OFF.keys():
+        found |= dict.fromkeys(SPLIT_OFF[whole], " ".join(["1", *found[whole].split()[1:]]))
     return found

@@ -6,7 +6,7 @@ from functools import partial
 
 from xor_tui.actions import running, training
 from xor_tui.actions.commands import BY_NAME, offered
-from xor_tui.actions.ui import Option, Picture, Result
+from xor_tui.actions.ui import Card, Option, Picture, Result
 from xor_tui.charset import Charset
 from xor_tui.errors import LabError, Refusal, quoted, unexpected
 from xor_tui.experiments.guesses import Guessable
@@ -16,12 +16,12 @@ from xor_tui.experiments.training_session import TrainingSession
 from xor_tui.interrupts import noting_interrupts
 from xor_tui.lab.lab import Lab, NeedsPrediction
 from xor_tui.lessons.goals import Field
-from xor_tui.lessons.options import choose, matching
+from xor_tui.lessons.options import matching
 from xor_tui.log.format import MOST_CHARACTERS
 from xor_tui.text import one_line, visible
 from xor_tui.views import drawing
 from xor_tui.views.blocks import Block, Bullets, Figure, Heading, Para, Quote, Table, paragraphs, to_text
-from xor_tui.views.figures import pairs
+from xor_tui.views.figures import before_run, pairs
 from xor_tui.views.formulas import network_blocks
 from xor_tui.views.guide import advice
 from xor_tui.views.help import help_blocks
@@ -31,7 +31,12 @@ from xor_tui.views.runs import outcome_blocks, plot_blocks
 from xor_tui.views.worksheet import worksheet
 
 WIDTH = 79
-HOW = {name: f"Type {name}." for name in BY_NAME} | {"train": "type train"}
+HOW = {name: f"Type {name}." for name in BY_NAME} | {
+    "train": "type train",
+    "record": "Type run to record it.",
+    "lessons": "Type lessons",
+}
+STOP = "stop"
 OWN_COMMANDS = {
     "predict TEXT": "Add to your prediction and reason; alone, show it",
     "erase": "Erase the prediction that has not been run",
@@ -43,9 +48,21 @@ OWN_COMMANDS = {
 }
 
 
+class _Stopped(Exception):
+    """The student left a question, perhaps with a command."""
+
+
 def _is_hang_up(error: BaseException | None) -> bool:
     """The end of input, or a signal. numpy can wrap the exception that a signal raised in another."""
     return error is not None and (isinstance(error, EOFError) or _is_hang_up(error.__context__))
+
+
+def _place_of(typed: str, labels: Sequence[str]) -> int:
+    """A number is a place in the list. Anything else may be part of one label."""
+    numbered = [place for place in range(len(labels)) if typed.strip() == str(place + 1)]
+    if len(found := numbered or matching(typed, labels)) != 1:
+        raise Refusal(f"{quoted(typed)} does not pick one of the {len(labels)} choices.")
+    return found[0]
 
 
 class Dialogue:
@@ -53,6 +70,7 @@ class Dialogue:
         self.lab, self._charset = lab, charset
         self._is_open = True
         self._ahead = ""  # what followed a command's name: the answer to its first question
+        self._card: Card | None = None
 
     def converse(self) -> None:
         self.say(
@@ -84,8 +102,15 @@ class Dialogue:
             elif name in BY_NAME and BY_NAME[name].is_offered(self.lab):
                 self._ahead = rest.strip()
                 BY_NAME[name].act(self)
+                was_asked = self._card is not None
+                self._put_cards()
+                if name == "reveal" or (name == "answer" and was_asked):
+                    self._advise()
             elif name:
                 raise Refusal(f"{quoted(name)} is not a command here. Type help for the list.")
+        except _Stopped as stopped:
+            self._card = None
+            self._turn(stopped.args[0])
         except NeedsPrediction:
             self.say("A run needs your prediction and reason first. Type: predict I expect ... because ...")
         except (LabError, OSError) as error:
@@ -94,7 +119,7 @@ class Dialogue:
             if _is_hang_up(error):
                 raise
             self.say(unexpected(error))
-        self._ahead = ""
+        self._ahead, self._card = "", None
         if not journal.save():
             self.say(f"Not saved: {journal.problem}. The lab will try again; report and read still work.")
         if notice := journal.take_notice():
@@ -111,6 +136,41 @@ class Dialogue:
             print()
         self.lab.journal.catch_up()  # the wait may have been long
         return line.rstrip("\r\n")
+
+    def _read_answer(self, prompt: str) -> str:
+        answer = self._read(prompt)
+        if answer.strip().lower() in (STOP, "quit"):
+            raise _Stopped(answer.strip().lower().removeprefix(STOP))
+        return answer
+
+    def _put_cards(self) -> None:
+        while card := self._card:
+            self._card = None
+            self.page(card.face.title, [*card.face.blocks, *filter(None, [card.face.figure])])
+            if card.is_waiting:
+                self.say("Type answer to look again.")
+                return
+            if card.options:
+                self._print(
+                    [Bullets([f"{number}: {each.label}" for number, each in enumerate(card.options, 1)])]
+                )
+                self._reply(f"A number ({STOP} leaves):", partial(self._pick, card.options))
+            elif card.entry:
+                self._reply(f"{card.entry} ({STOP} leaves):", card.then)
+            else:
+                card.then("")
+            self.lab.journal.save()
+
+    def _reply(self, prompt: str, then: Callable[[str], object]) -> None:
+        def give(typed: str) -> None:
+            if not typed.strip() or typed.strip().lower() in BY_NAME:
+                raise _Stopped(typed)
+            then(typed)
+
+        self.ask(prompt, give)
+
+    def _pick(self, options: Sequence[Option], typed: str) -> None:
+        options[_place_of(typed, [each.label for each in options])].act()
 
     def _print(self, blocks: Sequence[Block], *, draw: bool = False) -> None:
         """Figures are told in words: a screen reader would spell out a drawing."""
@@ -131,7 +191,7 @@ class Dialogue:
         now = self.lab.now
         rows = [
             [
-                each.name,
+                each.knob.label.lower() if "_" in each.name and " " not in each.knob.label else each.name,
                 each.knob.label,
                 each.knob.shown(each.value) + f" (was {each.was})" * bool(each.was),
                 ", ".join(each.knob.values[:7]) * (each.knob.kind == "choice" and len(each.knob.values) < 6),
@@ -141,20 +201,20 @@ class Dialogue:
         self._print([Table(["set", "meaning", "value", "choices"], rows)])
         self._givens()
 
-    def _givens(self) -> None:
+    def _givens(self, *, with_table: bool = True) -> None:
         now = self.lab.now
         if given := now.experiment and now.experiment.given:
             self._print(network_blocks(given.network, given.data, 12))
-        if now.workspace.is_live:
+        if now.follows:
             self._result(running.in_view(self.lab)())
-        elif table := worksheet(now).table:
+        elif with_table and (table := worksheet(now).table):
             self._print([table])
 
     def _set(self, words: str) -> None:
         name, _, value = words.replace("=", " ", 1).partition(" ")
         if value.strip():
             self.lab.set(name, value.strip())
-            self._givens()
+            self._givens(with_table=False)
             self._advise()
         else:
             self._settings()
@@ -181,7 +241,7 @@ class Dialogue:
             )
         self._ahead = value if named else words
         for blank in named or blanks:
-            self.ask(f"{blank.prompt} (Enter skips):", partial(self._keep_guess, blank))
+            self.ask(f"{blank.prompt} (Enter skips, {STOP} leaves):", partial(self._keep_guess, blank))
 
     def _keep_guess(self, blank: Guessable, typed: str) -> None:
         if typed.strip():
@@ -189,8 +249,12 @@ class Dialogue:
             self.lab.guess(blank.fact, typed.strip())
 
     def _draw(self) -> None:
+        now = self.lab.now
+        if not (now.follows or now.course.runs_in(now.step)) and (givens := before_run(now)):
+            self._print(givens, draw=True)
+            return
         run = running.in_view(self.lab)()
-        self._print(plot_blocks(run, self.lab.baseline_of(run), self.lab.now.workspace.view), draw=True)
+        self._print(plot_blocks(run, self.lab.baseline_of(run), now.workspace.view, now.step), draw=True)
 
     def _result(self, run: Run) -> None:
         baseline = self.lab.baseline_of(run)
@@ -200,12 +264,14 @@ class Dialogue:
                 *[guess_table(run)] * bool(run.guesses),
             ]
         )
-        self._print(plot_blocks(run, baseline, self.lab.now.workspace.view))
+        self._print(plot_blocks(run, baseline, self.lab.now.workspace.view, self.lab.now.step))
 
     def _answer(self, field: Field) -> None:
         def keep(typed: str) -> None:
             if field.choices and typed.strip():
-                self.lab.write(field.key, choose(typed, field.choices, "The answer"))
+                is_exact = typed.strip() in field.choices
+                choice = typed.strip() if is_exact else field.choices[_place_of(typed, field.choices)]
+                self.lab.write(field.key, choice)
             elif typed.strip():
                 replaces = written and typed.startswith("=")
                 text = typed[1:] if replaces else f"{self.lab.journal.text(field.key)}\n{typed}"
@@ -219,7 +285,9 @@ class Dialogue:
             if written
             else "Your answer (Enter skips):"
         )
-        self.ask(f"{' or '.join(field.choices)}:" if field.choices else usual, keep)
+        are_numbers = any(each.isdecimal() for each in field.choices)  # then a place would be ambiguous
+        listed = field.choices if are_numbers else [f"{n}: {each}" for n, each in enumerate(field.choices, 1)]
+        self.ask(f"{' or '.join(listed)}:" if field.choices else usual, keep)
 
     # What actions ask of an interface
 
@@ -232,7 +300,7 @@ class Dialogue:
     def ask(self, question: str, then: Callable[[str], object], default: str = "") -> None:
         while True:
             is_asked = not self._ahead
-            answer = self._read(f"{question} [{default}]" if default else question)
+            answer = self._read_answer(f"{question} [{default}]" if default else question)
             try:
                 then(answer or default)
                 return
@@ -248,13 +316,11 @@ class Dialogue:
                 for number, each in enumerate(options, 1)
             ]
             self._print([Heading(f"{title} {text}"), Bullets(lines)])
-        answer = self._read("A number, or Enter to go back:").strip().casefold()
-        numbered = [each for number, each in enumerate(options, 1) if answer == str(number)]
-        matches = numbered or [options[place] for place in matching(answer, [each.label for each in options])]
-        if answer and len(matches) != 1:
-            raise Refusal(f"{quoted(answer)} does not pick one of the {len(options)} choices.")
-        if answer:
-            matches[0].act()
+        if answer := self._read_answer("A number, or Enter to go back:").strip():
+            self._pick(options, answer)
+
+    def pose(self, card: Card | None) -> None:
+        self._card = card
 
     def work(
         self, job: Callable[[], Result], then: Callable[[Result], object], *, quick: bool = False

@@ -11,7 +11,7 @@ from textual.screen import Screen
 
 from xor_tui.actions import running, training
 from xor_tui.actions.commands import BY_NAME, COMMANDS, offered
-from xor_tui.actions.ui import Option, Picture, Result, Ui
+from xor_tui.actions.ui import Card, Option, Picture, Result, Ui
 from xor_tui.charset import Charset
 from xor_tui.errors import Refusal
 from xor_tui.experiments.guesses import BadGuess
@@ -32,6 +32,7 @@ from xor_tui.tui.screens.page import Page
 from xor_tui.tui.screens.picture import PictureScreen
 from xor_tui.tui.screens.prompt import Prompt
 from xor_tui.tui.screens.replay import ReplayScreen
+from xor_tui.tui.screens.question import QuestionScreen
 from xor_tui.tui.screens.training import TrainingScreen
 from xor_tui.tui.terminal.app import TerminalApp
 from xor_tui.views.blocks import Block, Heading, Para, Table
@@ -39,7 +40,7 @@ from xor_tui.views.help import help_blocks
 
 LONGEST_MESSAGE = 150
 TYPE_AHEAD_SECONDS = 0.5  # keys wait this long for a job, since they may be meant for what it opens
-ANSWERED_WHILE_WORKING = ("quit", "help", "hint", "guide", "explain")
+ANSWERED_WHILE_WORKING = ("quit", "help", "hint", "guide", "explain", "answer")
 DRAWING, MOUSE = "screen/drawing", "screen/mouse"
 PICTURES = {screen.which: screen for screen in (FoldScreen, NetworkScreen, LargePlots)}
 STYLES = {"braille": "Fine dots", "blocks": "Blocks, if dots look broken", "ascii": "ASCII only"}
@@ -150,6 +151,16 @@ class Navigator(Controller):
     def choose(self, title: str, options: Sequence[Option], text: str = "") -> None:
         self.open(Menu(self, title, options, text))
 
+    def pose(self, card: Card | None) -> None:
+        screen = self._app.screen
+        if not isinstance(screen, QuestionScreen):
+            if card:
+                self.open(QuestionScreen(self, card))
+        elif card:
+            screen.pose(card)
+        else:
+            self._app.pop_screen()
+
     def work(
         self, job: Callable[[], Result], then: Callable[[Result], object], *, quick: bool = False
     ) -> None:
@@ -179,7 +190,7 @@ class Navigator(Controller):
             self.attempt(partial(self.command, self._waiting.popleft()))
 
     def show_run(self, run: Run) -> None:
-        self.main.sheet.go_to(self.lab.now.missing_guess(run))  # typing in the table then fills that one
+        self.main.sheet.go_to(None)
 
     def show_step(self) -> None:
         self.main.begin_step()

@@ -10,7 +10,7 @@ from xor_tui.plots.look import Look
 
 MODULES = {
     name: f"xor_tui.views.{name}"
-    for name in ("closeups", "curves", "diagram", "fold", "histogram", "planes", "proofs")
+    for name in ("closeups", "curves", "diagram", "fold", "histogram", "planes", "proofs", "sketches")
 }
 
 
@@ -21,8 +21,18 @@ def preload() -> None:
 
 
 if TYPE_CHECKING:
-    from xor_tui.views import closeups, curves, diagram, fold, histogram, planes, proofs
+    from xor_tui.views import closeups, curves, diagram, fold, histogram, planes, proofs, sketches
 
-    __all__ = ["closeups", "curves", "diagram", "fold", "histogram", "planes", "preload", "proofs"]
+    __all__ = [
+        "closeups",
+        "curves",
+        "diagram",
+        "fold",
+        "histogram",
+        "planes",
+        "preload",
+        "proofs",
+        "sketches",
+    ]
 else:
     __getattr__ = numeric.importer(MODULES)

@@ -3,7 +3,11 @@
 from dataclasses import replace
 
 from xor_tui.experiments.run import Run
+from xor_tui.lab.current_step import CurrentStep
+from xor_tui.lessons.claims import Picture
+from xor_tui.lessons.schema import Step
 from xor_tui.model.view import View
+from xor_tui.views import pictures
 from xor_tui.views.blocks import Figure
 from xor_tui.views.kinds.presenter import plane_of
 from xor_tui.views.presenters import presenter
@@ -15,6 +19,30 @@ def main_figure(run: Run, baseline: Run | None, view: View) -> Figure:
 
 def all_figures(run: Run, baseline: Run | None, view: View) -> list[Figure]:
     return presenter(run.experiment).figures(run, run.outcome, baseline, view)
+
+
+def pictured(picture: Picture, run: Run) -> Figure:
+    """The picture that a lesson names, or the run's usual one where it has no such picture."""
+    if picture == "loss" and (curves := presenter(run.experiment).companions(run.outcome)):
+        return curves[0]
+    return (run.subject and pictures.of_network(picture, run.subject)) or main_figure(run, None, View())
+
+
+def before_run(now: CurrentStep) -> list[Figure]:
+    """The step's picture, as far as it gives no result away."""
+    experiment, picture = now.experiment, now.step.picture
+    if not (picture and picture != "none" and experiment and experiment.source):
+        return []
+    return [pictures.of_givens(picture, experiment.source, experiment.given)]
+
+
+def in_step(step: Step | None, run: Run, baseline: Run | None, view: View) -> list[Figure]:
+    """A run in the picture that its step names, then what can stand beside that. Nothing if it names none."""
+    if not (step and step.picture and run.subject) or step.picture in ("data", "result", "none"):
+        return []
+    named, usual = pictured(step.picture, run), main_figure(run, baseline, view)
+    has_both = run.subject.network.hidden and step.picture in ("inputs", "units", "diagonals")
+    return [named, usual] if has_both else [named]
 
 
 def training_figures(run: Run, view: View) -> list[Figure]:

@@ -52,7 +52,7 @@ def has_bias(layer: Layer) -> bool:
 
 
 def pre_name(network: Network) -> str:
-    return "before" if len(network.hidden) > 1 else "Wx+b" if has_bias(network.layers[0]) else "Wx"
+    return "before" if len(network.hidden) > 1 else "Wx+bias" if has_bias(network.layers[0]) else "Wx"
 
 
 def givens(network: Network, data: Source) -> list[str]:
@@ -70,10 +70,10 @@ def matrix(layer: Layer) -> list[str]:
         cells = [[show(parse(number), 8) for number in row] for row in numbers]
         widths = [max(map(len, column)) for column in zip(*cells)]
         rows = (" ".join(cell.rjust(width) for cell, width in zip(row, widths)) for row in cells)
-        return [f"{'  ' if place else name + '='}[{row}]" for place, row in enumerate(rows)]
+        return [f"{' ' * (len(name) + 1) if place else name + '='}[{row}]" for place, row in enumerate(rows)]
 
     weights = rows_of("W", layer.weights)
-    biases = rows_of("b", [[bias] for bias in layer.bias])
+    biases = rows_of("bias", [[bias] for bias in layer.bias])
     return [f"{left} {right}" for left, right in zip(weights, biases)] if has_bias(layer) else weights
 
 

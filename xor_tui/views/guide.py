@@ -7,7 +7,10 @@ from xor_tui.experiments.run import Run
 from xor_tui.lab.current_step import CurrentStep
 from xor_tui.lab.lab import Lab
 from xor_tui.lab.progress import Course
+from xor_tui.lab.questions import Choosing, Filling, Judging, Question, Solving, Waiting
+from xor_tui.lab.summary import sittings
 from xor_tui.lessons.goals import GoalState
+from xor_tui.lessons.loader import FIRST, TEACHING_ORDER
 from xor_tui.lessons.schema import Step
 from xor_tui.text import listed
 from xor_tui.views.blocks import Block, Cell, Heading, Para, Table, paragraphs
@@ -47,20 +50,53 @@ def advice(lab: Lab, how: dict[str, str]) -> Advice:
     unmet = [state for state in now.course.goals(now.step) if not state.is_met]
     latest = shown if shown and now.course.runs[-1:] == [shown] and shown.step == now.step.id else None
     remark = guess_remark(latest) if latest else ""
-    if now.step.goals and not unmet and (shown or not _has_moved_on(now)):
-        way = how["report" if now.step_number == len(now.lesson.steps) else "next"]
-        return Advice("met", _joined(remark, "Step met.", now.step.takeaway), way)
+    if latest and remark and now.course.was_seen(latest):
+        remark += " You had seen that result before."
+    if now.step.demands and not unmet and (shown or now.follows or not _has_moved_on(now)):
+        return Advice("met", _joined(remark, "Step met.", now.step.takeaway), how[_onward(now)])
+    if question := now.question:
+        return Advice("goal", _joined(remark, _invitation(now, question)), how["answer"])
     if latest and (reason := _miss(now, latest, unmet)):
         missed = f"Run {now.course.number(latest)} does not meet the goal: {reason}"
         return Advice("missed", _joined(remark, missed))
     is_compared = now.lesson.baseline == "reference" or now.chosen_baseline
-    if not shown and now.changes and (not unmet or (unmet[0].goal.command == "run" and is_compared)):
-        return Advice("changed", _differences(now))
+    is_running_next = not unmet or (unmet[0].goal.command == "run" and is_compared and not now.step.live)
+    if not shown and now.changes and is_running_next:
+        return Advice("changed", _differences(now), how["run"] if unmet and len(now.changes) == 1 else "")
     if not unmet:
         return Advice("none")
-    goal, opening = unmet[0].goal, "Next" if len(unmet) < len(now.step.goals) else "Goal"
-    way = "" if goal.command == "run" else how[goal.command]
+    if (now.lesson.id, now.step_number) == (FIRST, 1) and not (now.course.log.runs or now.course.log.answers):
+        return Advice(
+            "goal", f"This core lesson stands alone. New to neurons? {how['lessons']} {TEACHING_ORDER[0]}."
+        )
+    goal, opening = unmet[0].goal, "Next" if len(unmet) < len(now.step.demands) else "Goal"
+    way = how["record" if goal.command == "run" and now.step.live else goal.command]
     return Advice("goal", _joined(remark, f"{opening}: {goal.text}", unmet[0].remark), way)
+
+
+def _onward(now: CurrentStep) -> str:
+    if now.step_number < len(now.lesson.steps):
+        return "next"
+    is_taken = any(each.is_complete for each in sittings(now.course))
+    return "check-out" if now.lesson.check_out and not is_taken else "report"
+
+
+def _invitation(now: CurrentStep, question: Question) -> str:
+    match question:
+        case Choosing() if question.claim.when == "before":
+            return "First, what do you expect? One key answers it."
+        case Choosing():
+            return "Next: one question about that."
+        case Waiting():
+            return "Your choice is locked. Your instructor is holding this question."
+        case Judging() if now.step.live and not now.course.runs_in(now.step):
+            return "Try as often as you like. Then see how your choice did."
+        case Judging():
+            return "Next: see how your choice did."
+        case Filling():
+            return "Next: build the argument, line by line."
+        case Solving():
+            return "Next: a fresh case."
 
 
 def _has_moved_on(now: CurrentStep) -> bool:
@@ -92,7 +128,7 @@ def _differences(now: CurrentStep) -> str:
 
 def step_blocks(course: Course, step: Step) -> list[Block]:
     blocks = [Para(step.task, "bold"), *paragraphs(step.text)]
-    if step.goals:
+    if step.demands:
         rows: list[list[Cell]] = [
             [("met", "good") if state.is_met else ("to do", "changed"), f"{state.goal.text} {state.remark}"]
             for state in course.goals(step)

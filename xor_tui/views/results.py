@@ -36,8 +36,12 @@ def set_up(course: Course, run: Run) -> str:
     """The settings in a line."""
     if not run.settings:
         return ", ".join(presenter(run.experiment).set_up(run.subject))
-    named = ((name, labelled(course.lesson, name, value)[1]) for name, value in run.settings.items())
-    return ", ".join(shown if shown[:1].isalpha() else f"{name}={shown}" for name, shown in named)
+
+    def told(name: str, value: str) -> str:
+        label, shown = labelled(course.lesson, name, value)
+        return shown if shown[:1].isalpha() else f"{label.lower() if '_' in name else name}={shown}"
+
+    return ", ".join(told(name, value) for name, value in run.settings.items())
 
 
 def is_stored(run: Run) -> bool:

@@ -3,9 +3,10 @@
 from xor_tui.experiments.run import Run
 from xor_tui.lab.progress import Course
 from xor_tui.lessons.loader import BENCH
+from xor_tui.lessons.schema import Step
 from xor_tui.model.view import View
 from xor_tui.views.blocks import Block, Para, Quote
-from xor_tui.views.figures import all_figures
+from xor_tui.views.figures import all_figures, in_step
 from xor_tui.views.formulas import network_blocks
 from xor_tui.views.presenters import presenter
 from xor_tui.views.results import changes_text, data_note, guess_table, headline, result_blocks, set_up
@@ -17,8 +18,9 @@ def outcome_blocks(course: Course | None, run: Run, baseline: Run | None, width:
     return [*result_blocks(course, run, baseline, width), *totals]
 
 
-def plot_blocks(run: Run, baseline: Run | None, view: View) -> list[Block]:
-    return [figure for figure in all_figures(run, baseline, view) if figure.words]
+def plot_blocks(run: Run, baseline: Run | None, view: View, step: Step | None = None) -> list[Block]:
+    figures = in_step(step, run, baseline, view) or all_figures(run, baseline, view)
+    return [figure for figure in figures if figure.words]
 
 
 def difference(course: Course, run: Run) -> str:
@@ -40,8 +42,14 @@ def run_blocks(course: Course, run: Run, width: int) -> list[Block]:
     blocks += presenter(run.experiment).method()
     if subject:
         blocks += network_blocks(subject.network, subject.data, room=12)
-    blocks += [Para("Prediction and reason", "bold"), Quote(run.prediction), Para("Result", "bold")]
+    if run.prediction.strip():
+        blocks += [Para("Prediction and reason", "bold"), Quote(run.prediction)]
+    if course.was_seen(run) and (run.guesses or run.prediction.strip()):
+        blocks.append(Para("An earlier run had already shown this result.", "changed"))
+    blocks.append(Para("Result", "bold"))
     blocks += outcome_blocks(course, run, baseline, width)
     if run.guesses:
         blocks.append(guess_table(run))
-    return blocks + plot_blocks(run, baseline, View("inputs") if run.lesson == BENCH else View())
+    return blocks + plot_blocks(
+        run, baseline, View("inputs") if run.lesson == BENCH else View(), course.step_of(run)
+    )

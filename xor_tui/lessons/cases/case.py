@@ -66,6 +66,7 @@ class Form:
     read: Callable[[str], Values]  # refuses what is no answer at all, which is then not a try
     write: Callable[[Values], str] = lambda values: ", ".join(map(show, values))
     names: tuple[str, ...] = ()
+    likely: range = range(-9, 10)  # what someone who guesses would type
 
 
 def numbers(*names: str) -> Form:
@@ -89,7 +90,7 @@ def signs(label: str, count: int, no: str, yes: str) -> Form:
             raise Refusal(f"{quoted(typed)} is not {count} answers, each {yes} or {no}.")
         return tuple(int(each == yes) for each in text)
 
-    return Form(label, read, lambda values: " ".join(yes if each else no for each in values))
+    return Form(label, read, lambda values: " ".join(yes if each else no for each in values), likely=range(2))
 
 
 @dataclass(frozen=True)

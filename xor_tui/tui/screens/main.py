@@ -107,8 +107,8 @@ class MainScreen(LabScreen):
             return
         self._form = form = Form(self.controller)
         self._knobs.display = self.prediction.display = False
-        unanswered = (each for each in form.fields if not self.lab.journal.text(each.field.key).strip())
-        self._enter(next(unanswered, form.fields[0]), self._left.mount(form))
+        due = next(each for each in form.fields if each.field == self.lab.now.field_due)
+        self._enter(due, self._left.mount(form))
 
     def close_form(self) -> None:
         if form := self._form:

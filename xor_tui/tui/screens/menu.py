@@ -62,7 +62,8 @@ class Menu(Dialog):
             rows = [[("Nothing matches. Backspace erases.", "dim")]]
         elif hidden := len(self._matches) - len(rows):
             rows.append([(f"Type to find among {hidden:,} more.", "dim")])
-        self._list.show(rows, 0)
+        coming = (place for place, option in enumerate(self._matches[:MOST_LISTED]) if option.is_next)
+        self._list.show(rows, 0 if typed else next(coming, 0))
         search = ("find:", typed) if typed else ("type", "to find")
         self._keys.offer([("Enter", "choose"), ("Esc", "back"), search])
 

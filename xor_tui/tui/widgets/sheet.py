@@ -46,7 +46,7 @@ class Sheet(Panel, DataTable[object]):
 
     @property
     def _is_worksheet(self) -> bool:
-        return not self.lab.shown and not self.lab.now.workspace.is_live
+        return not self.lab.shown and not self.lab.now.follows
 
     def go_to(self, blank: Guessable | None) -> None:
         self._blank, self._is_fresh, self._made_for = blank, True, None

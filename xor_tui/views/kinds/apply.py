@@ -1,5 +1,6 @@
 """A network applied to data: its worksheet, its table and its counts."""
 
+from collections.abc import Sequence
 from typing import final
 
 from xor_tui.data.source import CsvFile, table_rows
@@ -7,17 +8,20 @@ from xor_tui.experiments import numeric
 from xor_tui.experiments.apply import Applied, Apply
 from xor_tui.experiments.kind import worksheet_rows
 from xor_tui.experiments.run import Run
-from xor_tui.experiments.values import shown, shown_vector
-from xor_tui.model.numbers import TOO_CLOSE, percent
+from xor_tui.experiments.values import is_rounded, number, shown, shown_vector
+from xor_tui.model.algebra import linear, signed_sum
+from xor_tui.model.network import Layer, activation_title
+from xor_tui.model.numbers import TOO_CLOSE, percent, show
+from xor_tui.text import listed
 from xor_tui.views.blocks import Block, Cell, Para, Table
-from xor_tui.views.formulas import givens
+from xor_tui.views.formulas import arriving_names, givens
 from xor_tui.views.kinds.presenter import Context, Presenter, Worksheet, accuracy, held_out_words
 from xor_tui.views.tables import blank_table, result_table, row_listing
 
 LISTED_ROWS = 50  # clouds, and tables longer than this, get counts
 ALWAYS_IN_SIGHT = 4
 NAMED_WRONG_ROWS = 16
-NO_ONE_MAP = "none: the layers are not all Identity"
+NO_ONE_MAP = "It is not one layer: the activations are not all Identity."
 
 
 @final
@@ -77,7 +81,62 @@ class ApplyPresenter(Presenter[Apply, Applied]):
         table = result_table(
             self.experiment, run, context.baseline, self._weight_names(context), context.width
         )
-        return [table, *self._wrong_rows(result), *_answers(result)]
+        return [table, *self._wrong_rows(result), *self._answers(result), *self._worked_guess(run, result)]
+
+    def _answers(self, result: Applied) -> list[Block]:
+        told = []
+        if result.collapsed is not None:
+            *weights, bias = map(number, result.collapsed or ("0",))
+            formula = linear(weights, arriving_names(self.experiment.network, self.experiment.data, 0), bias)
+            told.append(f"As one layer: score = {formula}." if result.collapsed else NO_ONE_MAP)
+        if result.midpoint:
+            score, mean = map(shown, result.midpoint)
+            told.append(f"Score at the class-1 midpoint: {score}. Mean of the class-1 scores: {mean}.")
+        if "why" in self.experiment.ask:
+            told += self._why_it_fails(result)
+        return [Para(" ".join(told))] if told else []
+
+    def _why_it_fails(self, result: Applied) -> list[str]:
+        """Where the two classes' scores add up to the same, as under every affine score on XOR."""
+        labelled = list(zip(result.rows, worksheet_rows(self.experiment.data)))
+        classes = [[row for row, given in labelled if given.label == label] for label in (0, 1)]
+        zeros, ones = (sum(number(row.score) for row in rows) for rows in classes)
+        if zeros != ones or not all(classes) or any(is_rounded(row.score) for row in result.rows):
+            return []
+        label = int(ones <= 0)
+        failing = next(row.name for row in classes[label] if row.predicted != label)
+        sums = " = ".join(" + ".join(row.name for row in rows) for rows in classes)
+        names = listed([row.name for row in classes[label]])
+        side = "not above" if label else "above"
+        return [f"{failing} fails: the scores have {sums} = {show(ones)}, so one of {names} is {side} 0."]
+
+    def _worked_guess(self, run: Run, result: Applied) -> list[Block]:
+        """The first wrong guess for a row, with its numbers put in."""
+        wrong = next((mark.asked for mark in run.marks if mark.asked.row and not mark.is_right), None)
+        network = self.experiment.network
+        if not wrong or len(network.hidden) > 1 or network.features:
+            return []
+        row, given = next(
+            pair
+            for pair in zip(result.rows, worksheet_rows(self.experiment.data))
+            if pair[0].name == wrong.row
+        )
+
+        def sums(layer: Layer, values: Sequence[str]) -> str:
+            def terms(weights: Sequence[str], bias: str) -> list[str]:
+                products = [
+                    f"{shown(w)}·({v})" if "-" in v else f"{shown(w)}·{v}" for w, v in zip(weights, values)
+                ]
+                return products if bias == "0" else [*products, shown(bias)]
+
+            return ", ".join(signed_sum(terms(*unit)) for unit in zip(layer.weights, layer.bias))
+
+        inputs, first = list(map(str, given.point)), network.layers[0]
+        if wrong.is_class:
+            arriving = list(map(shown, row.hidden)) or inputs
+            return [Para(f"{row.name}: score = {sums(network.layers[-1], arriving)} = {shown(row.score)}.")]
+        worked = f"{activation_title(first.activation)}({sums(first, inputs)})"
+        return [Para(f"{row.name}: h = {worked} = {shown_vector(row.hidden)}.")]
 
     def _wrong_rows(self, result: Applied) -> list[Block]:
         """By name, wherever a table could scroll them out of sight."""
@@ -121,14 +180,3 @@ def _counts(result: Applied, right: str) -> list[str]:
         f"class 1: {counts.ones_right}{right} {counts.ones_wrong} wrong",
     ]
     return [*parts, f"{counts.too_close} {TOO_CLOSE}"] if counts.too_close else parts
-
-
-def _answers(result: Applied) -> list[Block]:
-    told = []
-    if result.collapsed is not None:
-        weights = shown_vector(result.collapsed, gap="") if result.collapsed else NO_ONE_MAP
-        told.append(f"The one map, as (weights..., bias): {weights}.")
-    if result.midpoint:
-        score, mean = map(shown, result.midpoint)
-        told.append(f"Score at the class-1 midpoint: {score}. Mean of the class-1 scores: {mean}.")
-    return [Para(" ".join(told))] if told else []

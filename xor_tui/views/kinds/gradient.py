@@ -12,6 +12,7 @@ from xor_tui.views.formulas import arriving_names, givens, unit_names
 from xor_tui.views.kinds.presenter import Context, Presenter, Worksheet
 
 RULE = (
+    "A unit's delta is how fast a row's loss grows with that unit's sum. "
     "The output's delta is (output - target) times its activation's slope. A hidden unit's delta is the "
     "delta that it feeds, times the weight between them, times its own slope (for ReLU: 1 above 0, else 0). "
     "A weight's gradient is the mean, over the rows, of its unit's delta times what it weighs."
@@ -55,9 +56,14 @@ class GradientPresenter(Presenter[GradientStep, Stepped]):
             for each in step.weights
         ]
         losses = f"from {show(step.loss)} to {show(step.new_loss)}"
+        bias = step.weights[-1]
         return [
-            Table(header, rows),
+            Para(
+                f"The output's bias has the gradient {show(bias.gradient)}, and goes from {show(bias.old)} to "
+                f"{show(bias.new)}. The loss, the mean of (output - target)^2 / 2, goes {losses}.",
+                "bold",
+            ),
             Para(f"{RULE} new = old - {self.experiment.rate}·gradient."),
+            Table(header, rows),
             Table(["unit", "weight", "old", "gradient", "new"], weights),
-            Para(f"The loss, the mean of (output - target)^2 / 2, goes {losses}."),
         ]

@@ -1,0 +1,145 @@
+"""What each question shows: a few paragraphs, and a figure."""
+
+from dataclasses import dataclass
+from itertools import takewhile
+
+from xor_tui.experiments.guesses import Guessable
+from xor_tui.experiments.run import Run
+from xor_tui.lab.current_step import CurrentStep
+from xor_tui.lab.exhibits import exhibited, worded
+from xor_tui.lab.questions import Choosing, Filling, Judging, Solving, Waiting
+from xor_tui.lab.summary import Sitting
+from xor_tui.lessons.cases.case import Sketch, value_at
+from xor_tui.lessons.claims import Exhibit, Proof, ProofLine
+from xor_tui.model.algebra import parse_linear
+from xor_tui.model.numbers import show
+from xor_tui.views import drawing
+from xor_tui.views.blocks import Block, Bullets, Figure, Para, paragraphs
+from xor_tui.views.figures import before_run, pictured
+from xor_tui.views.formulas import network_blocks
+
+MISSES_BEFORE_TELLING = 2
+
+
+@dataclass(frozen=True)
+class Face:
+    title: str
+    blocks: list[Block]
+    figure: Figure | None = None
+
+
+def _shown(now: CurrentStep, exhibit: Exhibit | None) -> tuple[Run | None, Figure | None]:
+    if not exhibit:
+        return None, None
+    run = exhibited(now.workspace, exhibit)
+    return run, None if exhibit.picture == "none" else pictured(exhibit.picture, run)
+
+
+def _drawn(sketch: Sketch | None) -> Figure | None:
+    return drawing.sketches.sketch_figure(sketch) if sketch else None
+
+
+def _asked(text: str) -> list[Block]:
+    """The last paragraph is the question itself."""
+    *given, question = text.strip().split("\n\n")
+    return [*paragraphs("\n\n".join(given)), Para(question, "bold")]
+
+
+def choosing(now: CurrentStep, question: Choosing) -> Face:
+    again = [Para("You have talked it over. Choose again.", "changed")] if question.round > 1 else []
+    figures = before_run(now)
+    if (
+        question.claim.when == "after"
+        and (runs := now.course.runs_in(now.step))
+        and now.step.picture != "data"
+    ):
+        figures = list(filter(None, [pictured(now.step.picture or "result", runs[-1])]))
+    return Face(question.claim.label, [*again, *_asked(question.claim.text)], next(iter(figures), None))
+
+
+def waiting(question: Waiting) -> Face:
+    told = "Your instructor is holding this question. Tell a neighbour why you chose that."
+    blocks = [*_asked(question.claim.text), Para(f"Locked: {question.choice.text}"), Para(told, "changed")]
+    return Face(question.claim.label, blocks)
+
+
+def verdict(now: CurrentStep, question: Judging) -> Face:
+    claim, choice = question.claim, question.choice
+    run, figure = _shown(now, claim.exhibit(choice))
+    blocks: list[Block] = [
+        Para(f"You chose: {choice.text}", "dim"),
+        Para("Right.", "good") if choice.right else Para("Not so. Look:" if figure else "Not so.", "wrong"),
+        *paragraphs(worded(choice.reply, run)),
+    ]
+    if not choice.right:
+        blocks += [Para(f"The answer: {each.text}", "bold") for each in claim.options if each.right]
+    return Face(claim.label, blocks, figure)
+
+
+def fresh_case(question: Solving) -> Face:
+    case = question.case
+    return Face(question.title, [Para(case.given), Para(case.question, "bold")], _drawn(case.sketch))
+
+
+def marked_case(question: Solving, typed: str) -> Face:
+    case = question.case
+    values = case.form.read(typed)
+    said = case.form.write(values)
+    blocks: list[Block] = [Para(case.given, "dim")]
+    if case.accepts(typed):
+        blocks.append(Para(f"Right: {said}.", "good"))
+        if values == case.solution:  # else the working would be that of another right answer
+            blocks.append(Para(case.worked))
+    else:
+        blocks += [Para(f"Not {said}. {case.remark(values)}".strip(), "wrong"), Para(case.worked)]
+        if not case.fault:
+            blocks.append(Para(f"The answer: {case.form.write(case.solution)}", "bold"))
+    return Face(question.title, blocks, _drawn(case.drawn(values)))
+
+
+def _where_they_differ(line: ProofLine, typed: str) -> str:
+    """Numbers for which the student's sum is not the line's."""
+    mine, true = parse_linear(typed, line.names), parse_linear(line.answer, line.names)
+    for base in range(2, len(line.names) + 3):  # two different sums cannot agree at all of these
+        point = tuple(base ** (place + 1) for place in range(len(line.names)))
+        if value_at(mine, point) != value_at(true, point):
+            break
+    values = ", ".join(f"{name} = {value}" for name, value in zip(line.names, point))
+    return f"With {values} it must give {show(value_at(true, point))}, not {show(value_at(mine, point))}."
+
+
+def proof_line(now: CurrentStep, question: Filling) -> Face:
+    proof, line, tries = question.work.proof, question.line, question.work.tries(question.line)
+    done = [each.filled for each in takewhile(lambda each: each is not line, proof.lines)]
+    run, figure = _shown(now, line.show or proof.show)
+    blocks: list[Block] = [Para("\n".join(done), "goal")] if done else []
+    blocks += [*paragraphs(worded(line.text, run)), Para(line.blank, "bold")]
+    if len(tries) >= MISSES_BEFORE_TELLING:
+        blocks.append(Para(f"Not {tries[-1].given}. {line.help} It is {line.answer}.", "wrong"))
+    elif tries:
+        computed = _where_they_differ(line, tries[-1].given) if line.names else ""
+        blocks.append(Para(" ".join(filter(None, [f"Not {tries[-1].given}.", computed, line.help])), "wrong"))
+    return Face(f"{proof.label}, line {len(done) + 1} of {len(proof.lines)}", blocks, figure)
+
+
+def conclusion(now: CurrentStep, proof: Proof) -> Face:
+    run, figure = _shown(now, proof.show)
+    lines = Para("\n".join(line.filled for line in proof.lines), "goal")
+    return Face(proof.label, [lines, *paragraphs(worded(proof.conclusion, run))], figure)
+
+
+def guess(now: CurrentStep, asked: Guessable) -> Face:
+    given = now.experiment.given if now.experiment else None
+    formulas = network_blocks(given.network, given.data, 12) if given else []
+    blocks = [*paragraphs(now.step.text), *formulas, Para(asked.prompt, "bold")]
+    return Face("Your guess, before the run", blocks, next(iter(before_run(now)), None))
+
+
+def check_out_result(sitting: Sitting) -> Face:
+    score = f"{sitting.right} of {sitting.total} right"
+    marks = [f"Case {place}: {'right' if mark else 'missed'}" for place, mark in enumerate(sitting.marks, 1)]
+    told = Para(f"Passed, with {score}.", "good")
+    if not sitting.is_passed:
+        told = Para(f"{score}. A pass takes {sitting.needed}.", "changed")
+    again = "You can take it again with new cases, or go on. The report shows each time."
+    return Face("Check-out", [told, Bullets(marks), Para(again)])
