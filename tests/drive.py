@@ -157,12 +157,17 @@ class Student:
     async def run(self, settings=(), guesses=()):
         for label, value in dict(settings).items():
             await self.set(label, value)
-        await self.tab_to("Prediction")
-        await self.type("I expect so, because of the weights")
-        if guesses:
-            await self.press("tab", "home", "left")
-            await self.answer(*guesses)
+        if self.lab.now.needs_prediction:
+            await self.tab_to("Prediction")
+            await self.type("I expect so, because of the weights")
+            if guesses:
+                await self.press("tab", "home", "left")
+                await self.answer(*guesses)
         await self.press("ctrl+r")
+        while question := self.lab.now.choice_due:
+            await self.type(right_keys(question))
+        if not self.lab.now.needs_prediction:
+            await self.answer(*guesses)
 
     async def understand(self):
         """Ctrl+F, then every open question rightly, until the lab is back."""

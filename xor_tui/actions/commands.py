@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from xor_tui.actions import csv_data, documents, questions, running, steps, training, trying
+from xor_tui.actions import csv_data, documents, in_class, questions, running, steps, training, trying
 from xor_tui.actions.ui import Option, Ui, confirm
 from xor_tui.experiments.train import as_training
 from xor_tui.lab.lab import Lab
+from xor_tui.lab.returned import returned_to
 from xor_tui.views.results import headline, set_up
 
 
@@ -104,6 +105,14 @@ COMMANDS = (
     Command("report", "Report: save it", documents.export_report, "ctrl+o"),
     Command("read", "Read the report", documents.read_report),
     Command("name", "Name on the report", documents.ask_name),
+    Command(
+        "comments",
+        "Comments from your instructor",
+        in_class.show_comments,
+        "",
+        lambda lab: returned_to(lab.journal),
+    ),
+    Command("class", "What your instructor can see", in_class.show_what_is_seen, "", lambda lab: lab.is_seat),
     Command("history", "History", _history, "", lambda lab: lab.now.course.runs),
     Command("clear", "Clear the history", running.clear, "", lambda lab: lab.now.course.runs),
     Command("unclear", "Undo clearing", running.undo_clear, "", lambda lab: lab.now.course.clearings),

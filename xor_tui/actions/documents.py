@@ -47,7 +47,7 @@ def _save_as(ui: Ui, what: str, name: str, text: Callable[[], str]) -> None:
 
 def _report(ui: Ui, only: str = "") -> list[Block]:
     ui.lab.journal.save()  # takes in what another process wrote; if it fails, memory still has everything
-    return with_returned(report(ui.lab.journal.log.copy(), only), returned_to(ui.lab.journal))
+    return with_returned(report(ui.lab.journal.log.copy(), only, ui.lab.masters), returned_to(ui.lab.journal))
 
 
 def read_report(ui: Ui) -> None:

@@ -221,6 +221,7 @@ def parser() -> Parser:
     report.add_argument(
         "--format", choices=("markdown", "html"), help="default: markdown, or html for a FILE.html"
     )
+    report.add_argument("--brief", action="store_true", help="only the first page of each lesson")
     report.add_argument("--name", help="your name; it is kept in the log")
     _add_data(
         add(

@@ -1,14 +1,17 @@
 """`xor-tui report`."""
 
 from argparse import Namespace
+from collections.abc import Mapping
 
 from xor_tui.cli.logs import open_journal
 from xor_tui.cli.output import print_utf8, tell
 from xor_tui.errors import Refusal
 from xor_tui.files import write_new
+from xor_tui.lab.library import lesson_files
 from xor_tui.lab.progress import NAME
 from xor_tui.lab.returned import returned_to
 from xor_tui.lessons.loader import find_lesson
+from xor_tui.lessons.schema import Lesson
 from xor_tui.views import report as views
 from xor_tui.views.blocks import Block
 from xor_tui.views.markdown import to_markdown
@@ -24,7 +27,10 @@ def _written(blocks: list[Block], options: Namespace) -> str:
     return to_markdown(blocks)
 
 
-def report(options: Namespace, *, may_be_new: bool = False) -> None:
+def report(
+    options: Namespace, *, may_be_new: bool = False, masters: Mapping[str, Lesson] | None = None
+) -> None:
+    """A seat is given its class's `masters`. Anyone else's are looked for where their log last saw them."""
     journal = open_journal(options.log)
     assert journal.store
     if options.log and not may_be_new and not journal.store.is_begun:
@@ -36,8 +42,12 @@ def report(options: Namespace, *, may_be_new: bool = False) -> None:
     elif not journal.text(NAME):
         tell("The report has no name yet. Give it in the lab's menu, or with --name.")
     only = options.lesson or ""
-    lesson = only if not only or only in journal.log.lessons else find_lesson(only).id
-    text = _written(with_returned(views.report(journal.log, lesson), returned_to(journal)), options)
+    masters = dict(lesson_files(journal.log) if masters is None else masters)
+    if only and only not in journal.log.lessons:
+        named = find_lesson(only)
+        only, masters[named.id] = named.id, named
+    blocks = views.report(journal.log, only, masters, brief=options.brief)
+    text = _written(with_returned(blocks, returned_to(journal)), options)
     if not options.output or str(options.output) == "-":
         print_utf8(text)
     elif options.output.resolve() in (journal.store.path, journal.store.copy_path):

@@ -19,7 +19,9 @@ def seat(options: Namespace) -> int:
 
         form = "html" if request.is_html else "markdown"
         report(
-            Namespace(log=log, lesson=request.lesson, name=None, output=None, format=form), may_be_new=True
+            Namespace(log=log, lesson=request.lesson, name=None, output=None, format=form, brief=False),
+            may_be_new=True,
+            masters=folder.masters,
         )
         return 0
     from xor_tui.classroom.seating import seated_lab

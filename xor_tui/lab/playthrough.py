@@ -112,6 +112,6 @@ def _unfounded(lab: Lab, exhibit: Exhibit | None, text: str) -> Iterator[str]:
     wanted = exhibit.facts if exhibit else {}
     for name in dict.fromkeys([*PLACEHOLDER.findall(text), *wanted]):
         if name not in found:
-            yield f"what it shows gives no {{{name}}}. Use one of: {', '.join(found) or 'none, without show'}."
+            yield f"what it shows gives no {{{name}}}. Use one of: {', '.join(found) or 'none; add show'}."
         elif name in wanted and not agree(written_vector(wanted[name]), written_vector(found[name])):
-            yield f"what it shows has {name} = {found[name]}, not {wanted[name]}. Mend its settings or its facts."
+            yield f"what it shows has {name} = {found[name]}, not {wanted[name]}. Mend one of the two."

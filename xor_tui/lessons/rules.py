@@ -16,14 +16,22 @@ from xor_tui.model.network import ACTIVATIONS
 from xor_tui.model.numbers import parse
 
 MOST_STEPS = 50
+MOST_VARIANTS = 50
 
 
 def mistakes(lesson: Lesson) -> Iterator[str]:
     """Each mistake that can be found without running anything: its place, then the fix."""
-    if not lesson.variants:
-        yield from _mistakes(lesson)
-    for number in range(1, len(lesson.variants) + 1):
-        yield from (f"variant {number}, {problem}" for problem in _mistakes(lesson.in_variant(number)))
+    if len(lesson.variants) > MOST_VARIANTS:
+        yield f"variants: write at most {MOST_VARIANTS}, not {len(lesson.variants)}."
+        return
+    names = {name for values in lesson.variants for name in values}
+    for number, values in enumerate(lesson.variants, 1):
+        yield from (
+            f"variant {number}: it has no {quoted(name)}. Add it." for name in sorted(names - set(values))
+        )
+    for each in lesson.every_variant():
+        place = f"variant {each.variant}, " if lesson.variants else ""
+        yield from (f"{place}{problem}" for problem in _mistakes(each))
 
 
 def _mistakes(lesson: Lesson) -> Iterator[str]:

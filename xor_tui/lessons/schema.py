@@ -134,6 +134,9 @@ class Lesson(Frozen, frozen=True):
         content = to_builtins(replace(self, variants=(), variant=number))
         return convert(_filled(content, self.variants[number - 1]), Lesson)
 
+    def every_variant(self) -> list["Lesson"]:
+        return [self.in_variant(number) for number in range(1, len(self.variants) + 1)] or [self]
+
     def variant_for(self, seed: str) -> int:
         return Dice(f"{seed}/{self.id}").between(1, len(self.variants)) if self.variants else 0
 

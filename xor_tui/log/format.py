@@ -124,6 +124,8 @@ def _own(lessons: dict[str, Lesson]) -> dict[str, Lesson]:
 @lru_cache(maxsize=32)
 def _lesson(name: str, content: bytes) -> Lesson:
     lesson = msgspec.json.decode(content, type=Lesson)
+    if lesson.variants:
+        raise Refusal(f"lesson {name}: a log holds one variant, not a list of them")
     if problem := next(mistakes(lesson), None) or (lesson.id != name and "its id is wrong"):
         raise Refusal(f"lesson {name}: {problem}")
     return lesson

@@ -31,8 +31,8 @@ from xor_tui.tui.screens.network import NetworkScreen
 from xor_tui.tui.screens.page import Page
 from xor_tui.tui.screens.picture import PictureScreen
 from xor_tui.tui.screens.prompt import Prompt
-from xor_tui.tui.screens.replay import ReplayScreen
 from xor_tui.tui.screens.question import QuestionScreen
+from xor_tui.tui.screens.replay import ReplayScreen
 from xor_tui.tui.screens.training import TrainingScreen
 from xor_tui.tui.terminal.app import TerminalApp
 from xor_tui.views.blocks import Block, Heading, Para, Table

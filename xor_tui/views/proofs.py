@@ -169,25 +169,20 @@ def _means_in_short(witness: Witness, verdict: Verdict, classes: list[list[int]]
 
 def order_blocks(order: Order, table: str) -> list[Block]:
     names = ["·".join(f"x{place + 1}" for place in term) for term in order.terms]
-    blocks: list[Block] = [
-        Heading(f"Order {order.order} is enough", 5),
-        Pre([f"score = {linear(order.line.weights, names, order.line.bias, IN_FULL)}"]),
-    ]
+    blocks: list[Block] = [Heading(f"Order {order.order} is enough", 5), _order_score(order, names)]
     if not order.witness:
         return blocks
-    rows, below = table_rows(table), order.order - 1
-    lines = [
-        f"class {label}: "
-        + " + ".join(
-            f"{share}·[{rows[row].name}]"
-            for row, share in order.witness.shares.items()
-            if rows[row].label == label
-        )
-        for label in (0, 1)
-    ]
+    rows, shares, below = table_rows(table), order.witness.shares, order.order - 1
+    classes = [[row for row in shares if rows[row].label == label] for label in (0, 1)]
+
+    def mean(members: list[int]) -> str:
+        if len(members) > SUMMARY_ROWS and len({shares[row] for row in members}) == 1:
+            return f"the plain mean of {_some([rows[row].name for row in members])}"
+        return " + ".join(f"{shares[row]}·[{rows[row].name}]" for row in members)
+
     means: dict[str, list[str]] = {}
-    for name, mean in zip(names, order.witness.point):
-        means.setdefault(exact(mean), []).append(name)
+    for name, value in zip(names, order.witness.point):
+        means.setdefault(exact(value), []).append(name)
     return [
         *blocks,
         Heading(f"Order {below} is not", 5),
@@ -195,10 +190,30 @@ def order_blocks(order: Order, table: str) -> list[Block]:
             "Take these weighted means of the rows. Every product of at most "
             f"{counted(below, 'input')} has the same mean in both:"
         ),
-        Pre(lines),
-        Pre([f"mean {mean}: {', '.join(names)}" for mean, names in means.items()]),
+        Pre([f"class {label}: {mean(members)}" for label, members in enumerate(classes)]),
+        Pre([f"mean {value}: {_some(terms)}" for value, terms in means.items()]),
         Para(
             "So any score made of those products has one mean over both classes. It would have to be "
             "at most 0, and above 0."
         ),
     ]
+
+
+def _some(terms: list[str]) -> str:
+    return (
+        ", ".join(terms) if len(terms) <= SHOWN_AXES else f"{', '.join(terms[:2])} and {len(terms) - 2} more"
+    )
+
+
+def _order_score(order: Order, names: list[str]) -> Block:
+    """A long score is told by the size of its terms, where the terms of each size share one weight."""
+    by_size: dict[int, dict[str, Fraction | int]] = {}
+    for term, name, weight in zip(order.terms, names, order.line.weights):
+        by_size.setdefault(len(term), {})[name] = weight
+    if len(names) <= 7 or any(len(set(terms.values())) > 1 for terms in by_size.values()):
+        return Pre([f"score = {linear(order.line.weights, names, order.line.bias, IN_FULL)}"])
+    rows = [
+        [counted(size, "input"), show(next(iter(terms.values()))), _some(list(terms))]
+        for size, terms in by_size.items()
+    ]
+    return Table(["a term of", "weighs", "terms"], [["the bias", show(order.line.bias), ""], *rows])

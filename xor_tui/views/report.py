@@ -1,60 +1,73 @@
 """The report that a student hands in."""
 
+from collections.abc import Mapping
 from datetime import date
 
 from xor_tui.errors import Refusal, quoted
 from xor_tui.lab.progress import NAME, Course, courses
+from xor_tui.lab.summary import summary
 from xor_tui.lessons.goals import Field
+from xor_tui.lessons.schema import Lesson
 from xor_tui.log.format import Log
 from xor_tui.model.numbers import counted
 from xor_tui.text import one_line
+from xor_tui.views.answers import answer_blocks, ideas, standing
 from xor_tui.views.blocks import Block, Bullets, Heading, Para, Quote, Table, paragraphs
 from xor_tui.views.results import headline, set_up
 from xor_tui.views.runs import run_blocks
 
 TABLE_WIDTH = 130
+FIGURES = ("lesson", "steps met", "first answers right", "ideas corrected", "check-out", "runs")
 
 
-def report(log: Log, only: str = "") -> list[Block]:
-    """All the lessons that were begun, or only one."""
-    begun = [course for course in courses(log) if only in ("", course.lesson.id)]
+def report(
+    log: Log, only: str = "", masters: Mapping[str, Lesson] | None = None, *, brief: bool = False
+) -> list[Block]:
+    """All the lessons that were begun, or only one: a page for each, and then the evidence."""
+    begun = [course for course in courses(log, masters) if only in ("", course.lesson.id)]
     if only and not begun:
         names = ", ".join(course.lesson.id for course in courses(log)) or "none yet"
         raise Refusal(f"This log holds no work on {quoted(only)}. Lessons begun: {names}.")
     name = one_line(log.texts.get(NAME, "")) or "(not given)"
     blocks: list[Block] = [Heading("XOR lab report", 1), Bullets([f"Name: {name}", f"Date: {date.today()}"])]
+    if not begun:
+        return [*blocks, Para("No lesson has been begun.")]
+    rows = [{"lesson": course.lesson.title} | standing(course) for course in begun]
+    header = [name for name in FIGURES if any(name in row for row in rows)]
     if len(begun) > 1:
-        blocks.append(
-            Table(
-                ["lesson", "steps met", "runs"],
-                [[each.lesson.title, progress(each), str(len(each.runs))] for each in begun],
-            )
-        )
-    return blocks + (
-        [block for course in begun for block in _lesson(course)] or [Para("No lesson has been begun.")]
-    )
+        blocks.append(Table(header, [[row.get(name, "") for name in header] for row in rows]))
+    blocks += [block for course in begun for block in _page(course)]
+    return blocks if brief else blocks + [block for course in begun for block in _evidence(course)]
 
 
 def progress(course: Course) -> str:
     return f"{course.steps_met} of {len(course.lesson.steps)}" if course.lesson.has_goals else ""
 
 
-def _lesson(course: Course) -> list[Block]:
+def _page(course: Course) -> list[Block]:
+    figures = [f"{name.capitalize()}: {value}" for name, value in standing(course).items()]
+    blocks: list[Block] = [Heading(course.lesson.title, 2), Bullets(figures), *ideas(summary(course))]
+    return blocks + _own_words(course)
+
+
+def _evidence(course: Course) -> list[Block]:
     lesson = course.lesson
-    blocks: list[Block] = [Heading(lesson.title, 2)]
+    blocks: list[Block] = [Heading(f"Evidence: {lesson.title}", 2)]
     if lesson.setup:
-        blocks += [Heading("Set-up", 3), *paragraphs(lesson.setup)]
+        blocks += [Heading("Set-up", 3), *paragraphs(lesson.setup), *paragraphs(lesson.scope)]
     blocks += [Heading("Summary", 3), *_summary(course)]
     if lesson.has_goals:
         blocks += [Heading(f"Steps met: {progress(course)}", 3), _steps(course)]
-    blocks += [Heading("Runs", 3)] * bool(course.runs)
+    blocks += answer_blocks(course)
+    if course.runs:
+        blocks.append(Heading("Runs", 3))
     for run in course.runs:
         step = course.step_of(run)
         blocks += [
             Heading(f"Run {course.number(run)}: {step.title if step else run.step}", 4),
             *run_blocks(course, run, TABLE_WIDTH),
         ]
-    return blocks + writing(course, 3)
+    return blocks + _leftovers(course)
 
 
 def _summary(course: Course) -> list[Block]:
@@ -91,45 +104,50 @@ def _steps(course: Course) -> Table:
         runs = sorted({course.number(run) for state in states for run in state.runs})
         left = " ".join(state.goal.text for state in states if not state.is_met)
         evidence = f"run{'s' * (len(runs) > 1)} {', '.join(map(str, runs))}" if runs else "in writing"
+        if step.claims or step.proofs:
+            evidence = f"{evidence}, and answers" if runs else "answers"
+        if course.is_credited(step):
+            evidence = "met under an earlier version of the lesson" if not course.lesson.is_copy else evidence
         rows.append(
             [f"{number}: {step.title}", "met" if course.is_met(step) else "not yet", left or evidence]
         )
     return Table(["step", "state", "evidence, or what is left"], rows)
 
 
-def writing(course: Course, level: int, *, only_written: bool = False) -> list[Block]:
-    """All that the student wrote outside their runs."""
+def _own_words(course: Course) -> list[Block]:
+    """What was written, and what a step asks for even if it was not."""
+    steps = course.lesson.steps
 
-    def answered(field: Field, title: str, depth: int) -> list[Block]:
+    def answered(field: Field, title: str, level: int, is_wanted: bool) -> list[Block]:
         text = course.text(field.key)
-        if only_written and not text.strip():
+        if not (text.strip() or is_wanted):
             return []
         return [
-            Heading(title, depth),
-            *[Para(field.prompt)] * (not only_written),
+            Heading(title, level),
+            Para(field.prompt),
             Quote(text) if text.strip() else Para("(Not written.)"),
         ]
 
     blocks: list[Block] = []
-    if fields := [block for field in course.explanation for block in answered(field, field.label, level + 1)]:
-        blocks += [
-            Heading("Explanation", level),
-            *paragraphs("" if only_written else course.lesson.scope),
-            *fields,
-        ]
-    for number, step in enumerate(course.lesson.steps, 1):
+    for field in course.explanation:
+        blocks += answered(field, field.label, 4, any(step.wants_text(field.id) for step in steps))
+    if blocks:
+        blocks.insert(0, Heading("Explanation", 3))
+    for number, step in enumerate(steps, 1):
         for field in course.questions(step):
-            blocks += answered(field, f"Step {number}: {field.label}", level)
-        if step.argument and course.has_done(step, "revealed") and not only_written:
-            blocks += [
-                Heading("The lab's argument, revealed on request", level + 1),
-                *paragraphs(step.argument),
-            ]
+            blocks += answered(field, f"Step {number}: {field.label}", 3, step.wants_text(field.id))
+    return blocks
+
+
+def _leftovers(course: Course) -> list[Block]:
+    blocks: list[Block] = []
+    for number, step in enumerate(course.lesson.steps, 1):
+        if step.argument and course.has_done(step, "revealed"):
+            title = f"Step {number}: the lab's argument, revealed on request"
+            blocks += [Heading(title, 3), *paragraphs(step.argument)]
         if (draft := course.text(course.draft_key(step))).strip():
-            blocks += [Heading(f"Step {number}: a prediction not yet run", level), Quote(draft)]
+            blocks += [Heading(f"Step {number}: a prediction not yet run", 3), Quote(draft)]
     for key, text in course.other_texts().items():
-        blocks += [
-            Heading(f"Written for an earlier version of the lesson: {key.partition('/')[2]}", level),
-            Quote(text),
-        ]
+        title = f"Written for an earlier version of the lesson: {key.partition('/')[2]}"
+        blocks += [Heading(title, 3), Quote(text)]
     return blocks

@@ -82,7 +82,7 @@ def diagonals(source: Source, network: Network | None) -> Figure | None:
     sketch = Sketch(
         "Input plane",
         dots,
-        score=tuple(map(Fraction, one_map or ())),
+        score=tuple(Fraction(each) for each in one_map or ()),
         joins=tuple((first, second) for first, second in pairs),
         marks=tuple(("M", middle) for middle in middles),
     )

@@ -21,8 +21,10 @@ from xor_tui.tui.widgets.panel import Panel
 from xor_tui.tui.widgets.plot import Plot
 from xor_tui.tui.widgets.prediction import Prediction
 from xor_tui.tui.widgets.sheet import Sheet
+from xor_tui.tui.widgets.step_text import step_lines
 
 LEAST_SHEET_ROWS = 5
+ROWS_FOR_EVERYTHING = 34
 
 
 class MainScreen(LabScreen):
@@ -39,7 +41,8 @@ class MainScreen(LabScreen):
         self._knobs, self.prediction = Knobs(controller), Prediction(controller)
         self._plot, self._history = Plot(controller), History(controller)
         self.sheet, self._note = Sheet(controller), Lines(controller, id="note")
-        self._left = Vertical(self._knobs, self.prediction, id="left")
+        self._text = Lines(controller, id="text")
+        self._left = Vertical(self._knobs, self.prediction, self._text, id="left")
         self._table = Vertical(self._note, self.sheet, id="table")
         self._upper = Horizontal(self._left, self._plot, id="upper")
         self._form: Form | None = None
@@ -60,7 +63,11 @@ class MainScreen(LabScreen):
 
     def _panels(self) -> list[Widget]:
         """In the order of Tab."""
-        left: list[Widget] = [*self._form.fields] if self._form else [self._knobs, self.prediction]
+        left: list[Widget] = (
+            [self._knobs, self.prediction] if self.lab.now.needs_prediction else [self._knobs]
+        )
+        if self._form:
+            left = [*self._form.fields]
         if self._diagram and not self._form:
             left.insert(0, self._diagram)
         return [*left, self.sheet, self._plot, self._history]
@@ -84,6 +91,7 @@ class MainScreen(LabScreen):
         if diagram := self._diagram:
             self._diagram = None
             diagram.remove()
+        self._arrange_left()
         first = self.lab.now.workspace.first_focus
         self.set_focus(self.prediction if first == "prediction" else self._knobs)
         if first == "diagram":
@@ -106,16 +114,25 @@ class MainScreen(LabScreen):
             self.close_form()
             return
         self._form = form = Form(self.controller)
-        self._knobs.display = self.prediction.display = False
+        self._arrange_left()
         due = next(each for each in form.fields if each.field == self.lab.now.field_due)
         self._enter(due, self._left.mount(form))
 
     def close_form(self) -> None:
         if form := self._form:
             self._form = None
-            self._knobs.display = self.prediction.display = True
-            self.set_focus(self.prediction)
+            self._arrange_left()
+            self.set_focus(self.prediction if self.prediction.display else self._knobs)
             form.remove()
+
+    def _arrange_left(self) -> None:
+        """The step's text takes the place of an optional prediction, or a tall window's spare rows."""
+        now, is_tall = self.lab.now, self.app.size.height >= ROWS_FOR_EVERYTHING
+        has_room = now.workspace.has_steps and (is_tall or not now.needs_prediction)
+        self._knobs.display = not self._form
+        self.prediction.display = now.needs_prediction and not self._form
+        self._text.display = has_room and not (self._form or self._plot.is_all_text)
+        self._plot.holds_text = not self._text.display
 
     def _in_sight(self) -> list[Widget]:
         """The diagram needs the whole window, so it shows while it has the focus, in place of the rest."""
@@ -127,6 +144,7 @@ class MainScreen(LabScreen):
         return [each for each in self._panels() if (each is diagram) == is_editing]
 
     def follow(self) -> None:
+        self._arrange_left()
         for widget in self._in_sight():
             if isinstance(widget, Panel) and widget.is_attached:
                 widget.follow()
@@ -135,7 +153,7 @@ class MainScreen(LabScreen):
         self._note.show(list(self.sheet.content.note))
         self._share_height()
         self._heading.follow(self.panel.question, is_in_form=bool(self._form))
-        chords = [("^R", "run"), ("^N", "next step")]
+        chords = [("^R", "record" if self.lab.now.step.live else "run"), ("^N", "next step")]
         if self.lab.shown:
             chords.insert(1, ("^L", "fold"))
         if self.lab.now.workspace.is_live:
@@ -156,6 +174,13 @@ class MainScreen(LabScreen):
             self._history: history + 1,
             self._knobs: min(len(self._knobs.lines) + 1, upper - 3),
         }
+        if self._text.display:
+            width = min(max(38, 2 * self.app.size.width // 5), 60) - 1
+            caption, lines = step_lines(self.lab.now.step, width, upper - heights[self._knobs] - 1)
+            entitle(self._text, self.controller, caption)
+            self._text.show(lines)
+            spare = upper - heights[self._knobs]
+            heights[self._text] = min(len(lines) + 1, spare - 4) if self.prediction.display else spare
         for widget, rows in heights.items():
             if widget.styles.height is None or widget.styles.height.cells != rows:
                 widget.styles.height = rows

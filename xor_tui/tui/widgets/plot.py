@@ -1,4 +1,4 @@
-"""The plot. Until a step has a result, its place holds the step's text."""
+"""The plot. Until a step has a result, it shows the givens, and the step's text if nothing else does."""
 
 from typing import ClassVar
 
@@ -9,10 +9,12 @@ from xor_tui.text import Line, side_by_side, wrap
 from xor_tui.tui.controller import Controller
 from xor_tui.tui.widgets.lines import Lines
 from xor_tui.tui.widgets.panel import Panel
-from xor_tui.views.blocks import paragraphs, to_lines
-from xor_tui.views.figures import main_figure, other_plane
+from xor_tui.tui.widgets.step_text import step_lines
+from xor_tui.views.figures import before_run, in_step, main_figure, other_plane
 
 LEAST_WIDTH_FOR_TWO = 90
+LEAST_PICTURE_ROWS = 6
+WITH_PANELS = ("inputs", "curve", "sigmoid", "midpoint")  # these pictures need no other plane beside them
 
 
 class Plot(Panel, Lines, can_focus=True):
@@ -22,11 +24,12 @@ class Plot(Panel, Lines, can_focus=True):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.controller = controller
+        self.holds_text = True
 
     @property
     def _has_result(self) -> bool:
         lab = self.controller.lab
-        return bool(lab.shown or lab.now.workspace.is_live or lab.now.course.runs_in(lab.now.step))
+        return bool(lab.shown or lab.now.follows or lab.now.course.runs_in(lab.now.step))
 
     def action_enlarge(self) -> None:
         self.controller.attempt(lambda: self.controller.command("fold" if self._has_result else "guide"))
@@ -37,31 +40,60 @@ class Plot(Panel, Lines, can_focus=True):
     def follow(self) -> None:
         if self.size.area:
             self.keys = (("Enter", "fold, network" if self._has_result else "text and goals"),)
-            self.show(self._figure(*self.size) if self._has_result else self._step_text(*self.size))
+            self.show(self._figure(*self.size) if self._has_result else self._givens(*self.size))
 
-    def _step_text(self, width: int, height: int) -> list[Line]:
-        lines = to_lines(paragraphs(self.controller.lab.now.step.text), width)
-        lines = lines if len(lines) <= height else [line for line in lines if line]
-        self.caption = "This step" if len(lines) <= height else "This step · more: Esc, Enter"
-        return lines
+    @property
+    def is_all_text(self) -> bool:
+        return not (self._has_result or self.controller.lab.now.step.picture)
+
+    def _givens(self, width: int, height: int) -> list[Line]:
+        now, look = self.controller.lab.now, self.controller.look
+        self.caption, text = step_lines(now.step, width, height) if self.holds_text else ("", [])
+        room = height - len(text)
+        if not now.step.picture or room < LEAST_PICTURE_ROWS:
+            return text
+
+        def build() -> tuple[str, list[Line]]:
+            drawn = ((figure.title, figure.draw(width, room, look)) for figure in before_run(now))
+            return next(drawn, ("", []))
+
+        key = now.step.picture, now.experiment, width, room, look
+        built = self.controller.jobs.value("plot", key, build, quick=True)
+        title, picture = built if isinstance(built, tuple) else ("", [])
+        self.caption = self.caption or title
+        return text + picture
 
     def _figure(self, width: int, height: int) -> list[Line]:
         lab, look = self.controller.lab, self.controller.look
         now, in_view = lab.now, running.in_view(lab)
-        run = None if now.workspace.is_live and not lab.shown else in_view()
+        run = None if now.follows and not lab.shown else in_view()
         experiment = run.experiment if run else now.workspace.experiment()
         baseline, view = lab.baseline_of(run), now.workspace.view
+        step = now.course.step_of(run) if run else now.step
         wants_both = now.lesson.both_planes or width >= LEAST_WIDTH_FOR_TWO
 
         def build() -> tuple[str, list[Line]]:
-            figure = main_figure(in_view(), baseline, view)
-            if wants_both and (other := other_plane(in_view(), view)):
+            seen = in_view()
+            figures = in_step(step, seen, baseline, view) or [main_figure(seen, baseline, view)]
+            if wants_both and len(figures) == 1 and not (step and step.picture in WITH_PANELS):
+                figures = [*filter(None, [other_plane(seen, view)]), *figures]
+            if wants_both and len(figures) == 2:
                 half = (width - 1) // 2
-                both = side_by_side([(each.draw(half, height, look), half) for each in (other, figure)])
-                return f"{other.title} → {figure.title.lower()}", both
-            return figure.title, figure.draw(width, height, look)
+                both = side_by_side([(each.draw(half, height, look), half) for each in figures])
+                return f"{figures[0].title} → {figures[1].title.lower()}", both
+            return figures[0].title, figures[0].draw(width, height, look)
 
-        key = run and run.id, experiment, baseline and baseline.id, view, width, height, wants_both, look
+        key = (
+            run and run.id,
+            step and step.picture,
+            experiment,
+            baseline and baseline.id,
+            view,
+            width,
+            height,
+            wants_both,
+            look,
+        )
         built = self.controller.jobs.value("plot", key, build, quick=experiment.is_quick)
         if not isinstance(built, tuple):
             self.caption = ""

@@ -9,6 +9,7 @@ from xor_tui.tui.widgets.writing import Writing
 
 class Prediction(Writing):
     topic = "Prediction"
+    caption = "Prediction and reason"
     keys = (("Shift+Tab", "settings"),)
 
     def __init__(self, controller: Controller) -> None:
@@ -18,7 +19,6 @@ class Prediction(Writing):
         lab = self.controller.lab
         self.key = lab.now.draft_key
         super().follow()
-        self.caption = "Prediction and reason" if lab.now.needs_prediction else "Notes, if you like"
         hint = "I expect ..., because ..."
         if lab.shown and lab.shown.prediction:
             said = self.controller.charset.shown(one_line(lab.shown.prediction[:600]), is_users=True)

@@ -59,8 +59,8 @@ class GradientPresenter(Presenter[GradientStep, Stepped]):
         bias = step.weights[-1]
         return [
             Para(
-                f"The output's bias has the gradient {show(bias.gradient)}, and goes from {show(bias.old)} to "
-                f"{show(bias.new)}. The loss, the mean of (output - target)^2 / 2, goes {losses}.",
+                f"The output's bias has the gradient {show(bias.gradient)}, and goes from "
+                f"{show(bias.old)} to {show(bias.new)}. The loss goes {losses}.",
                 "bold",
             ),
             Para(f"{RULE} new = old - {self.experiment.rate}·gradient."),

@@ -82,7 +82,7 @@ class TrainPresenter(Presenter[Train, Trained]):
             ]
             return [*told, f"{solved:,} of them get every row right."] if solved else told
         low, high = (f"{100 * end:.1f}%" for end in wilson_interval(solved, starts))
-        share = f"{percent(solved, starts)} (95% interval {low} to {high})"
+        share = f"{percent(solved, starts)} (very many starts would likely give {low} to {high})"
         told = [f"{self._when(result)}: {solved:,} of {starts:,} starts solve it, {share}."]
         ends = zip(result.solved_at, result.correct)
         if epochs := [
