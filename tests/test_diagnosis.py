@@ -144,7 +144,7 @@ def test_the_benchs_recipe_follows_the_data_until_a_knob_is_set():
 
 
 def test_a_try_in_a_lesson_records_nothing_and_moves_no_knob():
-    lines = ["next", "set activation step", "predict it will learn", "run", "try"]
+    lines = ["next", "set activation step", "run", "1", "try"]
     said = cli("--plain", "--lesson", "training", lines="\n".join(lines)).stdout
     lab = new_lab()
     assert "no gradient through Step" in said and "With Tanh" in said and "not recorded" in said

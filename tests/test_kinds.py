@@ -4,7 +4,7 @@ import sys
 import msgspec
 import pytest
 
-from tests.drive import cli, cli_json, new_lab, record
+from tests.drive import cli, cli_json, new_lab, record, understand
 from xor_tui.errors import Refusal
 from xor_tui.experiments import values
 from xor_tui.experiments.apply import Applied, Apply, Confusion, Row
@@ -134,7 +134,7 @@ def test_a_result_of_another_kind_or_with_no_number_is_damage():
 def test_the_worksheet_names_its_blanks_and_advice_its_state():
     lab = new_lab()
     lab.guess("h C", "0 2")
-    sheet, how = worksheet(lab.now), {"next": "Go on."}
+    sheet, how = worksheet(lab.now), {"next": "Go on.", "lessons": "", "answer": "Answer."}
     cells = {
         blank.fact: (
             sheet.table.rows[row][0][0],
@@ -149,6 +149,8 @@ def test_the_worksheet_names_its_blanks_and_advice_its_state():
     )
     assert advice(lab, how).state == "goal"
     record(lab)
+    assert advice(lab, how).way == "Answer."
+    understand(lab)
     assert (advice(lab, how).state, advice(lab, how).way) == ("met", "Go on.")
 
 

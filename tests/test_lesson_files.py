@@ -1,3 +1,4 @@
+import json
 import re
 from pathlib import Path
 
@@ -5,10 +6,13 @@ import pytest
 
 from tests.drive import cli, new_lab, record, sitting
 from xor_tui.charset import Charset
-from xor_tui.lessons.loader import TEACHING_ORDER
+from xor_tui.lab.lab import Lab
+from xor_tui.lab.playthrough import solve_in
+from xor_tui.lessons.loader import TEACHING_ORDER, find_lesson
+from xor_tui.log.autosave import Journal
 
 GUIDE = (Path(__file__).parent.parent / "docs" / "lessons.md").read_text("utf-8")
-EXAMPLE = re.search(r"```toml\n(.*?)```", GUIDE, re.DOTALL)[1]
+EXAMPLE, CLAIM, PROOF = re.findall(r"```toml\n(.*?)```", GUIDE, re.DOTALL)
 
 
 def written(text=EXAMPLE, encoding="utf-8"):
@@ -17,7 +21,81 @@ def written(text=EXAMPLE, encoding="utf-8"):
 
 
 def test_the_built_in_lessons_pass_their_own_check():
-    assert cli("lessons", "--check", *TEACHING_ORDER).stdout.count("no mistakes") == 6
+    told = " ".join(cli("lessons", "--check", *TEACHING_ORDER).stdout.split())
+    assert told.count("no mistakes") == told.count("junk meets no step") == told.count("Chance passes") == 6
+    assert "Beware" not in told
+
+
+def test_the_guides_claim_and_proof_pass_and_a_step_without_a_case_is_warned_of():
+    assert "junk meets no step" in " ".join(
+        cli("lessons", "--check", written(EXAMPLE + CLAIM + PROOF)).stdout.split()
+    )
+    assert "junk meets vote" in " ".join(cli("lessons", "--check", written(EXAMPLE + PROOF)).stdout.split())
+
+
+def test_all_mistakes_are_named_at_once():
+    text = (
+        (EXAMPLE + CLAIM).replace("takeaway", "take").replace('label = "A tie"', 'label = "A tie"\nwen = 1')
+    )
+    told = cli("lessons", "--check", written(text.replace('"bias"', '"bais"')), status=2).stderr
+    assert all(
+        part in told for part in ("`take`", "step 1, claim 1: it contains the unknown field `wen`", "'bais'")
+    )
+    text = (
+        EXAMPLE.replace("step = 0.5", "step = true")
+        .replace('hint = "Which', 'hint = ["Which')
+        .replace('not?"', 'not?"]')
+    )
+    told = cli("lessons", "--check", written(text), status=2).stderr
+    assert ("knobs.t.step" in told, "step 1.hint" in told, "missing" in told) == (True, True, False)
+
+
+def test_a_counterexample_that_does_not_hold_is_caught():
+    text = EXAMPLE + CLAIM.replace("t = 2 }", "t = 1 }").replace("{accuracy}", "{acuracy}")
+    told = cli("lessons", "--check", written(text), status=2).stderr
+    assert "option one: what it shows has class 011 = 1, not 0" in told
+    assert "gives no {acuracy}" in told
+
+
+VARIED = EXAMPLE.replace("[[1, 1, 1]]", '[["{w}", "{w}", "{w}"]]').replace("t = 1.5", 't = "{t}"')
+VARIED += "".join(f"[[variants]]\nw = {w}\nt = {w}\n" for w in (2, 3, 5))
+
+
+def test_each_variant_is_proved_and_a_student_keeps_theirs():
+    assert "3 variants" in cli("lessons", "--check", written(VARIED)).stdout
+    lesson = find_lesson("majority.toml")
+    assert {Lab(Journal(), lesson, seed=f"s{n}").lesson.variant for n in range(20)} == {1, 2, 3}
+    lab = new_lab(lesson="majority.toml")
+    record(lab, t="1")
+    lab.journal.close()
+    more = VARIED + "[[variants]]\nw = 7\nt = 1\n" * 9
+    assert "variant 4, step 1 (vote), goal 1" in cli("lessons", "--check", written(more), status=2).stderr
+    assert new_lab().lesson.experiments == lab.lesson.experiments
+
+
+def test_a_log_holds_no_key_yet_the_lesson_reopens_and_met_steps_stay_met():
+    choice = '[[steps.questions]]\nid = "c"\nlabel = "C"\ntext = "?"\nchoices = ["p", "q"]\nanswer = "q"\n'
+    lab = new_lab(lesson=written(EXAMPLE.replace('["range"]', '["range", "c"]') + choice + CLAIM + PROOF))
+    solve_in(lab)
+    lab.journal.close()
+    copy = json.dumps(json.loads(lab.journal.store.path.read_bytes())["lessons"])
+    secrets = (
+        '"answer"',
+        '"right"',
+        "Any from 1",
+        "misconception",
+        "not above 0",
+        "2 - t",
+        "below 2",
+        "separable",
+        "1.5",
+    )
+    assert [each for each in secrets if each in copy] == []
+    assert new_lab().lesson.steps[0].claims[0].options[1].right
+    Path("majority.toml").unlink()
+    reopened = new_lab()
+    assert reopened.lesson.is_copy
+    assert reopened.now.course.steps_met == 1
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])

@@ -2,57 +2,53 @@ import io
 import re
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
-from tests.drive import cli, new_lab
+from tests.drive import cli, new_lab, right_keys
 from xor_tui.charset import Charset
-from xor_tui.experiments.kinds import fill
-from xor_tui.lessons.loader import TEACHING_ORDER, built_in
+from xor_tui.lab.questions import Judging
+from xor_tui.lessons.loader import TEACHING_ORDER
 from xor_tui.plain import dialogue
 from xor_tui.plain.dialogue import Dialogue
 
 
-def script_for(lesson):
-    """What a student with the answer key would type."""
-    for step in lesson.steps:
+def script_for(lab):
+    """What a student with the answer key would type, looking at the lab between lines."""
+
+    def answers(due):
+        while question := due():
+            yield right_keys(question).strip()
+
+    for step in lab.lesson.steps:
         for settings in step.solution:
-            yield "reference"
             yield from (f"set {name} {value}" for name, value in settings.items())
-            if any(getattr(goal, "guessed", ()) for goal in step.goals):
-                experiment = fill(lesson.experiments[step.experiment], lesson.reference(step) | settings)
-                yield from ["guess", *(" ".join("1" * each.size) for each in experiment.guessables())]
             yield from ["predict I expect so, because of the weights", "run"]
+            yield from answers(lambda: lab.now.choice_due)
+            while asked := lab.now.guess_due:
+                yield " ".join("1" * asked.size)
+        if any(getattr(goal, "what", "") == "opened-stuck" for goal in step.goals):
+            yield "seed a stuck"
+        while lab.now.question:
+            yield "answer"
+            yield from answers(lambda: not isinstance(lab.now.question, Judging) and lab.now.question)
         if any(hasattr(goal, "fields") for goal in step.goals):
-            yield from [
-                "explain",
-                *(question.answer for question in step.questions),
-                "seen",
-                "cause",
-                "open",
-                "next",
-            ]
-        deeds = {"revealed": "reveal", "opened-stuck": "seed a stuck"}
-        yield from (deeds[goal.what] for goal in step.goals if hasattr(goal, "what"))
+            yield from ["explain", *("my own words" for _ in lab.now.fields)]
         yield "next"
-    yield ""
+    yield from ["save the report", "Me", "", "quit"]
 
 
 @pytest.mark.parametrize("name", TEACHING_ORDER)
-def test_every_lesson_can_be_finished(name):
-    lesson = built_in(name)
-    said = cli(
-        "--plain",
-        "--ascii",
-        "--lesson",
-        name,
-        lines="\n".join([*script_for(lesson), "report", "Me", "", "quit"]),
-    ).stdout
+def test_every_lesson_can_be_finished(name, monkeypatch, capsys):
+    lab = new_lab(lesson=name)
+    lines = script_for(lab)
+    monkeypatch.setattr(sys, "stdin", SimpleNamespace(readline=lambda _: f"{next(lines)}\n", isatty=bool))
+    Dialogue(lab, Charset(is_ascii=True)).converse()
+    said, steps = capsys.readouterr().out, len(lab.lesson.steps)
     assert re.fullmatch(r"[ -~\n]*", said)
-    assert "is not a command" not in said
-    assert f"Steps met: {len(lesson.steps)} of {len(lesson.steps)}" in Path("xor-tui-report.md").read_text(
-        "utf-8"
-    )
+    assert not any(words in said for words in ("is not a command", "menu", "step_rate", "Ctrl+F"))
+    assert f"Steps met: {steps} of {steps}" in Path("xor-tui-report.md").read_text("utf-8")
 
 
 def test_plots_are_told_in_words_and_mistakes_lose_nothing():
@@ -104,7 +100,7 @@ def test_a_new_prediction_after_a_rewind_makes_a_new_run():
         "--plain",
         "--lesson",
         "training",
-        lines="steps 2\npredict a\nrun\nrewind\npredict b\nrun\nexplain\n= 0 twice\n",
+        lines="steps 2\npredict a\nrun\n1\nrewind\npredict b\nrun\nexplain\n= 0 twice\n",
     )
     log = new_lab().journal.log
     assert ([run.prediction for run in log.runs], list(log.texts.values())) == (["a", "b"], ["= 0 twice"])

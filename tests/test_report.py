@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.drive import cli, new_lab, record
+from tests.drive import cli, new_lab, record, understand
 from xor_tui.views.blocks import Bullets, Heading, Para, Pre, Quote, Table
 from xor_tui.views.markdown import to_markdown
 
@@ -82,6 +82,7 @@ def test_the_report_has_every_part_and_no_escape_code():
     lab.write("name", "Zoë | <b>")
     record(lab, "first\x1b[2J `x` <script>", {"h C": "-2,2"})
     record(lab, "second", activation="identity")
+    understand(lab)
     lab.write("ablation/explanation/limitations", "# set by hand")
     lab.journal.close()
     report = cli("report").stdout

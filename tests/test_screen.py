@@ -109,7 +109,7 @@ async def test_any_text_stays_text_and_keeps_the_layout_whole(size):
             assert not {"\x1b", "\x07", "\u202e"} & set(student.screen)
             lines = student.screen.split("\n")
             assert {cell_len(line) for line in lines} == {size[0]}
-            assert sum(line.startswith("─") for line in lines) == 4
+            assert sum(line.startswith("─") for line in lines) == (5 if size[1] >= 34 else 4)
 
 
 @pytest.mark.parametrize("lesson", TEACHING_ORDER)

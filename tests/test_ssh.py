@@ -71,7 +71,7 @@ def test_a_dropped_connection_a_second_one_and_a_resize(server, key, program):
             eventually(lambda: new.settle(0.05) and "Esc" in new.text().splitlines()[39])
             new.send(b"from the new one\x12")
             new.wait_to_show("2 runs · saved")
-            old.send(b"\x06from the old one")
+            old.send(b"from the old one")
             old.wait_to_show("the old one")
     eventually(lambda: not server.processes())
     report = ask(server, key, " ".join([*program, "report"])).stdout

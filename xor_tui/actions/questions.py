@@ -22,7 +22,7 @@ def answer(ui: Ui) -> None:
     is_early = any(goal.command == "answer" for goal in unmet)
     if now.question:
         _go_on(ui)
-    elif is_early and not (now.step.questions or now.lesson.asks_explanation):
+    elif is_early and not (now.lesson.asks_explanation or any(goal.command == "explain" for goal in unmet)):
         raise Refusal(f"The next question comes after this: {unmet[0].text}")
     else:
         ui.explain()
@@ -122,7 +122,7 @@ def _fill(ui: Ui, question: Filling, then: Then) -> None:
     def card(face: Face) -> Card:
         if line.choices:
             return Card(face, options=[Option(each, partial(give, each)) for each in line.choices])
-        label = f"A sum with {', '.join(line.names)}" if line.names else "Your answer"
+        label = f"a sum with {', '.join(line.names)}" if line.names else "your answer"
         return Card(face, give, entry=label, draft=lab.now.typed_key(asked))
 
     _pose(ui, partial(cards.proof_line, lab.now, question), card)
@@ -152,7 +152,7 @@ def _guess(ui: Ui, asked: Guessable, then: Then) -> None:
         ui.lab.guess(asked.fact, typed.strip())
         then()
 
-    label = "A number" if asked.size == 1 else f"{asked.size} numbers"
+    label = "a number" if asked.size == 1 else f"{asked.size} numbers"
     draft = ui.lab.now.typed_key(asked.fact)
     _pose(
         ui, partial(cards.guess, ui.lab.now, asked), lambda face: Card(face, give, entry=label, draft=draft)

@@ -144,11 +144,15 @@ def _claim_summary(key: str, work: ClaimWork, has_right_case: bool) -> ClaimSumm
 def sittings(course: Course) -> list[Sitting]:
     kinds = {str(place): kind for place, kind in enumerate(course.lesson.check_out, 1)}
     found: dict[int, dict[str, Answer]] = {}
-    seeds = set()
+    had = set()
     for each in course.answers:
-        if each.kind == "check-out" and kinds.get(each.asked) == each.case and each.seed not in seeds:
-            seeds.add(each.seed)
+        if (
+            each.kind == "check-out"
+            and kinds.get(each.asked) == each.case
+            and (each.case, each.seed) not in had
+        ):
             found.setdefault(each.attempt, {}).setdefault(each.asked, each)
+        had.add((each.case, each.seed))  # its solution has been shown, so it cannot count again
     return [
         Sitting(number, [is_right(each.case, each.seed, each.given) for each in given.values()], len(kinds))
         for number, given in sorted(found.items())

@@ -29,7 +29,7 @@ class Workspace:
     def __init__(self, journal: Journal, course: Course, step: Step) -> None:
         self.journal, self.course = journal, course
         self.lesson, self.step = course.lesson, step
-        if self.lesson.prediction == "optional":
+        if self.lesson.prediction == "optional" or step.live:
             self.first_focus = "settings"
 
     def default(self, name: str) -> str:

@@ -182,7 +182,7 @@ class RunGoal(BaseGoal, frozen=True, tag="run"):
     def _wrong_value(self, run: Run, work: Work) -> str:
         for name, wanted in self.settings.items():
             if run.settings.get(name) != work.knobs[name].accept(wanted):
-                return self.otherwise or f"{work.knobs[name].label} is not yet what this step asks for."
+                return self.otherwise or f"{work.knobs[name].label} is not yet as asked. {self.text}"
         for fact, wanted in self.facts.items():
             actual = run.outcome.facts().get(fact)
             if actual is None or not agree(written_vector(wanted), actual):

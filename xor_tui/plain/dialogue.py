@@ -156,7 +156,7 @@ class Dialogue:
                 )
                 self._reply(f"A number ({STOP} leaves):", partial(self._pick, card.options))
             elif card.entry:
-                self._reply(f"{card.entry} ({STOP} leaves):", card.then)
+                self._reply(f"Type {card.entry} ({STOP} leaves):", card.then)
             else:
                 card.then("")
             self.lab.journal.save()

@@ -85,7 +85,7 @@ def marked_case(question: Solving, typed: str) -> Face:
     case = question.case
     values = case.form.read(typed)
     said = case.form.write(values)
-    blocks: list[Block] = [Para(case.given, "dim")]
+    blocks: list[Block] = [Para(f"{case.given}\n{case.question}", "dim")]
     if case.accepts(typed):
         blocks.append(Para(f"Right: {said}.", "good"))
         if values == case.solution:  # else the working would be that of another right answer

@@ -44,7 +44,7 @@ def advice(lab: Lab, how: dict[str, str]) -> Advice:
     now, shown = lab.now, lab.shown
     if now.problem:
         return Advice("problem", now.problem)
-    if lab.live and not lab.live.finished:
+    if lab.live and lab.has_unfinished_training:
         state = f"is {'running' if lab.live.is_running else 'paused'} ({how['train']})"
         return Advice("training", f"Training {state}. Changing a setting or the step now abandons it.")
     unmet = [state for state in now.course.goals(now.step) if not state.is_met]
@@ -84,13 +84,13 @@ def _onward(now: CurrentStep) -> str:
 def _invitation(now: CurrentStep, question: Question) -> str:
     match question:
         case Choosing() if question.claim.when == "before":
-            return "First, what do you expect? One key answers it."
+            return "First, one question: what do you expect?"
         case Choosing():
             return "Next: one question about that."
         case Waiting():
             return "Your choice is locked. Your instructor is holding this question."
         case Judging() if now.step.live and not now.course.runs_in(now.step):
-            return "Try as often as you like. Then see how your choice did."
+            return "Try all you like. Then check your choice:"
         case Judging():
             return "Next: see how your choice did."
         case Filling():

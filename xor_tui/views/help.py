@@ -47,8 +47,15 @@ TOPICS = {
         "make it the baseline, "
         "or read it in full. Clearing the history asks first, and can be undone from the menu."
     ),
+    "Questions": (
+        "A step may ask what you expect before it shows a result. One key locks your choice, and a wrong one "
+        "costs nothing: the lab shows the case that refutes it. The step is met when you get a fresh case "
+        "right, and a miss brings another. Leaving a question keeps what you have typed. The check-out, "
+        "after the last step, is a few more cases; take it as often as you like."
+    ),
     "Explanation": (
-        "The step's own questions, then four fields for the whole lesson. Observations: the evidence "
+        "Your own words, which the lab never marks. Four fields cover the whole lesson. "
+        "Observations: the evidence "
         "that you compared. "
         "Interpretation: its cause. Limitations: what stays open. Next test: an experiment that could "
         "prove you wrong. "

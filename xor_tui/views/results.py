@@ -59,7 +59,7 @@ def result_sheet(course: Course, run: Run, baseline: Run | None, width: int) -> 
     shows, is_live = presenter(run.experiment), run.lesson == BENCH
     blocks = result_blocks(course, run, baseline, width)
     parts = [f"Run {course.number(run)}" if run.id else "Live", shows.summary(run.outcome, is_live=is_live)]
-    if not is_live or run.id:
+    if run.id:
         parts.append(set_up(course, run))
     worked = len(blocks[0].rows) if shows.has_worked_rows and isinstance(blocks[0], Table) else 0
     return ResultSheet(" · ".join(parts), blocks, worked)

@@ -18,6 +18,9 @@ def worksheet(now: CurrentStep) -> Worksheet:
     sheet = replace(sheet, questions=[each for each in now.guessables if not each.row])
     if not sheet.table:
         return sheet
+    blanks = {place: each for place, each in sheet.blanks.items() if each in now.guessables}
+    sheet = replace(sheet, blanks=blanks)
+    assert sheet.table
     rows: list[list[Cell]] = [list(row) for row in sheet.table.rows]
     for (row, column), blank in sheet.blanks.items():
         typed = now.guesses.get(blank.fact)

@@ -45,6 +45,7 @@ class QuestionScreen(Dialog):
         self._heading, self._keys = Lines(controller, id="place"), KeyLine(controller)
         self._text, self._figure = Lines(controller, id="asked"), Lines(controller, id="figure")
         self._entry, self._below = Entry(), Lines(controller, id="problem")
+        self._entry.select_on_focus = False  # or the next letter would replace what was kept
         self._left = Vertical(self._text, self._entry, self._below, id="card")
 
     def compose(self) -> ComposeResult:
@@ -165,7 +166,7 @@ class QuestionScreen(Dialog):
                 lines.append([(" " * 4 if row else number, "key"), *line])
                 rows.append(place)
         if card.entry:
-            lines += wrap(f"{card.entry}:", width, "key")
+            lines += wrap(f"Type {card.entry}:", width, "key")
         if len(lines) > room:  # the gaps between paragraphs go before anything has to scroll
             rows = [row for row, line in zip(rows, lines) if line]
             lines = [line for line in lines if line]
@@ -196,7 +197,7 @@ class QuestionScreen(Dialog):
         if self.controller.is_working:
             return (("...", "working"),)
         if card.options:
-            return (f"1-{len(card.options)}", "choose"), ("↑↓", "or point, and"), ("Enter", "choose")
+            return (f"1-{len(card.options)}", "choose"), ("↑↓", "move"), ("Enter", "choose")
         if card.is_waiting:
             return ()
         return (("Enter", "answer" if card.entry else card.onward),)

@@ -50,7 +50,7 @@ class History(Panel, Options):
 
     def _cells(self, run: Run) -> list[Cell]:
         now = self.lab.now
-        notes = ["baseline"] if run is now.baseline else []
+        notes = ["to compare with"] if run is now.baseline else []
         if changes := now.course.changes_of(run):
             notes.append(f"changed {', '.join(change.label for change in changes[:4])}")
         name = f"run {now.course.number(run)}"
