@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -17,6 +18,7 @@ from xor_tui.log.format import decode, encode
 from xor_tui.model.network import Layer, Network
 from xor_tui.views.blocks import to_text
 from xor_tui.views.guide import advice
+from xor_tui.views.results import live_summary
 from xor_tui.views.runs import outcome_blocks
 from xor_tui.views.worksheet import worksheet
 
@@ -187,3 +189,32 @@ print("numpy" in sys.modules)
 """
     title, loaded = subprocess.check_output([sys.executable, "-c", script], encoding="utf-8").splitlines()
     assert (title[:21], loaded) == ("Run 1 · accuracy 100%", "False")
+
+
+def test_imported_weights_do_not_claim_that_held_out_rows_are_new(tmp_path):
+    def told():
+        return live_summary(unrecorded("bench", lab.now.experiment, perform(lab.now.experiment)))
+
+    lab = trained_bench(hold_out="0.2")
+    assert "trained on" not in told()
+    with lab.changing():
+        lab.now.workspace.use_network(lab.now.experiment.network)
+    lab.set("hold_out", "0.5")
+    train(lab)
+    assert "of 50, perhaps once trained on" in told() and len(told()) <= 67  # it fits the heading
+    lab.set("start", "random")
+    train(lab)
+    assert "trained on" not in told()
+
+    data, saved = ("--data", "moons", "--hold-out", "0.5"), str(tmp_path / "net.json")
+    assert "may have been" not in cli("train", *data, "--epochs", "5", "--save", saved).stdout
+    for command in ("run", "train"):
+        assert "may have been trained" in " ".join(cli(command, *data, "--network", saved).stdout.split())
+
+
+def test_a_version_1_bench_counts_as_imported():
+    log = decode((Path(__file__).parent / "fixtures" / "log-v1.json").read_bytes())
+    assert msgspec.json.decode(log.state["bench/experiment"], type=Apply).is_imported
+    given = [(run.lesson, run.experiment.given.is_imported) for run in log.runs if run.experiment.given]
+    assert ("bench", True) in given
+    assert all(is_imported == (lesson == "bench") for lesson, is_imported in given)

@@ -23,6 +23,8 @@ STEPS_MET = {"neuron": 0, "ablation": 1, "depth": 0, "parity": 0, "training": 2,
 def test_a_version_1_log_has_the_same_runs_texts_and_steps_met():
     stored, log = json.loads(OLD.read_text("utf-8")), decode(OLD.read_bytes())
     assert (log.id, log.texts) == (stored["id"], stored["texts"])
+    on_bench = json.loads(stored["state"].pop("bench/experiment"))
+    assert json.loads(log.state["bench/experiment"]) == on_bench | {"is_imported": True}
     assert log.state.items() >= stored["state"].items()
     assert {run["experiment"]["kind"] for run in stored["runs"]} == {
         "network",

@@ -62,7 +62,7 @@ def _set_up(options: Namespace) -> tuple[str, dict[str, str], Apply]:
         given = fill(lesson.experiments["main"], settings).given
         assert given
         network = given.network
-    experiment = Apply(network, source).ready()
+    experiment = Apply(network, source, is_imported=bool(options.network)).ready()
     return (
         (FIRST, settings, experiment)
         if settings and experiment.data == "corners"

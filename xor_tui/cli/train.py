@@ -91,7 +91,7 @@ def _experiment(options: Namespace) -> Train:
     if options.network:
         reason = "cannot go with --network, which is one start of a given shape"
         refuse_flags(options, ("seeds", "hidden", "features"), reason)
-        return replace(experiment, network=network_of(options, source))
+        return replace(experiment, network=network_of(options, source), is_imported=True)
     refuse_flags(options, ("rows",), "is for a --network file")
     if options.hidden is not None:
         experiment = replace(

@@ -99,10 +99,11 @@ class Apply(Kind[Applied], frozen=True, tag="network"):
     data: Source = "corners"
     ask: tuple[Literal["collapsed", "midpoint", "why"], ...] = ()
     trained_on: tuple[Cloud, ...] = ()
+    is_imported: bool = False
 
     @classmethod
     def of(cls, subject: Subject) -> "Apply":
-        return cls(subject.network, subject.data, trained_on=subject.trained_on)
+        return cls(subject.network, subject.data, (), subject.trained_on, subject.is_imported)
 
     @property
     def source(self) -> Source:
@@ -110,7 +111,7 @@ class Apply(Kind[Applied], frozen=True, tag="network"):
 
     @property
     def given(self) -> Subject:
-        return Subject(self.network, self.data, self.trained_on)
+        return Subject(self.network, self.data, self.trained_on, self.is_imported)
 
     def ready(self) -> Self:
         network, data = fitting(self.network, self.data)

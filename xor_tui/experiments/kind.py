@@ -33,6 +33,7 @@ class Subject(NamedTuple):
     network: Network
     data: Source
     trained_on: tuple[Cloud, ...] = ()  # the clouds that these weights have learned from
+    is_imported: bool = False  # from a file or an old log, so they may have learned from any row
 
     def held_out(self) -> Tally | None:
         """The score on the held-out rows, less any that these weights were once trained on."""

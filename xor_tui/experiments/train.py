@@ -81,6 +81,7 @@ class Train(Kind[Trained], frozen=True, tag="training"):
     optimizer: str = "gd"
     l1: str = "0"
     l2: str = "0"
+    is_imported: bool = False  # of `network`: see Subject
 
     @property
     def source(self) -> Source:
@@ -88,7 +89,7 @@ class Train(Kind[Trained], frozen=True, tag="training"):
 
     @property
     def given(self) -> Subject | None:
-        return Subject(self.network, self.data, self.trained_on) if self.network else None
+        return Subject(self.network, self.data, self.trained_on, self.is_imported) if self.network else None
 
     @property
     def is_quick(self) -> bool:
@@ -157,7 +158,7 @@ class Train(Kind[Trained], frozen=True, tag="training"):
         hidden = tuple(str(len(layer.weights)) for layer in network.hidden)
         activations = tuple(layer.activation for layer in network.hidden)
         shape = {"hidden": hidden, "activations": activations, "features": network.features}
-        return replace(self, network=None, trained_on=(), start="random", **shape)
+        return replace(self, network=None, trained_on=(), is_imported=False, start="random", **shape)
 
     def changed(self, remedy: Remedy, result: Trained) -> "Train":
         """The experiment that tries a remedy for this one's result."""
@@ -233,7 +234,8 @@ class Train(Kind[Trained], frozen=True, tag="training"):
         if not result.network:
             return None
         clouds = [self.data] if isinstance(self.data, Cloud) and result.epoch else []
-        return Subject(result.network, self.data, tuple(dict.fromkeys([*self.trained_on, *clouds])))
+        trained_on = tuple(dict.fromkeys([*self.trained_on, *clouds]))
+        return Subject(result.network, self.data, trained_on, self.is_imported)
 
     def learned(self, result: Trained) -> Subject | None:
         return self.subject(result) if result.tally.is_perfect else None

@@ -205,18 +205,21 @@ class Bench(Workspace):
         self.take(self.state.given._replace(network=network))
 
     def use_network(self, network: Network) -> None:
-        self.take(Subject(network, self.state.data))
+        self.take(Subject(network, self.state.data, is_imported=True))
 
     def use_data(self, data: Source) -> None:
         inputs, network = len(input_names(data)), self.state.network
         features = tuple(each for each in network.features if feature_parts(each).fits(inputs))
-        self.take(Subject(editing.with_inputs(network, inputs, features), data, self.state.trained_on))
+        self.take(
+            self.state.given._replace(network=editing.with_inputs(network, inputs, features), data=data)
+        )
 
     def training(self) -> Train:
-        network, data, trained_on = self.state.given
+        network, data, trained_on, is_imported = self.state.given
         options = {name: self.value(name) for name in OPTIONS if self._matters(name)}
         options["loss"] = options["loss"].replace("automatic", "")
-        start, these = self.value("start"), Train(data, network, trained_on=trained_on)
+        start = self.value("start")
+        these = Train(data, network, trained_on=trained_on, is_imported=is_imported)
         if start == "recipe":
             these = replace(self._usual(), features=network.features)
         elif start != "these weights":

@@ -108,7 +108,7 @@ def _version_2(content: bytes) -> Log:
 def _version_1(content: bytes) -> Log:
     stored = msgspec.json.decode(content, type=_Stored[migration.OldRun])
     lessons, runs = _lessons(stored), list(map(migration.upgraded_run, stored.runs))
-    log = _checked(Log(stored.id, stored.texts, stored.state, _own(lessons), runs))
+    log = _checked(Log(stored.id, stored.texts, migration.upgraded_state(stored.state), _own(lessons), runs))
     log.state |= migration.credits(lessons, runs, log.texts, log.state)
     return log
 

@@ -5,12 +5,15 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct, field
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
-from xor_tui.experiments.kinds import Outcome
+from xor_tui.errors import Refusal
+from xor_tui.experiments.apply import Apply
+from xor_tui.experiments.kinds import Experiment, Outcome
 from xor_tui.experiments.run import Plan, Run
+from xor_tui.experiments.train import Train
 from xor_tui.experiments.values import Vector, written_vector
-from xor_tui.lessons.loader import BUILT_IN
+from xor_tui.lessons.loader import BENCH, BUILT_IN
 from xor_tui.lessons.schema import Lesson
 from xor_tui.log.record import EARLIER, MARKED, LessonRecord
 from xor_tui.model.network import Frozen
@@ -42,7 +45,23 @@ def upgraded_run(old: OldRun) -> Run:
         raise ValueError(f"run {old.id} does not hold together") from error
     guesses = {fact: _vector(text) for fact, text in old.guesses.items()}
     fields: dict[str, Any] = asdict(old) | {"guesses": guesses, "outcome": outcome}
+    if old.lesson == BENCH and old.experiment.given:
+        fields["experiment"] = _imported(old.experiment)
     return Run(**fields, version=1)
+
+
+def _imported(experiment: Experiment) -> Experiment:
+    """Version 1 did not note what the bench's weights had been trained on."""
+    return replace(experiment, is_imported=True) if isinstance(experiment, Apply | Train) else experiment
+
+
+def upgraded_state(state: dict[str, str]) -> dict[str, str]:
+    key = f"{BENCH}/experiment"
+    try:
+        on_bench = msgspec.json.decode(state.get(key, ""), type=Apply)
+    except (msgspec.DecodeError, Refusal):  # the bench then opens on its reference
+        return state
+    return state | {key: msgspec.json.encode(_imported(on_bench)).decode()}
 
 
 @lru_cache(maxsize=4096)

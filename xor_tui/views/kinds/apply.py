@@ -58,18 +58,18 @@ class ApplyPresenter(Presenter[Apply, Applied]):
     def summary(self, result: Applied, *, is_live: bool) -> str:
         if not is_live:
             return f"accuracy {accuracy(result.tally)}"
-        held = result.held_out
-        parts = [self.headline(result), *_counts(result, " ok" if held else " right,")]
-        if held:
-            parts.append(f"held out {held.correct} of {held.total}" if held.total else "none held out")
-        return " · ".join(parts)
+        if not (held := result.held_out):
+            return " · ".join([self.headline(result), *_counts(result)])
+        doubt = ", perhaps once trained on" if self.experiment.is_imported else ""
+        apart = f"held out {held.correct} of {held.total}{doubt}" if held.total else "none held out"
+        return f"{accuracy(result.tally)} · {apart}"
 
     def totals(self, result: Applied, *, in_full: bool) -> list[Block]:
         parts = [f"Accuracy: {accuracy(result.tally)}"]
         if self.has_worked_rows and (in_full or not result.rows):
-            parts += [part.capitalize() for part in _counts(result, " right,")]
+            parts += [part.capitalize() for part in _counts(result)]
         if result.held_out:
-            parts.append(held_out_words(result.held_out))
+            parts.append(held_out_words(result.held_out, self.experiment.is_imported))
         return [Para(". ".join(parts) + ".")]
 
     def blocks(self, run: Run, result: Applied, context: Context) -> list[Block]:
@@ -173,10 +173,10 @@ def _count_table(result: Applied) -> Table:
     return Table(["points", "right", "wrong"], rows)
 
 
-def _counts(result: Applied, right: str) -> list[str]:
+def _counts(result: Applied) -> list[str]:
     counts = result.confusion
     parts = [
-        f"class 0: {counts.zeros_right}{right} {counts.zeros_wrong} wrong",
-        f"class 1: {counts.ones_right}{right} {counts.ones_wrong} wrong",
+        f"class 0: {counts.zeros_right} right, {counts.zeros_wrong} wrong",
+        f"class 1: {counts.ones_right} right, {counts.ones_wrong} wrong",
     ]
     return [*parts, f"{counts.too_close} {TOO_CLOSE}"] if counts.too_close else parts

@@ -100,10 +100,11 @@ def accuracy(tally: Tally) -> str:
     return f"{percent(tally.correct, tally.total)} ({tally.correct:,} of {tally.total:,})"
 
 
-def held_out_words(tally: Tally) -> str:
+def held_out_words(tally: Tally, is_imported: bool) -> str:
     if not tally.total:
         return "Held out: none, because these weights were trained on those rows"
-    return f"Held out: {tally.correct} of {tally.total} right"
+    doubt = " (imported weights may have been trained on them)" if is_imported else ""
+    return f"Held out: {tally.correct} of {tally.total} right{doubt}"
 
 
 def panel(title: str, *blocks: Block) -> Figure:

@@ -101,7 +101,10 @@ class TrainPresenter(Presenter[Train, Trained]):
             told.append(f"Every row was first right at epoch {first:,}.")
         if result.held_out:
             loss = dict(result.held_out_curve).get(result.epoch) if starts == 1 else None
-            told.append(held_out_words(result.held_out) + ("." if loss is None else f", loss {show(loss)}."))
+            told.append(
+                held_out_words(result.held_out, self.experiment.is_imported)
+                + ("." if loss is None else f", loss {show(loss)}.")
+            )
         return " ".join(told)
 
     def figure(self, run: Run, result: Trained, baseline: Run | None, view: View) -> Figure:
