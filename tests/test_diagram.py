@@ -177,3 +177,16 @@ def test_relu_parts_the_midpoints_image_from_the_mean_of_the_images():
     assert "image = mean" in text_of(midpoint(ablation("identity"), "corners").draw(46, 16))
     with pytest.raises(Refusal, match="no row of class 1"):
         midpoint(ablation(), "0000")
+
+
+@pytest.mark.parametrize("source", ["corners", "xor"])
+def test_the_arrow_does_not_run_into_a_tick(source):
+    for height in range(13, 24):
+        drawn = text_of(diagram(APART, source).draw(78, height, COLOUR))
+        assert ">" in drawn and not re.search(r"> *-?\d", drawn)
+
+
+def test_an_input_held_at_its_mean_is_not_shaded_as_an_extreme():
+    three = network(([[1, 1, 1]], [0], "step"))
+    x1, _, x3 = diagram(three, "parity-3").picture._maps(8, 4)[0]
+    assert 0 < x3.max() < x1.max()  # x3 is held at 0.5, and its rows reach 1

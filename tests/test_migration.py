@@ -35,6 +35,7 @@ def test_a_version_1_log_has_the_same_runs_texts_and_steps_met():
     }
     saved = json.loads(encode(log, {}))
     for old, new, run in zip(stored["runs"], saved["runs"], log.runs, strict=True):
+        new["experiment"].pop("is_imported", None)
         assert all(new[name] == old[name] for name in old.keys() - {"outcome", "guesses"})
         facts = {name: ", ".join(values) for name, values in run.outcome.facts().items()}
         for name, text in old["outcome"]["facts"].items():

@@ -105,3 +105,9 @@ def test_saved_and_exported_networks_give_the_same_scores(activation, tmp_path):
     data = load(Cloud("spiral", 20))
     scores = [float(each.score) for each in trace(network, data, range(20))]
     assert runpy.run_path("net.py")["score"](data.points) == pytest.approx(scores)
+
+
+def test_a_misspelt_activation_is_not_blamed_on_the_file(tmp_path):
+    (path := tmp_path / "net.json").write_text('{"0.weight": [[1, 1]], "0.bias": [0]}')
+    with pytest.raises(Refusal, match=r"^Unknown activation 'rlu'"):
+        read_network(path, 2, "rlu")

@@ -114,3 +114,30 @@ async def test_a_stuck_seed_is_replayed_and_one_key_tries_the_change(monkeypatch
         assert all(words in student.screen for words in ("replayed", "Epoch 60 of 60", "Hidden space"))
         await student.press("home", "right")
         assert "Epoch 1 of 60" in student.screen
+
+
+async def test_a_try_stands_beside_the_failure_and_then_takes_its_place(monkeypatch):
+    monkeypatch.setattr("xor_tui.tui.jobs.FRAMES", 2)
+    async with sitting("bench") as student:
+        await student.set("Activation", "identity")
+        await student.press("ctrl+t", "t")
+        titles = [line.split() for line in student.screen.splitlines()]
+        assert titles.count(["before", "after"]) == 2  # over the table, and over the planes
+        await student.press("escape")
+        assert "accuracy 100%" in student.screen and "cannot represent" not in student.screen
+
+
+async def test_a_table_of_many_columns_hides_neither_a_question_nor_a_rows_score(tmp_path):
+    rows = [
+        [f"a long column name {n}" for n in range(30)],
+        *([f"{k}.{n}5" for n in range(30)] for k in "1835"),
+    ]
+    table = tmp_path / "wide.csv"
+    table.write_text("\n".join(",".join([*row, label]) for row, label in zip(rows, "y0110")))
+    async with sitting("bench") as student:
+        await student.menu("open a csv", str(table))
+        assert "holds the label?" in student.screen and " y." in student.screen
+        await student.press("enter")
+        assert "Which are the inputs" in student.screen
+        await student.press("enter", "escape", "space")
+        assert "Row 1: score" in student.screen

@@ -21,7 +21,7 @@ def open_csv(ui: Ui) -> None:
         path = regular_file(typed)
         ui.work(
             lambda: _columns(path),
-            lambda columns: _ask_columns(ui, CsvFile(str(path)), f"Its columns: {columns}."),
+            lambda columns: _ask_columns(ui, CsvFile(str(path)), f"The columns: {columns}."),
         )
 
     ui.ask("The CSV file to open:", peek)
@@ -33,10 +33,10 @@ def _columns(path: Path) -> str:
 
 def _ask_columns(ui: Ui, wanted: CsvFile, known: str) -> None:
     def ask_inputs(label: str) -> None:
-        question = f"{known} {WHICH_INPUTS} Leave it empty for all the numeric ones."
+        question = f"{WHICH_INPUTS} Leave it empty for all the numeric ones. {known}"
         _ask_inputs(ui, replace(wanted, label=label.strip()), question)
 
-    ui.ask(f"{known} Which holds the label? Leave it empty for the last.", ask_inputs)
+    ui.ask(f"Which column holds the label? Leave it empty for the last. {known}", ask_inputs)
 
 
 def _ask_inputs(ui: Ui, wanted: CsvFile, question: str) -> None:

@@ -1,6 +1,5 @@
 """Trying the change that a diagnosis suggests, beside the run that failed."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from xor_tui.actions.ui import Ui
@@ -12,6 +11,7 @@ from xor_tui.experiments.training_session import TrainingSession
 from xor_tui.lab.lab import Lab
 from xor_tui.model.numbers import show
 from xor_tui.model.view import View
+from xor_tui.views import drawing
 from xor_tui.views.blocks import Block, Para, Table
 from xor_tui.views.diagnosis import TITLES, cause_counts, change_words, diagnosis_sentences
 from xor_tui.views.kinds.train import TrainPresenter
@@ -44,11 +44,12 @@ def _beside(failure: Failure, experiment: Train, result: Trained) -> list[Block]
     sides = {"before": (failure.experiment, failure.result), "after": (experiment, result)}
     before, after = (_column(*side) for side in sides.values())
     rows = [[name, before.get(name, ""), cell] for name, cell in after.items()]
-    blocks: list[Block] = [Table(["", *sides], rows), *map(Para, diagnosis_sentences(result))]
-    for name, (each, outcome) in sides.items():
-        figure = TrainPresenter(each).figure(unrecorded("", each, outcome), outcome, None, View("inputs"))
-        blocks.append(replace(figure, title=f"{figure.title}, {name}"))
-    return blocks
+    figures = {
+        name: TrainPresenter(each).figure(unrecorded("", each, outcome), outcome, None, View("inputs"))
+        for name, (each, outcome) in sides.items()
+    }
+    told = map(Para, diagnosis_sentences(result))
+    return [Table(["", *sides], rows), *told, *drawing.closeups.compared(figures)]
 
 
 def try_change(ui: Ui) -> None:
@@ -63,10 +64,10 @@ def try_change(ui: Ui) -> None:
 
     def tell(done: tuple[TrainingSession, list[Block]]) -> None:
         tried, blocks = done
-        note = "This try is not recorded. For your report, make the change yourself, predict and run."
+        note = "This try is not recorded. To record it, make the change, predict and run."
         # The student may have moved on while it trained.
         if lab.now.workspace.is_live and failure_in_view(lab) == failure and lab.adopt(tried):
-            note = "The bench now holds the new weights and settings. Predict and run to record them."
+            note = "The bench now holds this change. Predict and run to record it."
         ui.page(f"With {change_words(failure.remedy)}", [*blocks[:1], Para(note, "dim"), *blocks[1:]])
 
     ui.work(train, tell)

@@ -10,7 +10,7 @@ import msgspec
 from xor_tui.data.foreign_network import foreign_network
 from xor_tui.errors import Refusal
 from xor_tui.files import read_bytes, utf8_text
-from xor_tui.model.network import Layer, Network, checked
+from xor_tui.model.network import Layer, Network, activation_name, checked
 from xor_tui.model.numbers import from_float, parse
 
 MOST_MEGABYTES = 4
@@ -24,6 +24,8 @@ _WANTED = {
 
 def read_network(path: Path, inputs: int = 2, activation: str = "", orientation: str = "") -> Network:
     """The last three say how to read another library's weights; `inputs` is how many the data has."""
+    for name in activation.split(",") if activation else ():
+        activation_name(name)  # a misspelt name is not the file's fault
     raw = read_bytes(path, MOST_MEGABYTES)
     text = "" if raw.startswith((ZIP, *WHOLE_MODELS)) else utf8_text(raw, path)
     try:

@@ -190,3 +190,13 @@ def _images_scene(
     return Scene(
         space.axes, bounds, ones, strokes=(*chords, *(Path(way, "class1") for way in images)), marks=marks
     )
+
+
+def compared(figures: dict[str, Figure]) -> list[Figure]:
+    """Side by side under their names, where they are plots of one kind. Otherwise one after another."""
+    panels = [Panel(name, each.picture) for name, each in figures.items() if isinstance(each.picture, Plot)]
+    titles = {each.title for each in figures.values()}
+    if len(panels) < len(figures) or len(titles) > 1:
+        return [replace(each, title=f"{each.title}, {name}") for name, each in figures.items()]
+    words = " ".join(f"{name.capitalize()}: {each.words}" for name, each in figures.items())
+    return [Figure(titles.pop(), Panels(tuple(panels)), words)]

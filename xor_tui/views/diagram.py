@@ -18,7 +18,7 @@ from xor_tui.plots.axes import frame_for, opened
 from xor_tui.plots.look import Look
 from xor_tui.plots.plot import Plot, joined
 from xor_tui.plots.scene import Mark, Scene, lattice, shades
-from xor_tui.text import Line, fit, line_width, side_by_side
+from xor_tui.text import Line, fit, line_width, plain, side_by_side
 from xor_tui.views.blocks import Figure
 from xor_tui.views.cursor import Cursor
 from xor_tui.views.formulas import arriving_names, unit_formula, unit_names
@@ -26,6 +26,7 @@ from xor_tui.views.planes import scene_of
 from xor_tui.views.scatter import input_space
 
 _TOLD_IN_FULL = 40  # weights and biases
+_LONGEST_INPUTS = 24  # characters; more go after the score, which they would push off the line
 
 
 def _brief(value: Number) -> str:
@@ -95,10 +96,12 @@ class Diagram:
         points = input_space(load(self.source)).lifted(lattice(xs, ys))
         columns = [with_features(self.network.features, points)]
         columns += [after for _, after in apply(self.network, points)[:-1]]
-        least = [0, *(int(layer.activation in SMOOTH) for layer in self.network.hidden)]
+        # An input that is held at its mean is shaded by the size of its rows, not as its own extreme.
+        sizes = abs(with_features(self.network.features, load(self.source).points)).max(axis=1, keepdims=True)
+        least = [sizes, *(int(layer.activation in SMOOTH) for layer in self.network.hidden)]
         maps = []
         for values, floor in zip(columns, least):
-            reach = np.maximum(abs(values).max(axis=1, keepdims=True), floor or 1e-300)
+            reach = np.maximum(abs(values).max(axis=1, keepdims=True), floor).clip(1e-300)
             maps.append(shades(values / reach, 1, is_score=False).reshape(-1, height, width))
         return maps
 
@@ -135,7 +138,9 @@ class Diagram:
             verdict = "right" if flow.is_right(int(data.labels[self.row])) else "wrong"
             result = TOO_CLOSE if flow.too_close else f"class {flow.predicted}, {verdict}"
             inputs = show_vector(flow.inputs[: self.network.inputs])
-            found.append(f"Row {data.name(self.row)}, {inputs}: score {show(flow.score)}, {result}.")
+            row, outcome = f"Row {data.name(self.row)}", f"score {show(flow.score)}, {result}."
+            is_long = len(inputs) > _LONGEST_INPUTS
+            found.append(f"{row}: {outcome} Inputs {inputs}." if is_long else f"{row}, {inputs}: {outcome}")
         return found
 
     def draw(self, width: int, height: int, look: Look) -> list[Line]:
@@ -148,7 +153,10 @@ class Diagram:
         plane: list[Line] = [[] for _ in range(top)]
         plane += [self._output_title(), *Plot(self.scene).draw(right, rows, look)]
         right = max(map(line_width, plane))
-        middle = top + 1 + frame_for(self.scene.bounds, right, rows, self.scene.is_to_scale).up.cells // 2
+        frame = frame_for(self.scene.bounds, right, rows, self.scene.is_to_scale)
+        middle = top + 1 + frame.up.cells // 2
+        if any(map(str.isdecimal, plain(plane[middle])[: frame.gutter])):
+            middle += 1  # the arrow and a tick would read as ">0.5"
         left = wiring.draw(self._wiring(), width - right, height, look, middle)
         return side_by_side([(left, width - right), (plane, right)], gap=0) + below
 

@@ -16,6 +16,7 @@ from xor_tui.tui.widgets.lines import Lines, entitle
 
 LONGEST_ANSWER = 1000
 WIDTH = 64
+MOST_LINES = 8
 
 
 class Prompt(Dialog):
@@ -35,7 +36,10 @@ class Prompt(Dialog):
             entitle(box, self.controller, "Question", is_focused=True)
             box.styles.width = WIDTH + 4
             above, below = Lines(self.controller), Lines(self.controller)
-            above.lines = [*wrap(self._question, WIDTH)[:8], []]
+            asked = wrap(self._question, WIDTH)
+            if len(asked) > MOST_LINES:  # a long list is in it, and what to type comes first or last
+                asked = [*asked[: MOST_LINES - 3], [("...", "dim")], *asked[-2:]]
+            above.lines = [*asked, []]
             below.lines = wrap(self._problem, WIDTH, "wrong")[:6]
             above.styles.height, below.styles.height = len(above.lines), len(below.lines)
             yield from (above, Entry(self._answer), below, KeyLine(self.controller))

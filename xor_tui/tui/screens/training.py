@@ -29,7 +29,7 @@ class TrainingScreen(TrainingPicture):
             self.controller.attempt(lambda: self.controller.command(command))
 
     def state(self) -> tuple[Run | None, Line, Keys]:
-        live = self.live
+        live = self.live = self.lab.live or self.live  # a change that was tried takes its place
         if live.finished:
             is_batch = live.experiment.recipe.seeds > 1
             state, keys = "finished", [("Space", "open a seed" if is_batch else "replay")]
