@@ -13,6 +13,7 @@ from xor_tui.data.loading import load
 from xor_tui.data.network_file import network_text, read_network
 from xor_tui.data.network_script import numpy_script
 from xor_tui.data.source import Cloud
+from xor_tui.errors import Refusal
 from xor_tui.model import editing
 from xor_tui.model.dataset import Dataset
 from xor_tui.model.evaluate import classify, collapsed, trace

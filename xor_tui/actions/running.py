@@ -88,7 +88,7 @@ def show_arithmetic(ui: Ui, row: int) -> None:
 
     def worked() -> tuple[str, list[Block]]:
         run = shown()
-        network, source, _ = _subject_of(run)
+        network, source, *_ = _subject_of(run)
         data = numeric.loading.load(source)
         if row >= len(data):
             raise Refusal(f"The data has {counted(len(data), 'row')}.")
@@ -119,7 +119,7 @@ def show_network(ui: Ui) -> None:
     experiment = ui.lab.now.experiment
     if not (experiment and experiment.given):
         raise Refusal("This step has no fixed network to show.")
-    network, data, _ = experiment.given
+    network, data, *_ = experiment.given
     ui.page(
         "The network", [*network_blocks(network, data), Heading("Its activations"), *definitions(network)]
     )
@@ -143,7 +143,7 @@ def prove(ui: Ui) -> None:
 
         def proved() -> tuple[str, list[Block]]:
             run, proofs = shown(), numeric.proofs
-            network, data, _ = _subject_of(run)
+            network, data, *_ = _subject_of(run)
             verdict = (
                 proofs.of_hidden(data, network) if of_hidden else proofs.of_inputs(data, network.features)
             )

@@ -31,7 +31,7 @@ def findings(run: Run) -> dict[str, str]:
     if tally := run.outcome.tally:
         found["accuracy"] = percent(tally.correct, tally.total)
     if isinstance(run.outcome, Applied) and run.subject and run.outcome.rows:
-        network, data, _ = run.subject
+        network, data, *_ = run.subject
         pairs = zip(run.outcome.rows, worksheet_rows(data))
         found["wrong"] = listed([row.name for row, given in pairs if row.predicted != given.label]) or "none"
         found["scores"] = ", ".join(f"{shown(row.score)} for {row.name}" for row in run.outcome.rows)

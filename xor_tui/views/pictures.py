@@ -11,7 +11,7 @@ from xor_tui.views.kinds.presenter import plane_of
 
 def of_network(picture: Picture, subject: Subject) -> Figure | None:
     """Nothing for a picture of something else, or one that this network does not have."""
-    network, data, _ = subject
+    network, data, *_ = subject
     match picture:
         case "data":
             return drawing.closeups.data_plane(data)
