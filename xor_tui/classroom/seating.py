@@ -23,7 +23,7 @@ def seated_lab(folder: ClassFolder, seat: str, wanted: str | None, is_plain: boo
     lab.hold, lab.assigned = HoldFile(folder.hold_path).hold_on, folder.assignment.lessons
     if lesson:
         lab.open_lesson(lesson)
-    way = "Type read." if is_plain else "Esc, then Read the report."
+    way = "Type comments." if is_plain else "Esc, then Comments."
     _announce_comments(journal, way)
     if not journal.get(TOLD):
         journal.notify(SEEN_IN_SHORT)
