@@ -43,7 +43,7 @@ def in_view(lab: Lab) -> Callable[[], Run]:
         return lambda: shown
     if now.follows:
         state = now.workspace.experiment()
-        return lambda: unrecorded(now.lesson.id, state, perform(state))
+        return lambda: unrecorded(now.lesson.id, state, perform(state), now.step.id)
     if runs := now.course.runs_in(now.step) or now.course.runs:
         return lambda: runs[-1]
     raise Refusal("There is no result yet. Predict and run first.")

@@ -70,6 +70,6 @@ def _fit(experiment: Experiment, outcome: Outcome) -> bool:
 _is_vector = lru_cache(maxsize=4096)(are_numbers)
 
 
-def unrecorded(lesson: str, experiment: Experiment, outcome: Outcome) -> Run:
+def unrecorded(lesson: str, experiment: Experiment, outcome: Outcome, step: str = "") -> Run:
     """A result that is not in the log, in the form that the views draw."""
-    return Run("", "", lesson, "", 1, "", experiment, outcome=outcome)
+    return Run("", "", lesson, step, 1, "", experiment, outcome=outcome)

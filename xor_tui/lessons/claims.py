@@ -1,5 +1,6 @@
 """Claims and fill-in proofs, as an author writes them."""
 
+import re
 from fractions import Fraction
 from typing import Literal
 
@@ -68,8 +69,13 @@ class ProofLine(Frozen, frozen=True):
         if self.choices:
             return choose(typed, self.choices, "The answer")
         if self.names:
-            return parse_linear(typed, self.names)
+            return self.read_sum(typed)
         return parse_vector(typed, self.answer.count(",") + 1)
+
+    def read_sum(self, typed: str) -> tuple[Fraction, ...]:
+        """What follows the blank, such as `<= 0`, may be typed as well."""
+        ending = r"\s*".join(map(re.escape, self.blank.partition("___")[2].replace(" ", "")))
+        return parse_linear(re.sub(rf"(?=[<>=]){ending}$", "", typed.strip()), self.names)
 
     def accepts(self, typed: str) -> bool:
         try:

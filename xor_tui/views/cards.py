@@ -11,7 +11,6 @@ from xor_tui.lab.questions import Choosing, Filling, Judging, Solving, Waiting
 from xor_tui.lab.summary import Sitting
 from xor_tui.lessons.cases.case import Sketch, value_at
 from xor_tui.lessons.claims import Exhibit, Proof, ProofLine
-from xor_tui.model.algebra import parse_linear
 from xor_tui.model.numbers import show
 from xor_tui.views import drawing
 from xor_tui.views.blocks import Block, Bullets, Figure, Para, paragraphs
@@ -99,7 +98,7 @@ def marked_case(question: Solving, typed: str) -> Face:
 
 def _where_they_differ(line: ProofLine, typed: str) -> str:
     """Numbers for which the student's sum is not the line's."""
-    mine, true = parse_linear(typed, line.names), parse_linear(line.answer, line.names)
+    mine, true = line.read_sum(typed), line.read_sum(line.answer)
     for base in range(2, len(line.names) + 3):  # two different sums cannot agree at all of these
         point = tuple(base ** (place + 1) for place in range(len(line.names)))
         if value_at(mine, point) != value_at(true, point):

@@ -41,6 +41,8 @@ class Heading(Lines):
         task = wrap(one_line(question or now.step.task), width - 1, "", " ")
         # A long remark takes the task's line, except that a question stays while it is answered.
         below = remark if len(remark) > 1 and not question else task + remark
+        if question and len(remark) > 1:
+            below = [*task, fit([(f" {one_line(text)}", style)], width)]
         self.show([[*fit(title, width - len(status[0]) - 1), status], *below[:2]])
 
     def _status(self) -> Span:

@@ -64,7 +64,7 @@ class Sheet(Panel, DataTable[object]):
             self.cursor_coordinate = Coordinate(*place)
         self.question = self._blank.prompt if place and self._blank and not self._blank.row else ""
         if self._is_worksheet:
-            self.keys = (("↑↓←→", "move"), ("type", "a guess"))
+            self.keys = (("type", "a guess"), ("Enter", "next blank"))
         else:
             self.keys = (("↑↓", "row"), ("Enter", "details"))
 
