@@ -129,6 +129,11 @@ def test_a_wide_layer_is_seen_from_where_the_classes_part():
     assert "readout" in plot.text and "direction that the output reads" in figure.words
 
 
+def test_rounding_noise_does_not_become_an_axis():
+    alike = network(([[1, 1, 1]] * 3, [0, 0, 0], "step"), ([[0, 0, 0]], [0], "step"))
+    assert "e-1" not in text_of(plane(alike, "parity-3", View()).draw(41, 8))
+
+
 def test_the_share_of_the_plane_is_told_rightly():
     product = network(([[0, 0, -1]], [0], "step"), features=("x1*x2",))
     assert "about 50%" in plane(product, "corners", INPUTS).words
@@ -197,7 +202,7 @@ def test_the_loss_falls_as_it_did_beside_the_held_out_loss():
 def test_bars_are_as_long_as_their_counts():
     solved_at = (5,) * 40 + (15,) * 20 + (25,) * 10 + (None,) * 30
     trained = SimpleNamespace(causes=(), epoch=50, solved_at=solved_at, correct=(4,) * 70 + (3,) * 30)
-    rows = text_of(histogram(trained, 4).draw(57, 6)).splitlines()
+    rows = text_of(histogram(trained, 4).draw(53, 6)).splitlines()
     bars = {row.split()[0]: (row.count("█"), int(row.split()[-1])) for row in rows}
     assert bars == {"0-9": (40, 40), "10-19": (20, 20), "20-29": (10, 10), "unsolved": (30, 30)}
 

@@ -18,7 +18,7 @@ class Bars:
     def draw(self, width: int, height: int, look: Look) -> list[Line]:
         found = self.counts(max(3, min(height, 12)))
         left, most = max(len(name) for name, _ in found), max(count for _, count in found)
-        room = max(1, width - left - 9)
+        room = max(1, width - left - len(f" │ {most}"))
         axis, block = ("|", "#") if look.dots == "ascii" else ("│", "▆" if look.dots == "braille" else "█")
         return [
             [

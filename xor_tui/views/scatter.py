@@ -41,7 +41,11 @@ class Space:
         return self.axes == PROJECTED_AXES
 
     def flat(self, values: Array) -> Array:
-        return np.asarray(values @ self.basis)
+        places = np.asarray(values @ self.basis)
+        if not self.is_projected:
+            return places
+        # Where the points lie on one line, rounding noise would be stretched to fill the other axis.
+        return np.where(abs(places) < _NOISE * (abs(values) @ abs(self.basis)), 0, places)
 
     def lifted(self, places: Array) -> Array:
         return np.asarray(places @ self.basis.T + self.centre)
