@@ -174,7 +174,7 @@ def test_relu_parts_the_midpoints_image_from_the_mean_of_the_images():
     plot = Reading(figure.draw(46, 16, COLOUR))
     assert (plot.letter_at(0, 0), plot.letter_at(1, 1)) == ("*", "+")
     assert "The score at M is -1, and the mean of the scores is 1." in figure.words
-    assert "image = mean" in text_of(midpoint(ablation("identity"), "corners").draw(46, 16))
+    assert "M = their mean" in text_of(midpoint(ablation("identity"), "corners").draw(46, 16))
     with pytest.raises(Refusal, match="no row of class 1"):
         midpoint(ablation(), "0000")
 

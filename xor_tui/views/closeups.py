@@ -166,7 +166,10 @@ def midpoint(network: Network, source: Source) -> Figure:
         image = at_middle.layers[depth][1]
         mean = [sum(column) / len(each) for column in zip(*(one.layers[depth][1] for one in each))]
         panels.append(Panel("Where they land", Plot(_images_scene(network, source, ways, image, mean))))
-        words.append(f"Its image is {show_vector(image)}, and the mean of the images is {show_vector(mean)}.")
+        words.append(
+            f"It lands on {show_vector(image)}. "
+            f"The mean of where the class-1 rows land is {show_vector(mean)}."
+        )
     score, mean_score = midpoint_scores(network, data)
     words.append(f"The score at M is {show(score)}, and the mean of the scores is {show(mean_score)}.")
     return Figure("The midpoint test", Panels(tuple(panels)), " ".join(words))
@@ -181,9 +184,9 @@ def _images_scene(
     images = [space.flat(apply(network, way)[depth][1].T) for way in ways]
     at_image, at_mean = map(tuple, space.flat(np.array([image, mean], dtype=float)).tolist())
     chords = tuple(Path(np.array([way[0], at_mean]), "grid") for way in images)
-    marks: tuple[Mark, ...] = (Mark(at_image, "*", "image of M"), Mark(at_mean, "+", "mean of images"))
+    marks: tuple[Mark, ...] = (Mark(at_image, "*", "M lands here"), Mark(at_mean, "+", "their mean"))
     if image == mean:
-        marks = (Mark(at_image, "*", "image = mean"),)
+        marks = (Mark(at_image, "*", "M = their mean"),)
     # The other class would only be in the way, and right or wrong is not the question.
     ones = replace(points, is_wrong=np.zeros_like(points.is_wrong)).only(points.labels)
     bounds = bounds_of(ones.at, *images, margin=0.2)

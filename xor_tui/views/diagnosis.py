@@ -58,7 +58,8 @@ def diagnosis_sentences(result: Trained, *, of_one: bool = False) -> list[str]:
     if is_batch:
         counts = "; ".join(f"{TITLES[cause]} ({count:,})" for cause, count in cause_counts(result))
         is_shared = diagnosis.cause in ("cannot-represent", "no-gradient")
-        told = [f"Starts by cause: {counts}.", "" if is_shared else f"Take seed {diagnosis.seed}."]
+        example = "" if is_shared else f"Seed {diagnosis.seed} is one that failed."
+        told = [f"Why starts failed: {counts}.", example]
     told[-1] = f"{told[-1]} {diagnosis.evidence}".strip()
     change = [f"Try {change_words(diagnosis.remedy)}."] if diagnosis.remedy else []
     return [*diverged, *told, *change]

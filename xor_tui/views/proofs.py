@@ -187,15 +187,11 @@ def order_blocks(order: Order, table: str) -> list[Block]:
         *blocks,
         Heading(f"Order {below} is not", 5),
         Para(
-            "Take these weighted means of the rows. Every product of at most "
-            f"{counted(below, 'input')} has the same mean in both:"
+            f"Each term of at most {counted(below, 'input')} has the same mean in both classes, so any "
+            "score of them has too. That mean cannot be both at most 0 and above 0."
         ),
-        Pre([f"class {label}: {mean(members)}" for label, members in enumerate(classes)]),
-        Pre([f"mean {value}: {_some(terms)}" for value, terms in means.items()]),
-        Para(
-            "So any score made of those products has one mean over both classes. It would have to be "
-            "at most 0, and above 0."
-        ),
+        Pre([f"mean over class {label}: {mean(members)}" for label, members in enumerate(classes)]),
+        Pre([f"both means are {value} for {_some(terms)}" for value, terms in means.items()]),
     ]
 
 

@@ -9,7 +9,7 @@ def product(dice: Dice) -> Case:
     b = -dice.between(1, 4)
     line = (dice.between(1, 9) - b, dice.between(1, 9) - b, b)
     return Case(
-        f"The inputs are 0 or 1.\nscore = {formula(line)} + w·x1·x2",
+        f"The inputs are 0 or 1, and a score above 0 is class 1.\nscore = {formula(line)} + w·x1·x2",
         "What does 11 score while w is 0? What is the largest w that makes this XOR?",
         numbers("score of 11", "w"),
         (sum(line), -sum(line)),

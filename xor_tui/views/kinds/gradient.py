@@ -12,7 +12,7 @@ from xor_tui.views.formulas import arriving_names, givens, unit_names
 from xor_tui.views.kinds.presenter import Context, Presenter, Worksheet
 
 RULE = (
-    "A unit's delta is how fast a row's loss grows with that unit's sum. "
+    "a unit's delta is how fast a row's loss grows with that unit's sum. "
     "The output's delta is (output - target) times its activation's slope. A hidden unit's delta is the "
     "delta that it feeds, times the weight between them, times its own slope (for ReLU: 1 above 0, else 0). "
     "A weight's gradient is the mean, over the rows, of its unit's delta times what it weighs."
@@ -63,7 +63,8 @@ class GradientPresenter(Presenter[GradientStep, Stepped]):
                 f"{show(bias.old)} to {show(bias.new)}. The loss goes {losses}.",
                 "bold",
             ),
-            Para(f"{RULE} new = old - {self.experiment.rate}·gradient."),
-            Table(header, rows),
+            Para(f"Every weight takes such a step: new = old - {self.experiment.rate}·gradient."),
             Table(["unit", "weight", "old", "gradient", "new"], weights),
+            Para(f"Where the gradients come from: {RULE}"),
+            Table(header, rows),
         ]

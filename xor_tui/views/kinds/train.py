@@ -95,7 +95,7 @@ class TrainPresenter(Presenter[Train, Trained]):
         """About the one start whose network the result holds."""
         assert result.loss is not None
         starts, index = len(result.correct), result.seed - self.experiment.recipe.seed
-        who = f"Seed {result.seed}" if starts > 1 else self._when(result)
+        who = f"The start with seed {result.seed}" if starts > 1 else self._when(result)
         told = [f"{who}: accuracy {accuracy(result.tally)}, loss {show(result.loss, 6)}."]
         if 0 <= index < starts and (first := result.solved_at[index]) is not None:
             told.append(f"Every row was first right at epoch {first:,}.")
