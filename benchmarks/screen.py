@@ -36,7 +36,7 @@ LESSON_ACTIONS = [
     ("the network", [], "tab"),
     ("larger plot", [], "tab"),
     ("close a dialog", [], "enter"),
-    ("explanation form", [], "ctrl+f"),
+    ("a question", [], "ctrl+f"),
     ("help", ["escape"], "f1"),
     ("menu (less the wait that tells Esc from an arrow)", ["escape"], "escape"),
     ("history list", ["history"], "enter"),

@@ -167,3 +167,10 @@ async def test_an_authors_text_is_ascii_under_ascii_and_never_an_escape_code():
     async with sitting(lesson, charset=Charset(is_ascii=True)) as student:
         assert student.screen.isascii()
         assert "Election \\x1b[2J t ??" in student.screen
+
+
+def test_a_number_in_plain_mode_is_a_place_among_the_choices():
+    choice = '[[steps.questions]]\nid = "c"\nlabel = "C"\ntext = "?"\nanswer = "75%"\n'
+    lesson = written(EXAMPLE + choice + 'choices = ["50%", "75%", "100%"]\n')
+    cli("--plain", "--lesson", lesson, lines="explain\n\n1\nstop\n")
+    assert new_lab().journal.log.texts == {"majority/steps/vote/answers/c": "50%"}

@@ -30,7 +30,7 @@ class OrderPresenter(Presenter[FindOrder, OrderFound]):
         rows: list[list[Cell]] = [
             [
                 f"order {order}",
-                f"up to {counted(order, 'input')}",
+                counted(order, "input"),
                 ("enough", "good") if order == result.order else ("impossible", "wrong"),
             ]
             for order in range(1, result.order + 1)
