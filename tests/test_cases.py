@@ -100,3 +100,12 @@ def test_a_sum_may_be_spelled_in_any_way(typed):
 def test_what_is_no_sum_is_refused(typed):
     with pytest.raises(Refusal):
         parse_linear(typed, ["w1", "w2", "b"])
+
+
+@pytest.mark.parametrize("kind", ["repair", "truth-table"])
+def test_the_last_solution_never_meets_the_next_case_however_many_were_missed(kind):
+    earlier, last = [], None
+    for _ in range(40):
+        case = case_of(kind, seed := deal(kind, "me", earlier))
+        assert not (last and case.accepts(last.form.write(last.solution)))
+        earlier, last = [*earlier, (seed, "9, 9")], case

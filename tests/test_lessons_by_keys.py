@@ -129,7 +129,7 @@ async def test_hidden_layer():
         await student.run({"b1": "1", "b2": "1", "b0": "-1.5"})
         await go_on(student)
         await student.run(guesses=["0,0", "1,0", "1,0", "1,1"])
-        assert "01=10" in student.screen.replace("!", "")
+        assert "01!&10!" in student.screen
         await student.menu("prove", "its hidden")
         assert "some output weights do work" in student.words
         await student.press("escape")

@@ -51,7 +51,12 @@ def deal(kind: str, stem: str, earlier: Sequence[tuple[str, str]]) -> str:
 
     `earlier` has the seed and the answer of each case of this kind that the student has had.
     """
-    recent = [(case_of(kind, seed), typed) for seed, typed in earlier[-REMEMBERED:]]
-    known = [text for case, typed in recent for text in (typed, case.form.write(case.solution))]
     seeds = [f"{stem}/{len(earlier)}.{number}" for number in range(MOST_DEALS)]
-    return next((seed for seed in seeds if not any(map(case_of(kind, seed).accepts, known))), seeds[0])
+    # Where many answers are right, a few old ones can meet every case. The latest matter most.
+    for remembered in range(REMEMBERED, 0, -1):
+        recent = [(case_of(kind, seed), typed) for seed, typed in earlier[-remembered:]]
+        known = [text for case, typed in recent for text in (typed, case.form.write(case.solution))]
+        for seed in seeds:
+            if not any(map(case_of(kind, seed).accepts, known)):
+                return seed
+    return seeds[0]
