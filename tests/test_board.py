@@ -3,16 +3,20 @@
 import os
 import time
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
-from tests.classes import CLAIM, make_class, seat_path, seated
+from tests.classes import CLAIM, lab_at, make_class, seat_path, seated
 from tests.drive import COMMAND, cli, record
 from xor_tui.classroom import watched
 from xor_tui.classroom.board import Board
+from xor_tui.classroom.board_view import vote_lines, vote_state
+from xor_tui.classroom.folder import ClassFolder
 from xor_tui.classroom.holds import LASTS_SECONDS, HoldFile
 from xor_tui.classroom.projector import SHORT, TALL, large, projected
 from xor_tui.lab.hold import Hold
+from xor_tui.lessons.loader import BUILT_IN
 from xor_tui.text import line_width, plain
 
 fcntl = pytest.importorskip("fcntl")
@@ -121,3 +125,55 @@ def test_the_projector_shows_no_name_on_any_key_and_the_answer_only_on_its_own()
         screen.hang_up()
         assert screen.exited(10)
     assert not folder.hold_path.exists()
+
+
+def test_a_held_vote_counts_those_who_can_still_choose(connect):
+    folder = make_class()
+    seated("kim", choice="no")  # and went home
+    early = seated("zoe", choice="no")
+    early.answer("verdict", "two")
+    early.journal.save()
+    ann, _ = seated("ann", choice="yes"), seated("bo")
+    for login in ("zoe", "ann", "bo"):
+        connect(login)
+    board = Board(folder)
+
+    def state():
+        board.look()
+        return plain(vote_state(board, board.topic, board.split(board.topic)))
+
+    board.toggle_hold()
+    assert state() == "HELD · 3 of 4 have chosen"
+    board.vote_again()
+    assert state() == "HELD · 0 of 1 have chosen again"
+    ann.answer("choice", "two", "no", round=2)
+    ann.journal.save()
+    assert state() == "HELD · 1 of 1 have chosen again"
+    board.vote_again()
+    assert state() == "HELD · 0 of 1 have chosen again"
+
+
+def test_the_board_follows_the_room_through_a_step_without_a_claim():
+    folder = ClassFolder(Path("class"))
+    folder.assign(["training"], None, None, None)
+    for login, number in [("ann", 4), ("bo", 4), ("zoe", 1)]:
+        lab = lab_at(seat_path(login))
+        lab.open_lesson(lab.lesson)
+        lab.go_to(lab.lesson.steps[number - 1])
+        lab.journal.save()
+    assert not lab.lesson.steps[3].claims
+    assert Board(folder).topic.number == 3
+
+
+def test_every_built_in_question_is_whole_at_80_by_24():
+    folder = ClassFolder(Path("class"))
+    folder.assign([name for name in BUILT_IN if name != "bench"], None, None, None)
+    board = Board(folder)
+    assert board.topics
+    for topic in board.topics:
+        wall = projected(board, topic, 76, 21, is_ascii=False)
+        assert len(wall) <= 21
+        assert topic.claim.text.split("\n")[0][:40] in " ".join(map(plain, wall))
+        for lines in (wall, vote_lines(board, topic, 78, is_roomy=False)):
+            words = " ".join(" ".join(map(plain, lines)).split())
+            assert " ".join(topic.claim.text.split("\n\n")[-1].split()) in words

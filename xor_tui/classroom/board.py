@@ -51,6 +51,7 @@ class Topic:
 class Split:
     first: Counter[str]  # by an option's id
     again: Counter[str]  # each student's latest choice in a later round
+    by_round: Counter[int]
 
 
 class Board:
@@ -141,10 +142,17 @@ class Board:
 
     @property
     def topic(self) -> Topic | None:
-        """The one that was picked, or else that of the step with the most students."""
-        topics, crowds = self.topics, self.crowds
-        picked = next((each for each in topics if each.key == self._chosen), None)
-        return picked or max(topics, key=lambda each: crowds[each.lesson.id, each.number], default=None)
+        """The one that was picked, or else the one that the most students came to last."""
+        topics = self.topics
+        if picked := next((each for each in topics if each.key == self._chosen), None):
+            return picked
+        near: Counter[str] = Counter()
+        for (lesson, number), count in self.crowds.items():
+            if own := [each for each in topics if each.lesson.id == lesson]:
+                # A claim that lies ahead could give away the step that they are on.
+                reached = [each for each in own if each.number <= number]
+                near[max(reached, key=lambda each: each.number, default=own[0]).key] += count
+        return max(topics, key=lambda each: near[each.key], default=None)
 
     @property
     def is_following(self) -> bool:
@@ -168,13 +176,20 @@ class Board:
 
     def split(self, topic: Topic) -> Split:
         """Only choices that were made before the answer was seen."""
-        split = Split(Counter(), Counter())
+        split = Split(Counter(), Counter(), Counter())
         for row in self._rows:
             if row.watched and (claim := row.watched.claim(topic.key)) and claim.votes:
                 split.first[claim.votes[min(claim.votes)].id] += 1
+                split.by_round.update(claim.votes.keys())
                 if max(claim.votes) > 1:
                     split.again[claim.votes[max(claim.votes)].id] += 1
         return split
+
+    def awaited(self, topic: Topic, round: int) -> int:
+        """How many who are here have still to choose. Whoever has seen the verdict is not asked again."""
+        claims = (each.claim(topic.key) for each in self.present if not each.has_verdict(topic.key))
+        votes = [claim.votes if claim else {} for claim in claims]
+        return sum(round not in own for own in votes if own or round == 1)
 
     def is_revealed(self, topic: Topic) -> bool:
         return self._revealed == topic.key

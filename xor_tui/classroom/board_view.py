@@ -9,6 +9,7 @@ from xor_tui.text import USER, Line, Span, fit, one_line, wrap
 NUMBERS = ("minutes", "failed", "hints")
 STATE_WIDTH = 11
 NAME_WIDTHS = (22, 30)
+MOST_CLAIM_LINES = 3
 
 
 def counts(board: Board, rows: list[Row]) -> Line:
@@ -102,9 +103,14 @@ def vote_state(board: Board, topic: Topic, split: Split) -> Line:
     first, again = split.first.total(), split.again.total()
     if not held:
         return [(f"{first} chose" + (f", {again} chose again" if again else ""), "dim")]
-    if held.round > 1:
-        return [("HELD", "wrong"), (f" · {again} of {first} have chosen again", "")]
-    return [("HELD", "wrong"), (f" · {first} of {max(first, len(board.present))} have chosen", "")]
+    done = split.by_round[held.round]
+    verb = "have chosen again" if held.round > 1 else "have chosen"
+    return [("HELD", "wrong"), (f" · {done} of {done + board.awaited(topic, held.round)} {verb}", "")]
+
+
+def claim_lines(topic: Topic, width: int, style: str = "") -> list[Line]:
+    """The author's line breaks are kept: they set a formula apart."""
+    return [line for row in topic.claim.text.splitlines() if row.strip() for line in wrap(row, width, style)]
 
 
 def option_style(board: Board, topic: Topic, option: Choice) -> str:
@@ -121,8 +127,8 @@ def vote_lines(board: Board, topic: Topic, width: int, *, is_roomy: bool) -> lis
     """With room, each text is whole and has its bar below it."""
     split = board.split(topic)
     latest = split.again or split.first
-    text = one_line(topic.claim.text)
-    lines = [*wrap(text, width), []] if is_roomy else [fit([(text, "")], width)]
+    asked = claim_lines(topic, width)
+    lines = [*asked, []] if is_roomy else asked[-MOST_CLAIM_LINES:]  # the question comes last
     for number, option in enumerate(topic.claim.options, 1):
         style, words = option_style(board, topic, option), option_text(board, topic, option)
         count = (
@@ -150,7 +156,7 @@ def printed(board: Board, width: int, *, is_projector: bool) -> list[Line]:
         lines += [steps_in_a_line(board), [], heads(width), *(student_line(row, width) for row in rows)]
     if topic:
         split = board.split(topic)
-        lines += [[], [(vote_title(board, topic), "")], *wrap(one_line(topic.claim.text), width)]
+        lines += [[], [(vote_title(board, topic), "")], *claim_lines(topic, width)]
         for number, option in enumerate(topic.claim.options, 1):
             again = f", then {split.again[option.id]}" if split.again else ""
             lines += wrap(f"{number}. {one_line(option.text)} ({split.first[option.id]}{again})", width)

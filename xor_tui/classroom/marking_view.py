@@ -4,7 +4,7 @@ from xor_tui.classroom.board_view import bar
 from xor_tui.classroom.marking import COMMENT_KEYS, Marking
 from xor_tui.classroom.writing import Question
 from xor_tui.model.numbers import counted
-from xor_tui.text import USER, Line, fit, one_line, wrap
+from xor_tui.text import USER, Line, fit, one_line, plain, wrap
 
 
 def question_title(question: Question) -> str:
@@ -63,13 +63,15 @@ def progress_line(marking: Marking, question: Question, width: int) -> Line:
     ]
 
 
-def question_list(marking: Marking, width: int) -> list[Line]:
+def question_list(marking: Marking, width: int, *, is_choosing: bool) -> list[Line]:
+    """While one is being chosen, colours would break up the cursor's bar."""
     lines = []
     for question in marking.questions:
         done, total = marking.settled(question), len(question.answers)
         count = f" {done} of {total}", "good" if done == total else "dim"
         style = "good" if question is marking.question else ""
-        lines.append([*fit([(question_title(question), style)], width - len(count[0])), count])
+        line = [*fit([(question_title(question), style)], width - len(count[0])), count]
+        lines.append([(plain(line), "")] if is_choosing else line)
     return lines
 
 

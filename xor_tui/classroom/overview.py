@@ -41,7 +41,7 @@ def overview(grades: Grades) -> list[Block]:
         *_notes("Problems", {student: student.problems for student in students}),
         *_notes("Not checkable", {student: student.not_checkable for student in students}),
         Heading("Progress"),
-        _progress(students),
+        _progress(grades),
         Heading("Predictions most often wrong"),
         _mistakes(students),
         Heading("Written answers"),
@@ -88,6 +88,8 @@ def _points(grades: Grades) -> list[Block]:
     ]
     if grades.unsettled:
         blocks.append(Para(f"Still to be marked: {counted(grades.unsettled, 'answer')}."))
+    elif grades.to_mark and not grades.possible.writing:
+        blocks.append(Para("No writing has been marked, so it counts for nothing yet."))
     return blocks
 
 
@@ -96,16 +98,23 @@ def _notes(title: str, notes: dict[Student, list[str]]) -> list[Block]:
     return [Heading(title), Bullets(lines)] if lines else []
 
 
-def _progress(students: list[Student]) -> Table:
+def _progress(grades: Grades) -> Table:
     rows = []
-    for student in students:
-        rows += [
-            [student.name, course.lesson.id, str(reached(course)), progress(course), str(len(course.runs))]
-            for course in student.courses
-        ]
+    for student in grades.students:
+        for course in student.courses:
+            where = [course.lesson.id, str(reached(course)), progress(course), str(len(course.runs))]
+            rows.append([student.name, *where, *_understanding(grades, course)])
         if not (student.courses or student.is_absent):
-            rows.append([student.name, "not begun" if student.log else "unreadable", "", "", ""])
-    return Table(["student", "lesson", "step reached", "steps met", "runs"], rows)
+            rows.append([student.name, "not begun" if student.log else "unreadable", "", "", "", "", ""])
+    header = ["student", "lesson", "step reached", "steps met", "runs", "right first time", "check-out"]
+    return Table(header, rows)
+
+
+def _understanding(grades: Grades, course: Course) -> list[str]:
+    done = grades.summary(course)
+    can_be_marked = done.first_asked and not course.lesson.is_copy
+    first = f"{done.first_right} of {done.first_asked}" if can_be_marked else ""
+    return [first, f"{done.best.right} of {done.best.total}" if done.best else ""]
 
 
 def _writing(grades: Grades) -> list[Block]:

@@ -1,8 +1,8 @@
 """The vote, for the back of the room: large figures and thick bars, with no names and no student's words."""
 
 from xor_tui.classroom.board import Board, Split, Topic
-from xor_tui.classroom.board_view import bar, option_style, option_text
-from xor_tui.text import Line, one_line, wrap
+from xor_tui.classroom.board_view import bar, claim_lines, option_style, option_text
+from xor_tui.text import Line, wrap
 
 # Three dots by five, row after row.
 GLYPHS = {
@@ -69,7 +69,7 @@ def projected(board: Board, topic: Topic, width: int, height: int, *, is_ascii: 
     for size, gap in layouts:
         if (size == SHORT and is_ascii) or (size == TALL and split.again and width < 110):
             continue
-        lines = [*wrap(one_line(topic.claim.text), width, "bold"), []]
+        lines = [*claim_lines(topic, width, "bold"), []]
         indent = " " * (len(large("1", size)[0]) + 2)
         for number, option in enumerate(topic.claim.options, 1):
             style = option_style(board, topic, option)

@@ -33,6 +33,7 @@ class Question:
     title: str
     prompt: str
     model: str = ""
+    is_prediction: bool = False
     answers: list[Written] = field(default_factory=list)
 
 
@@ -45,12 +46,13 @@ def _asked(student: Student, course: Course) -> Iterator[tuple[Question, Written
             yield question, Written(student, course.text(each.key))
     firsts = {run.step: run for run in reversed(course.every_run)}  # clearing does not make another the first
     for number, step in steps:
-        question = Question(course.draft_key(step), lesson, f"step {number}: first prediction", step.task)
+        title = f"step {number}: first prediction"
+        question = Question(course.draft_key(step), lesson, title, step.task, is_prediction=True)
         yield question, Written(student, run.prediction if (run := firsts.get(step.id)) else "", course, run)
 
 
 def questions(students: list[Student], order: list[str]) -> list[Question]:
-    """Those that anyone answered, in the given lessons."""
+    """Those that anyone answered, in the given lessons. Predictions come last, since few mark them."""
     found: dict[str, Question] = {}
     for student in students:
         for course in student.courses:
@@ -59,4 +61,4 @@ def questions(students: list[Student], order: list[str]) -> list[Question]:
                 if written.text.strip():
                     kept.answers.append(written)
     answered = (question for question in found.values() if question.answers)
-    return sorted(answered, key=lambda question: order.index(question.lesson))
+    return sorted(answered, key=lambda question: (question.is_prediction, order.index(question.lesson)))

@@ -99,7 +99,7 @@ class MarkApp(ClassApp):
         self._lists.styles.width = width
         entitle(self._list, self.painter, "Questions", is_focused=self._is_listing)
         highlighted = self._list.highlighted if self._is_listing else marking.number
-        self._list.show(view.question_list(marking, width - 4), highlighted)
+        self._list.show(view.question_list(marking, width - 4, is_choosing=self._is_listing), highlighted)
         rows = self.size.height - 3
         listed = min(len(marking.questions) + 2, rows // 2) if self._names.display else rows
         self._list.styles.height = listed
