@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.classes import lab_at, make_class, rows, seat_path, seated
-from tests.drive import COMMAND, cli, record
+from tests.classes import lab_at, make_class, overview, rows, seat_path, seated
+from tests.drive import COMMAND, cli, new_lab, record
 from xor_tui.classroom.grades import read_class
 from xor_tui.classroom.marking import Marking
 
@@ -28,6 +28,23 @@ def folder():
 
 def marker(folder):
     return Marking(read_class([folder.path], folder))
+
+
+def test_predictions_come_after_every_lessons_questions(folder):
+    folder.assign(["majority.toml", "ablation"], None, None, None)
+    lab = new_lab(seat_path("ann"), "ablation")
+    lab.write(lab.now.course.explanation[0].key, "The points fold")
+    lab.journal.save()
+    assert [each.lesson for each in marker(folder).questions] == ["majority", "ablation", "majority"]
+
+
+def test_the_overview_shows_first_choices_and_unmarked_writing(folder):
+    seated("zoe", choice="yes")
+    told = overview("class")
+    assert "| Zoë Ångström | majority | 2 | 1 of 2 | 1 | 0 of 1 | |" in told
+    assert "No writing has been marked" in told
+    marker(folder).give(2)
+    assert "No writing has been marked" not in overview("class")
 
 
 def writing_points():

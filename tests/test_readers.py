@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 from tests.test_commands import REFERENCE
 from tests.test_lesson_files import EXAMPLE
 from tests.test_log import FIXTURE
+from xor_tui.classroom.grades import read_class
 from xor_tui.classroom.overview import overview
-from xor_tui.classroom.students import read_class
 from xor_tui.data.loading import open_file
 from xor_tui.data.network_file import read_network
 from xor_tui.data.source import CsvFile
@@ -96,8 +96,7 @@ def test_logs(data):
     assert ([each.id for each in sound.runs], sound.texts["name"]) == ([run["id"]], name)
     mutate(data.draw(st.sampled_from([log, run, run, log["state"]])), data)
     Path("log.json").write_text(json.dumps(log))
-    [student] = read_class([Path("log.json")])
-    assert "1 log;" in to_markdown(overview([student]))
+    assert "1 log;" in to_markdown(overview(read_class([Path("log.json")], None)))
     with result_or_refusal():
         opened = decode(Path("log.json").read_bytes())
         assert Lab(Journal(log=opened)).now.controls
