@@ -141,3 +141,25 @@ async def test_a_table_of_many_columns_hides_neither_a_question_nor_a_rows_score
         assert "Which are the inputs" in student.screen
         await student.press("enter", "escape", "space")
         assert "Row 1: score" in student.screen
+
+
+async def test_the_first_screen_shows_the_corners_and_no_result():
+    async with sitting() as student:
+        rows = student.screen.splitlines()
+        top, bottom = (next(row[39:] for row in rows if name in row[39:]) for name in ("C X", "A O"))
+        assert top.index("C X") == bottom.index("A O") < top.index("O B") == bottom.index("X D")
+        assert "%" not in student.screen
+
+
+async def test_a_large_window_keeps_the_text_and_the_formulas_beside_the_result():
+    async with sitting(size=(160, 45)) as student:
+        await student.run()
+        assert all(words in student.screen for words in ("XOR: a corner", "h2 = ReLU(-x1 + x2)", "A=B"))
+
+
+async def test_where_a_network_is_built_the_picture_follows_the_weights():
+    async with sitting("neuron") as student:
+        assert all(words in student.screen for words in ("This step", "11!"))
+        for label, value in {"Weight w1": "1", "Weight w2": "1", "Bias b": "-1.5"}.items():
+            await student.set(label, value)
+        assert ("11!" in student.screen, student.lab.now.course.runs) == (False, [])

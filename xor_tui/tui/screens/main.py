@@ -21,7 +21,7 @@ from xor_tui.tui.widgets.panel import Panel
 from xor_tui.tui.widgets.plot import Plot
 from xor_tui.tui.widgets.prediction import Prediction
 from xor_tui.tui.widgets.sheet import Sheet
-from xor_tui.tui.widgets.step_text import step_lines
+from xor_tui.tui.widgets.step_text import formula_lines, step_lines
 
 LEAST_SHEET_ROWS = 5
 ROWS_FOR_EVERYTHING = 34
@@ -128,7 +128,7 @@ class MainScreen(LabScreen):
     def _arrange_left(self) -> None:
         """The step's text takes the place of an optional prediction, or a tall window's spare rows."""
         now, is_tall = self.lab.now, self.app.size.height >= ROWS_FOR_EVERYTHING
-        has_room = now.workspace.has_steps and (is_tall or not now.needs_prediction)
+        has_room = is_tall or not now.needs_prediction
         self._knobs.display = not self._form
         self.prediction.display = now.needs_prediction and not self._form
         self._text.display = has_room and not (self._form or self._plot.is_all_text)
@@ -176,7 +176,9 @@ class MainScreen(LabScreen):
         }
         if self._text.display:
             width = min(max(38, 2 * self.app.size.width // 5), 60) - 1
-            caption, lines = step_lines(self.lab.now.step, width, upper - heights[self._knobs] - 1)
+            caption, lines = step_lines(self.lab.now, width, upper - heights[self._knobs] - 1)
+            if height >= ROWS_FOR_EVERYTHING:
+                lines += formula_lines(self.lab.now, width)
             entitle(self._text, self.controller, caption)
             self._text.show(lines)
             spare = upper - heights[self._knobs]

@@ -25,7 +25,7 @@ class RunPicture(PictureScreen):
         super().__init__(controller)
         lab = self.lab
         self.subject, self.in_view = running.subject_in_view(lab), running.in_view(lab)
-        self.run = None if lab.now.workspace.is_live and not lab.shown else self.in_view()
+        self.run = None if lab.now.follows and not lab.shown else self.in_view()
         self.is_quick = (self.run.experiment if self.run else lab.now.workspace.experiment()).is_quick
         self._order = list(TITLES) if self.subject else [self.which]
 

@@ -5,7 +5,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from xor_tui.actions import running
-from xor_tui.text import Line, side_by_side, wrap
+from xor_tui.text import Line, packed, side_by_side, wrap
 from xor_tui.tui.controller import Controller
 from xor_tui.tui.widgets.lines import Lines
 from xor_tui.tui.widgets.panel import Panel
@@ -14,6 +14,7 @@ from xor_tui.views.figures import before_run, in_step, main_figure, other_plane
 
 LEAST_WIDTH_FOR_TWO = 90
 LEAST_PICTURE_ROWS = 6
+LEAST_ROWS_FOR_LEGEND = 16
 WITH_PANELS = ("inputs", "curve", "sigmoid", "midpoint")  # these pictures need no other plane beside them
 
 
@@ -48,7 +49,7 @@ class Plot(Panel, Lines, can_focus=True):
 
     def _givens(self, width: int, height: int) -> list[Line]:
         now, look = self.controller.lab.now, self.controller.look
-        self.caption, text = step_lines(now.step, width, height) if self.holds_text else ("", [])
+        self.caption, text = step_lines(now, width, height) if self.holds_text else ("", [])
         room = height - len(text)
         if not now.step.picture or room < LEAST_PICTURE_ROWS:
             return text
@@ -77,11 +78,12 @@ class Plot(Panel, Lines, can_focus=True):
             figures = in_step(step, seen, baseline, view) or [main_figure(seen, baseline, view)]
             if wants_both and len(figures) == 1 and not (step and step.picture in WITH_PANELS):
                 figures = [*filter(None, [other_plane(seen, view)]), *figures]
-            if wants_both and len(figures) == 2:
-                half = (width - 1) // 2
-                both = side_by_side([(each.draw(half, height, look), half) for each in figures])
-                return f"{figures[0].title} → {figures[1].title.lower()}", both
-            return figures[0].title, figures[0].draw(width, height, look)
+            figures = figures[: 2 if wants_both else 1]
+            below = packed(figures[-1].key(look), width)[:1] if height >= LEAST_ROWS_FOR_LEGEND else []
+            each = (width + 1) // len(figures) - 1
+            drawn = side_by_side([(one.draw(each, height - len(below), look), each) for one in figures])
+            first, *rest = (figure.title for figure in figures)
+            return " → ".join([first, *map(str.lower, rest)]), drawn + below
 
         key = (
             run and run.id,
