@@ -151,6 +151,8 @@ async def test_depth():
         assert "midpoint: -1. Mean of the class-1 scores: 1." in student.screen
         await go_on(student)
         await student.run(neuron("0", "0", "0"))
+        assert "its accuracy is 25%, and the goal needs 75%" in student.words
+        await student.run(neuron("0", "0", "0.5"))
         await student.run({"Third input": "x1*x2", "Weight w3": "-1"})
         await go_on(student)
         await check_out(student)

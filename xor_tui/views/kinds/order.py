@@ -35,4 +35,6 @@ class OrderPresenter(Presenter[FindOrder, OrderFound]):
             ]
             for order in range(1, result.order + 1)
         ]
-        return panel(f"Least order of {self.experiment.data}", Table(["", "a term sees", ""], rows))
+        data = str(self.experiment.data)
+        title = "Least order" if data.isdigit() else f"Least order of {data}"  # bare bits name nothing
+        return panel(title, Table(["", "a term sees", ""], rows))
