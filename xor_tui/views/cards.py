@@ -58,7 +58,9 @@ def choosing(now: CurrentStep, question: Choosing) -> Face:
 
 def waiting(question: Waiting) -> Face:
     told = "Your instructor is holding this question. Tell a neighbour why you chose that."
-    blocks = [*_asked(question.claim.text), Para(f"Locked: {question.choice.text}"), Para(told, "changed")]
+    others = Bullets([each.text for each in question.claim.options if each.id != question.choice.id])
+    locked = Para(f"Locked: {question.choice.text}")
+    blocks = [*_asked(question.claim.text), locked, Para("The others:", "dim"), others, Para(told, "changed")]
     return Face(question.claim.label, blocks)
 
 
