@@ -32,6 +32,38 @@ def tour(lab: Terminal) -> Iterator[str]:
     lab.wait_to_show("Prediction")
     lab.type("All four: ReLU keeps only the positive coordinate of C and D.")
     yield "first-screen"
+    lab.type("ctrl+r")
+    lab.wait_to_show("100%")
+    lab.type("ctrl+n")
+    lab.type(
+        "The coordinates will cancel, so C and D lose.", "shift+tab", "right", "tab", "tab"
+    )
+    lab.type("0,0", "enter", "0,0", "enter", "0,2", "enter", "2,-2")
+    yield "worksheet"
+    lab.type("ctrl+r")
+    yield "result"
+    lab.type("ctrl+l", "left", "left", "left")
+    yield "fold"
+    lab.type("tab", "space", "space", "space")
+    yield "network"
+    lab.type("escape", "ctrl+f")
+    yield "claim"
+    lab.type("1")
+    yield "counterexample"
+    lab.type("escape")
+    menu(lab, "prove", "its hidden")
+    lab.wait_to_show("separable")
+    yield "proof"
+    lab.type("escape")
+    menu(lab, "lessons", "hidden-layer")
+    menu(lab, "steps", "step 4")
+    lab.type("1", "down", "-1", "down", "-.5", "enter")
+    yield "hidden-layer"
+    menu(lab, "lessons", "bench")
+    yield "bench"
+    lab.type("tab", "circle", "enter", *["down"] * 4, "0.3", "down", "down", "recipe", "enter", "ctrl+t")
+    lab.wait_to_show("finished", limit=60)
+    yield "training"
 
 
 def animate_fold(path: Path, theme: Theme) -> None:

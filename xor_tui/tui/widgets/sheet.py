@@ -36,7 +36,7 @@ class Sheet(Panel, DataTable[object]):
     topic = "Table"
 
     def __init__(self, controller: Controller) -> None:
-        super().__init__(cell_padding=0, cursor_foreground_priority="renderable")
+        super().__init__(cell_padding=0)
         self.controller, self.lab = controller, controller.lab
         self.content = Content()
         self._widths: list[int] = []
