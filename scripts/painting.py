@@ -3,10 +3,6 @@
 from typing import NamedTuple
 
 from PIL import Image, ImageColor, ImageDraw, ImageFont
-from pyte.screens import Char
-from rich.color import Color
-
-from xor_tui.plots.palette import style_of
 
 CELL, MARGIN = (9, 18), 8
 FONTS = {
@@ -76,26 +72,3 @@ def paint(cells, theme=DARK):
         for column, cell in enumerate(line):
             _paint_cell(draw, MARGIN + column * CELL[0], MARGIN + row * CELL[1], cell, theme)
     return image
-
-
-def _name(colour: Color | None) -> str:
-    if colour is None:
-        return "default"
-    return list(_SIXTEEN)[colour.number] if colour.number < 16 else colour.get_truecolor().hex[1:]
-
-
-def cells_of(lines, look):
-    """Styled lines as a terminal would hold them, to paint a picture without running the app."""
-
-    def cells(text, names):
-        style = style_of(names, look)
-        flags = {
-            "bold": style.bold,
-            "italics": style.dim,
-            "underscore": style.underline,
-            "reverse": style.reverse,
-        }
-        blank = Char(" ", _name(style.color), _name(style.bgcolor), **{k: bool(v) for k, v in flags.items()})
-        return [blank._replace(data=letter) for letter in text]
-
-    return [[cell for span in line for cell in cells(*span)] for line in lines]

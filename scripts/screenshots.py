@@ -35,9 +35,7 @@ def tour(lab: Terminal) -> Iterator[str]:
     lab.type("ctrl+r")
     lab.wait_to_show("100%")
     lab.type("ctrl+n")
-    lab.type(
-        "The coordinates will cancel, so C and D lose.", "shift+tab", "right", "tab", "tab"
-    )
+    lab.type("The coordinates will cancel, so C and D lose.", "shift+tab", "right", "tab", "tab")
     lab.type("0,0", "enter", "0,0", "enter", "0,2", "enter", "2,-2")
     yield "worksheet"
     lab.type("ctrl+r")

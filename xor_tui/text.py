@@ -122,9 +122,5 @@ def side_by_side(columns: Iterable[tuple[list[Line], int]], gap: int = 1) -> lis
     return rows
 
 
-def styled(line: Line, style: str) -> Line:
-    return [(text, f"{own} {style}") for text, own in line]
-
-
 def listed(names: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -31,7 +31,6 @@ class Journal:
         self.revision = 0  # moves with every change except a letter in a text that was not blank
         self.problem = ""  # why the last save failed
         self.notices: list[str] = []
-        self.saved_runs = 0
         self.on_save: Callable[[], object] = lambda: None
         self._window, self._saves = new_id()[:10], 0
         self._loaded: set[str] = set()  # the sections of `state` that this window has shown
@@ -208,7 +207,7 @@ class Journal:
             known = join(known, version, self._next_save())
         with self._memory:
             self.log = merge(self._known.log, self.log, known.log, self._loaded)
-            self._known, self.saved_runs = known, len(known.log.runs)
+            self._known = known
             self.revision += 1
             if (found.log or Version()).descends_from(known):
                 return
@@ -240,7 +239,7 @@ class Journal:
             self._unsaved_state = {
                 key: value for key, value in self._unsaved_state.items() if changes.get(key) != value
             }
-            self._known, self._saved_edits, self.saved_runs = version, edits, len(snapshot.runs)
+            self._known, self._saved_edits = version, edits
 
     def close(self) -> bool:
         """Save what is left. False if that failed."""
