@@ -43,7 +43,9 @@ def test_the_overview_shows_first_choices_and_unmarked_writing(folder):
     told = overview("class")
     assert "| Zoë Ångström | majority | 2 | 1 of 2 | 1 | 0 of 1 | |" in told
     assert "No writing has been marked" in told
-    marker(folder).give(2)
+    marking = marker(folder)
+    marking.give(2)
+    marking.marks.journal.save()
     assert "No writing has been marked" not in overview("class")
 
 
