@@ -163,3 +163,13 @@ async def test_where_a_network_is_built_the_picture_follows_the_weights():
         for label, value in {"Weight w1": "1", "Weight w2": "1", "Bias b": "-1.5"}.items():
             await student.set(label, value)
         assert ("11!" in student.screen, student.lab.now.course.runs) == (False, [])
+
+
+async def test_a_long_diagnosis_keeps_the_change_that_it_suggests(monkeypatch):
+    monkeypatch.setattr("xor_tui.tui.jobs.FRAMES", 2)
+    monkeypatch.setattr(
+        "xor_tui.tui.screens.training_picture.training_text", lambda _: "long " * 304 + "Try it."
+    )
+    async with sitting("bench") as student:
+        await student.press("ctrl+t")
+        assert "Try it." in student.screen and "Input plane" in student.screen

@@ -246,3 +246,8 @@ def test_the_corners_fill_a_low_plot(height):
     lines = text_of(data_plane("corners").draw(41, height, COLOUR)).splitlines()
     assert len(lines) == height
     assert "C X" in lines[0] and "X D" in lines[4]
+
+
+def test_a_bin_of_one_epoch_is_named_by_it():
+    trained = SimpleNamespace(solved_at=(0, 2), correct=(4, 4), epoch=9, causes=())
+    assert "0: 1; 1: 0; 2: 1;" in histogram(trained, 4).words

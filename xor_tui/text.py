@@ -98,6 +98,11 @@ def cut(text: str, width: int) -> str:
     return plain(fit([(one_line(text), "")], width)).rstrip()
 
 
+def abridged(lines: list[Line], most: int) -> list[Line]:
+    """Of too many lines, the middle ones go: what to do is said first or last."""
+    return [*lines[: most - 3], [("...", "dim")], *lines[-2:]] if len(lines) > most else lines
+
+
 def packed(entries: Line, width: int) -> list[Line]:
     """A list whose entries are parted by spans of ", ", broken between entries where it is too wide."""
     lines: list[Line] = []

@@ -32,7 +32,11 @@ _LONGEST_INPUTS = 24  # characters; more go after the score, which they would pu
 def _brief(value: Number) -> str:
     """Short enough to stand on an edge."""
     text = show(value, 4 + (value < 0))
-    return f"~{float(value):.2g}".replace("e+0", "e").replace("e-0", "e-") if "~" in text else text
+    return (
+        f"~{float(value):.2g}".replace("e+0", "e").replace("e-0", "e-").replace("+", "")
+        if "~" in text
+        else text
+    )
 
 
 def unit_equation(network: Network, source: Source, depth: int, unit: int) -> str:

@@ -29,6 +29,10 @@ def accuracies(trained: Trained) -> Figure:
     return Figure("Starts by accuracy", Bars(bars), f"Starts by accuracy: {told}.")
 
 
+def _span(first: int, size: int) -> str:
+    return f"{first}-{first + size - 1}" if size > 1 else str(first)
+
+
 def histogram(trained: Trained, rows: int) -> Figure:
     ends, unsolved = zip(trained.solved_at, trained.correct), _unsolved(trained)
     epochs = np.array(
@@ -48,7 +52,7 @@ def histogram(trained: Trained, rows: int) -> Figure:
             )
             counts = np.bincount(np.minimum(epochs // size, count - 2)).tolist()
             found = [
-                (f"{n * size}+" if n == count - 2 else f"{n * size}-{(n + 1) * size - 1}", each)
+                (f"{n * size}+" if n == count - 2 else _span(n * size, size), each)
                 for n, each in enumerate(counts)
             ]
         return [*found, (unsolved, len(trained.correct) - len(epochs))]

@@ -7,7 +7,7 @@ from textual.containers import Vertical
 from textual.widgets import Input
 
 from xor_tui.errors import LabError, Refusal
-from xor_tui.text import wrap
+from xor_tui.text import abridged, wrap
 from xor_tui.tui.controller import Controller
 from xor_tui.tui.screens.base import Dialog
 from xor_tui.tui.widgets.entry import Entry
@@ -16,7 +16,6 @@ from xor_tui.tui.widgets.lines import Lines, entitle
 
 LONGEST_ANSWER = 1000
 WIDTH = 64
-MOST_LINES = 8
 
 
 class Prompt(Dialog):
@@ -36,10 +35,7 @@ class Prompt(Dialog):
             entitle(box, self.controller, "Question", is_focused=True)
             box.styles.width = WIDTH + 4
             above, below = Lines(self.controller), Lines(self.controller)
-            asked = wrap(self._question, WIDTH)
-            if len(asked) > MOST_LINES:  # a long list is in it, and what to type comes first or last
-                asked = [*asked[: MOST_LINES - 3], [("...", "dim")], *asked[-2:]]
-            above.lines = [*asked, []]
+            above.lines = [*abridged(wrap(self._question, WIDTH), 8), []]
             below.lines = wrap(self._problem, WIDTH, "wrong")[:6]
             above.styles.height, below.styles.height = len(above.lines), len(below.lines)
             yield from (above, Entry(self._answer), below, KeyLine(self.controller))

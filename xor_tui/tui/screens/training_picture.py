@@ -9,7 +9,7 @@ from xor_tui.experiments.run import Run
 from xor_tui.experiments.train import as_trained, as_training
 from xor_tui.model.view import View
 from xor_tui.plots.look import Look
-from xor_tui.text import Line, side_by_side, wrap
+from xor_tui.text import Line, abridged, side_by_side, wrap
 from xor_tui.tui.screens.picture import PictureScreen, legend_of, row_of, titled
 from xor_tui.tui.widgets.panel import Keys
 from xor_tui.views import drawing
@@ -69,8 +69,8 @@ def _loss(run: Run) -> Figure:
 def _lines(run: Run, width: int, height: int, look: Look, wants_diagram: bool) -> list[Line]:
     *planes, _ = training_figures(run, View("inputs"))
     loss, subject = _loss(run), run.subject
-    told = wrap(training_text(run), width)
-    told = [*told, *[[]] * (2 - len(told))][: height // 3]  # a steady height, so the pictures keep still
+    told = abridged(wrap(training_text(run), width), height // 3 + 1)
+    told = [*told, *[[]] * (2 - len(told))]  # a steady height, so the pictures keep still
     room = height - len(told) - 1
     is_large = _has_room_for_all(width, height)
     if not (subject and (is_large or wants_diagram)):
