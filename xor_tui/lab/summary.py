@@ -41,7 +41,6 @@ class StepSummary:
     claims: list[ClaimSummary]
     failed_tries: int  # cases, proof lines, and runs that served no goal
     hints: int
-    last_time: str
 
 
 @dataclass(frozen=True)
@@ -125,11 +124,8 @@ def step_summary(course: Course, step: Step) -> StepSummary:
     failed = sum(all(goal.why_not(run, work) for goal in wanted) for run in runs) if wanted else 0
     failed += sum(claim.failed_tries for claim in claims)
     failed += sum(ProofWork(proof, answers).misses for proof in step.proofs)
-    times = [each.time for each in answers[-1:]] + [run.time for run in runs[-1:]]
     hints = sum(each.kind == "hint" for each in answers)
-    return StepSummary(
-        step, course.is_met(step), course.is_credited(step), claims, failed, hints, max(times, default="")
-    )
+    return StepSummary(step, course.is_met(step), course.is_credited(step), claims, failed, hints)
 
 
 def _claim_summary(key: str, work: ClaimWork, has_right_case: bool) -> ClaimSummary:

@@ -159,7 +159,15 @@ class MainScreen(LabScreen):
         if self.lab.now.workspace.is_live:
             chords = [("^T", "train"), ("^L", "fold"), ("^R", "record")]
         back = "close form" if self._form else "menu, hint"
-        self._keys.offer([("Esc", back), *chords[:-1], ("Tab", "next"), *self.panel.keys, chords[-1]])
+        self._keys.offer(
+            [
+                ("Esc", back),
+                *chords[:-1],
+                ("Tab", "settings" if self.focused is self._diagram else "next"),
+                *self.panel.keys,
+                chords[-1],
+            ]
+        )
 
     def _share_height(self) -> None:
         """The table and the settings take what they need, within reason, and the plot takes the rest."""
