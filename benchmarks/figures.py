@@ -61,6 +61,7 @@ def make_log(path: Path, runs: int, seed: int = 0, typed_share: float = 0.1) -> 
         words = "I expect the class-1 corners to stay above the line, because their sums do not change. " * 2
         lab.add(lab.new_run(words, experiment, lab.now.workspace.settings, guesses), perform(experiment))
     if runs:
+        lab.go_to(lab.lesson.steps[0])  # later steps ask a question before they run
         lab.load_reference()
     path.write_bytes(encode(lab.journal.log, {}))
     return path

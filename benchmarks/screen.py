@@ -123,7 +123,8 @@ def _actions(log: Path, size: tuple[int, int]) -> dict[str, Burst]:
         for name, before, key in LESSON_ACTIONS:
             for each in before:
                 terminal.press(each, quiet=0.2)
-            burst = terminal.press(key, quiet=0.2)
+            terminal.settle(quiet=0.35)  # until the header says "saved", which is no part of this action
+            burst = terminal.press(key, quiet=0.2 if key == "escape" else 0.1)
             wait = ESCAPE_SECONDS * 1e3 if key == "escape" else 0
             bursts[name] = replace(burst, last_ms=burst.last_ms - wait)
         terminal.text()  # so that the emulator catching up is not timed

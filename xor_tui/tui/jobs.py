@@ -1,5 +1,6 @@
 """Work that must not hold up the keyboard. Results come back on the screen's own thread."""
 
+import gc
 import threading
 import time
 from collections.abc import Callable
@@ -42,6 +43,7 @@ class Jobs:
             try:
                 with suppress(LabError):  # the plot says what is missing
                     drawing.preload()
+                gc.freeze()  # or a full collection walks all that was imported, in the middle of some key
             finally:
                 self.loaded.set()
 
