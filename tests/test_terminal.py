@@ -57,6 +57,23 @@ def test_a_dropped_connection_saves_and_ends_the_process(prefix, home):
     assert draft() == "last words"
 
 
+def test_keys_that_still_wait_their_turn_at_a_hang_up_are_kept():
+    with opened() as terminal:
+        terminal.send(b"first" + b"\t\x1b[Z" * 400 + b" and last")  # seconds of work, read in one go
+        terminal.wait_to_show("first")
+        os.kill(terminal.pid, signal.SIGHUP)
+        assert terminal.exited(60)
+    assert draft() == "first and last"
+
+
+def test_saved_is_shown_once_the_typing_rests():
+    with opened() as terminal:
+        terminal.send(b"a few words")
+        terminal.wait_to_show("saving")
+        terminal.wait_to_show("saved")
+        assert draft() == "a few words"
+
+
 def test_typing_reaches_the_file_unasked_so_kill_and_report_get_it():
     with opened() as terminal:
         terminal.send(b"still typing")

@@ -24,9 +24,11 @@ from xor_tui.tui.jobs import Jobs
 from xor_tui.tui.navigator import Navigator
 from xor_tui.tui.screens.base import Dialog
 from xor_tui.tui.terminal.app import TerminalApp
+from xor_tui.tui.widgets.writing import Writing, typed_text
 
 FIRST_FRAME_SECONDS = 0.04  # the first screen, and the first letter, get the processor to themselves
 AWAY_SECONDS = 2
+REST_SECONDS = 0.25
 
 
 class LabApp(TerminalApp, inherit_bindings=False):
@@ -40,6 +42,7 @@ class LabApp(TerminalApp, inherit_bindings=False):
         super().__init__(look.colours, driver)
         self.navigator = Navigator(self, lab, charset, look, Jobs(self.from_any_thread))
         self._keys_loop: asyncio.AbstractEventLoop | None = None
+        self._rest: asyncio.TimerHandle | None = None
         self._interrupts = 0
 
     def get_default_screen(self) -> Screen[None]:
@@ -47,7 +50,7 @@ class LabApp(TerminalApp, inherit_bindings=False):
 
     def on_mount(self) -> None:
         self._keys_loop = asyncio.get_running_loop()
-        self.navigator.lab.journal.on_save = partial(self.from_any_thread, bool)
+        self.navigator.lab.journal.on_save = partial(self._on_keys_loop, self._show_saved)
         self.set_timer(FIRST_FRAME_SECONDS, self.navigator.jobs.load_libraries)
 
     def _fatal_error(self) -> None:
@@ -57,20 +60,26 @@ class LabApp(TerminalApp, inherit_bindings=False):
         else:
             super()._fatal_error()
 
-    def from_any_thread(self, act: Callable[[], object]) -> None:
+    def _on_keys_loop(self, act: Callable[[], object]) -> None:
         if self._keys_loop:
             with suppress(RuntimeError):  # the app has ended
-                self._keys_loop.call_soon_threadsafe(self.call_later, self.navigator.attempt, act)
+                self._keys_loop.call_soon_threadsafe(act)
 
-    def after_pending_keys(self, act: Callable[[], object]) -> None:
-        """From any thread."""
+    def from_any_thread(self, act: Callable[[], object]) -> None:
+        self._on_keys_loop(partial(self.call_later, self.navigator.attempt, act))
 
-        async def turn() -> None:
-            act()
+    def _show_saved(self) -> None:
+        """Once the typing rests: each letter would turn it back to "saving", and cost a second frame."""
+        if self._keys_loop:
+            if self._rest:
+                self._rest.cancel()
+            wait = self.navigator.jobs.last_key + REST_SECONDS - time.monotonic()
+            if wait > 0:
+                self._rest = self._keys_loop.call_later(wait, self._show_saved)
+            else:
+                self.call_later(self.navigator.attempt, bool)
 
-        self.from_any_thread(lambda: self.gate.queue(turn))
-
-    async def let_through(self, event: events.Event) -> None:
+    async def let_through(self, event: events.Event) -> bool:
         navigator = self.navigator
         last, navigator.jobs.last_key = navigator.jobs.last_key, time.monotonic()
         if navigator.jobs.last_key - last > AWAY_SECONDS:
@@ -79,7 +88,11 @@ class LabApp(TerminalApp, inherit_bindings=False):
             navigator.attempt(partial(setattr, navigator, "message", None))
         if getattr(event, "key", "") != "ctrl+c":
             self._interrupts = 0
-        await super().let_through(event)
+        field = self.focused
+        if isinstance(field, Writing) and isinstance(event, events.Key) and (text := typed_text(event)):
+            field.put(text)  # the commonest key by far: it need not pass through a dozen queues
+            return True
+        return await super().let_through(event)
 
     def action_command(self, name: str) -> None:
         def run() -> None:

@@ -44,19 +44,11 @@ class ClassApp(TerminalApp, inherit_bindings=False):
             self.message = unexpected(error), "wrong"
         self.follow()
 
-    def after_pending_keys(self, act: Callable[[], object]) -> None:
-        """From any thread."""
-
-        async def turn() -> None:
-            act()
-
-        self.call_later(self.gate.queue, turn)
-
-    async def let_through(self, event: events.Event) -> None:
+    async def let_through(self, event: events.Event) -> bool:
         if self.message and isinstance(event, events.Key):
             self.message = None
             self.follow()
-        await super().let_through(event)
+        return await super().let_through(event)
 
     def on_resize(self) -> None:
         self.call_after_refresh(self.attempt)

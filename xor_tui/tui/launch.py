@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from xor_tui.tui.app import LabApp
     from xor_tui.tui.class_app import ClassApp
 
-LAST_KEYS_SECONDS = 0.5
 SETTINGS = {
     # That mode loses dead keys and input methods. On Windows it is on regardless, so it must be read.
     "TEXTUAL_DISABLE_KITTY_KEY": "0" if sys.platform == "win32" else "1",
@@ -54,9 +53,7 @@ def run_app(
     def end_now(status: int) -> None:
         """On a thread of its own: the app's may be stuck writing to a dead link."""
         if once.acquire(blocking=False):
-            typed = threading.Event()
-            app.after_pending_keys(typed.set)
-            typed.wait(LAST_KEYS_SECONDS)
+            app.gate.wait_for_pending_keys()
             journal.close()
             threading.Timer(3, os._exit, [status]).start()
             restore()

@@ -68,8 +68,10 @@ class TerminalApp(App[None], inherit_bindings=False):
                 self.refresh()
             await super().on_event(event)
 
-    async def let_through(self, event: events.Event) -> None:
+    async def let_through(self, event: events.Event) -> bool:
+        """Whether it is dealt with already, so that the gate need not wait."""
         await super().on_event(event)
+        return False
 
     def take_mouse(self, is_wanted: bool) -> None:
         """While the app has the mouse, the terminal selects text only with Shift held."""

@@ -5,6 +5,7 @@ would overtake the letters typed before it. The gate lets one through, and waits
 """
 
 import asyncio
+import threading
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -13,6 +14,7 @@ from textual.events import Callback
 from textual.message_pump import MessagePump
 
 FRAME_FIRST_SECONDS = 0.003
+STUCK_SECONDS = 3
 
 
 class Gate:
@@ -21,9 +23,24 @@ class Gate:
         self._turns: asyncio.Queue[Callable[[], Awaitable[object]]] = asyncio.Queue()
         self._is_passing = True
         self._holds: list[Awaitable[object]] = []
+        self._passed = 0
 
     def queue(self, turn: Callable[[], Awaitable[object]]) -> None:
+        """A turn gives True if it did all its work itself, and left none in any widget's queue."""
         self._turns.put_nowait(turn)
+
+    def wait_for_pending_keys(self) -> None:
+        """From another thread. A busy machine gets all the time it needs, but a stuck app does not."""
+        typed, passed = threading.Event(), -1
+
+        async def turn() -> None:
+            typed.set()
+
+        is_running = self._app.call_later(self.queue, turn)
+        while is_running and passed != self._passed:
+            passed = self._passed
+            if typed.wait(STUCK_SECONDS):
+                return
 
     def hold_for(self, opening: Awaitable[object]) -> None:
         """The next key is meant for something that is not there yet."""
@@ -42,9 +59,11 @@ class Gate:
             self._is_passing = True
             if self._holds:
                 await self._settled()
-            await turn()
-            await self._let_it_be_drawn()
-            await self._settled()
+            is_over = await turn()
+            self._passed += 1
+            if not is_over:
+                await self._let_it_be_drawn()
+                await self._settled()
 
     async def _let_it_be_drawn(self) -> None:
         """Waiting on each queue takes time too, so unless a key is in line, the frame goes first."""

@@ -39,6 +39,7 @@ class Writing(Panel, TextArea):
     def __init__(self, controller: Controller, key: str, *, id: str | None = None, classes: str = "") -> None:
         super().__init__(id=id, classes=classes, highlight_cursor_line=False, max_checkpoints=1)
         self.controller, self.key = controller, key
+        self.disable_messages(self.Changed, self.SelectionChanged)
         self.cursor_blink = self.match_cursor_bracket = False
         self._component_looks: dict[tuple[str, ...], Style] = {}
         self._seen = ""  # the draft's text, which may break its lines in other ways than the widget
@@ -72,20 +73,16 @@ class Writing(Panel, TextArea):
         self.controller.attempt(lambda: self.controller.draft(self.key).edit(text, cursor))
         return result
 
-    def _put(self, text: str) -> None:
+    def put(self, text: str) -> None:
+        """The app calls it for each letter."""
         self.replace(_as_lines(text), *self.selection, maintain_selection_offset=False)
-
-    def on_key(self, event: events.Key) -> None:
-        if text := typed_text(event):
-            event.stop().prevent_default()
-            self._put(text)
 
     def on_paste(self, event: events.Paste) -> None:
         event.stop().prevent_default()
-        self._put(typed_text(event))
+        self.put(typed_text(event))
 
     def action_break_line(self) -> None:
-        self._put("\n")
+        self.put("\n")
 
     def undo(self) -> None:
         """Through the log, which knows this window's edits from another's."""
