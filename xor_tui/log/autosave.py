@@ -1,6 +1,7 @@
 """The log in memory, and the thread that keeps the file up with it."""
 
 import threading
+import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from datetime import UTC, datetime
@@ -17,7 +18,8 @@ from xor_tui.log.format import MOST_ANSWERS, MOST_CHARACTERS, MOST_RUNS, SAVED, 
 from xor_tui.log.merge import merge, merge_text, section
 from xor_tui.log.store import Found, Store
 
-TYPING_SECONDS = 0.25  # letters gather this long before they are written
+REST_SECONDS = 0.25  # letters are written once the typing rests this long,
+TYPING_SECONDS = 0.5  # or at the latest after this
 RETRY_SECONDS = 2.0
 WATCH_SECONDS = 3.0  # an idle window looks this often whether its file is still there
 
@@ -38,6 +40,7 @@ class Journal:
         self._edits = self._saved_edits = self._notices_taken = 0
         self._memory, self._file = threading.RLock(), threading.Lock()
         self._pending, self._urgent = threading.Event(), threading.Event()
+        self._last_edit = 0.0
         self._closed = False
         if store and (found := store.read_if_changed()):
             self._join(store, found)
@@ -126,6 +129,7 @@ class Journal:
 
     def _changed(self, *, visibly: bool = True, urgently: bool = False) -> None:
         self._edits += 1
+        self._last_edit = time.monotonic()
         self.revision += visibly
         if urgently:
             self._urgent.set()
@@ -137,13 +141,22 @@ class Journal:
     def _keep_saving(self) -> None:
         while not self._closed:
             if self._pending.wait(WATCH_SECONDS):
-                self._urgent.wait(RETRY_SECONDS if self.problem else TYPING_SECONDS)
+                self._let_letters_gather()
             elif self.status == "saved":
                 continue
             self._pending.clear()
             self._urgent.clear()
             if not self._closed and not self.save():
                 self._pending.set()
+
+    def _let_letters_gather(self) -> None:
+        if self.problem:
+            self._urgent.wait(RETRY_SECONDS)
+            return
+        latest = time.monotonic() + TYPING_SECONDS
+        while (left := min(latest, self._last_edit + REST_SECONDS) - time.monotonic()) > 0:
+            if self._urgent.wait(left):
+                return
 
     @property
     def is_saved(self) -> bool:

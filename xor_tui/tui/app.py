@@ -19,6 +19,7 @@ from xor_tui.actions.ui import Option
 from xor_tui.charset import Charset
 from xor_tui.errors import unexpected
 from xor_tui.lab.lab import Lab
+from xor_tui.log.autosave import REST_SECONDS
 from xor_tui.plots.look import Look
 from xor_tui.tui.jobs import Jobs
 from xor_tui.tui.navigator import Navigator
@@ -28,7 +29,6 @@ from xor_tui.tui.widgets.writing import Writing, typed_text
 
 FIRST_FRAME_SECONDS = 0.04  # the first screen, and the first letter, get the processor to themselves
 AWAY_SECONDS = 2
-REST_SECONDS = 0.25
 
 
 class LabApp(TerminalApp, inherit_bindings=False):

@@ -51,12 +51,24 @@ class Controller(Painter, ABC):
     def follow(self) -> None:
         """Bring the screens up to date with the lab."""
 
+    @abstractmethod
+    def follow_letter(self) -> None:
+        """The little of `follow` that a letter in a text needs."""
+
     def say(self, text: str, style: str = "good") -> None:
         self.message = text, style
 
-    def attempt(self, act: Callable[[], object], *, may_move_focus: bool = True) -> None:
+    def attempt(
+        self, act: Callable[[], object], *, may_move_focus: bool = True, is_edit: bool = False
+    ) -> None:
         """Do something, say why if it fails, and show what has changed. No failure ends the lab."""
-        for part in (act, self.follow):
+        revision = self.lab.journal.revision
+
+        def follow() -> None:
+            is_letter = is_edit and revision == self.lab.journal.revision
+            (self.follow_letter if is_letter else self.follow)()
+
+        for part in (act, follow):
             try:
                 part()
             except (LabError, OSError) as error:

@@ -83,6 +83,13 @@ class Navigator(Controller):
             if isinstance(screen, Page | PictureScreen):  # these hide what lies behind them
                 break
 
+    def follow_letter(self) -> None:
+        if self._app.screen is self.main:
+            self.main.panel.follow()
+            self.main.follow_heading()
+        else:
+            self.follow()
+
     def refused(self, error: Exception, *, may_move_focus: bool) -> None:
         if may_move_focus and isinstance(error, NeedsPrediction):
             self.main.close_form()

@@ -152,7 +152,7 @@ class MainScreen(LabScreen):
                 entitle(framed, self.controller, widget.caption, is_focused=widget is self.focused)
         self._note.show(list(self.sheet.content.note))
         self._share_height()
-        self._heading.follow(self.panel.question, is_in_form=bool(self._form))
+        self.follow_heading()
         chords = [("^R", "record" if self.lab.now.step.live else "run"), ("^N", "next step")]
         if self.lab.shown:
             chords.insert(1, ("^L", "fold"))
@@ -168,6 +168,9 @@ class MainScreen(LabScreen):
                 chords[-1],
             ]
         )
+
+    def follow_heading(self) -> None:
+        self._heading.follow(self.panel.question, is_in_form=bool(self._form))
 
     def _share_height(self) -> None:
         """The table and the settings take what they need, within reason, and the plot takes the rest."""

@@ -70,7 +70,7 @@ class Writing(Panel, TextArea):
         self._seen = text = self.text
         row, column = result.end_location
         cursor = sum(len(line) + 1 for line in self.document.lines[:row]) + column
-        self.controller.attempt(lambda: self.controller.draft(self.key).edit(text, cursor))
+        self.controller.attempt(lambda: self.controller.draft(self.key).edit(text, cursor), is_edit=True)
         return result
 
     def put(self, text: str) -> None:
