@@ -3,6 +3,7 @@
 import os
 import random
 import re
+import shutil
 import signal
 import sys
 import time
@@ -64,6 +65,20 @@ def test_keys_that_still_wait_their_turn_at_a_hang_up_are_kept():
         os.kill(terminal.pid, signal.SIGHUP)
         assert terminal.exited(60)
     assert draft() == "first and last"
+
+
+def test_a_signal_that_finds_the_log_unwritable_says_where_the_work_went(tmp_path):
+    with opened(command=[*COMMAND, "--log", str(tmp_path / "folder/log.json")]) as terminal:
+        shutil.rmtree(tmp_path / "folder", ignore_errors=True)
+        (tmp_path / "folder").touch()
+        terminal.send(b"homeless")
+        terminal.wait_to_show("NOT SAVED")
+        os.kill(terminal.pid, signal.SIGTERM)
+        terminal.wait_for("could not be saved")
+        assert terminal.exited(10)
+        terminal.settle(0.05)
+        rescue = re.findall(rb"/\S+/xor-tui-\S+/log.json", terminal.output)[-1].decode()
+    assert "homeless" in cli("report", "--log", rescue).stdout
 
 
 def test_saved_is_shown_once_the_typing_rests():

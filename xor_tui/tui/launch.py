@@ -6,7 +6,9 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from functools import partial
+from io import StringIO
 from typing import TYPE_CHECKING
 
 from xor_tui.charset import Charset
@@ -57,7 +59,12 @@ def run_app(
             journal.close()
             threading.Timer(3, os._exit, [status]).start()
             restore()
-            os._exit(finish() or status)
+            # Textual still swallows what is printed, and the rescue must not wait on the terminal.
+            with redirect_stdout(StringIO()) as said, redirect_stderr(said):
+                status = finish() or status
+            with suppress(OSError):
+                print(said.getvalue(), end="", file=sys.__stderr__, flush=True)
+            os._exit(status)
 
     def end(number: int = signal.SIGTERM, _: object = None) -> None:
         if signal.Signals(number).name == "SIGXCPU":
