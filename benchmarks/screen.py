@@ -22,7 +22,7 @@ TARGETS = {
     "tab ms": ("stock", 0.15),
     "tab bytes": ("stock", 0.25),
     "run ms": ("stock", 1),
-    "run bytes": ("stock", 2),
+    "run bytes": ("stock", 1),
     "memory MiB": ("stock", 1),
 }
 # Each action: its name, keys that lead up to it, and the key that is timed.
