@@ -11,14 +11,14 @@ from statistics import median
 
 from benchmarks.figures import XOR_TUI, Row, make_log
 from benchmarks.terminal import Terminal
-from tests.classes import LESSON
+from tests.support.classes import LESSON
 from xor_tui.classroom.folder import ClassFolder
 from xor_tui.classroom.roster import seat_id
 from xor_tui.files import replace_file
 from xor_tui.lab.lab import Lab
 from xor_tui.lessons.loader import parse_lesson
-from xor_tui.log.autosave import Journal
 from xor_tui.log.format import decode, encode
+from xor_tui.log.journal import Journal
 from xor_tui.log.store import Store
 
 SEATS, RUNS, VOTERS = 300, 20, 10

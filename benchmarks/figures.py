@@ -11,8 +11,8 @@ from statistics import median
 
 from xor_tui.experiments.perform import perform
 from xor_tui.lab.lab import Lab
-from xor_tui.log.autosave import Journal
 from xor_tui.log.format import encode
+from xor_tui.log.journal import Journal
 
 XOR_TUI = [str(Path(sys.executable).with_name("xor-tui"))]
 PRESETS = ["0", "0.5", "1", "1.5", "2"]

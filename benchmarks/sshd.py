@@ -62,7 +62,7 @@ class Server:
             "".join(f"{name} {value}\n" for name, value in settings.items())
         )
 
-    def __enter__(self) -> "Server":
+    def __enter__(self) -> Server:
         # StrictModes refuses keys anywhere under a folder that others can write to, such as /tmp.
         self._private = TemporaryDirectory(prefix=".xor-tui-sshd-", dir=pwd.getpwuid(os.getuid()).pw_dir)
         self.authorized_keys = Path(self._private.name) / ".ssh" / "authorized_keys"

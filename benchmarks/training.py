@@ -15,7 +15,7 @@ from xor_tui.data.loading import load
 from xor_tui.data.source import built_in
 from xor_tui.experiments.train import Train
 from xor_tui.model.dataset import Dataset
-from xor_tui.model.training import Trainer
+from xor_tui.model.training.trainer import Trainer
 
 PEERS = [sys.executable, str(Path(__file__).with_name("peers.py"))]
 

@@ -26,7 +26,7 @@ class Charset:
     has_colour: bool = True
 
     @classmethod
-    def of_terminal(cls, wants_ascii: bool) -> "Charset":
+    def of_terminal(cls, wants_ascii: bool) -> Charset:
         encoding = codecs.lookup(sys.stdout.encoding).name
         if encoding == "utf-8":
             encoding = _clients_encoding() or encoding

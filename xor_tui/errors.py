@@ -1,6 +1,7 @@
 """The errors that users are meant to read."""
 
 import os
+from collections.abc import Callable
 
 
 class LabError(Exception):
@@ -25,3 +26,14 @@ def unexpected(error: Exception) -> str:
     if os.environ.get("XOR_TUI_DEBUG"):
         raise error
     return f"Internal error ({type(error).__name__}: {error}). XOR_TUI_DEBUG=1 shows where."
+
+
+def failure_of(act: Callable[[], object]) -> LabError | OSError | None:
+    """Do something that must not end the program. What went wrong is fit to be shown."""
+    try:
+        act()
+    except (LabError, OSError) as error:
+        return error
+    except Exception as error:
+        return LabError(unexpected(error))
+    return None

@@ -5,6 +5,8 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
+lazy from chardet import detect
+
 from xor_tui.errors import LabError, Refusal
 
 MEGABYTE = 1_000_000
@@ -38,8 +40,6 @@ def read_bytes(path: Path, megabytes: int) -> bytes:
 
 def decode(content: bytes, path: Path) -> str:
     """The text of a file saved as UTF-8, UTF-16 or Windows-1252."""
-    from chardet import detect
-
     # One code page only: given two, a lone é is as often read as Cyrillic.
     encodings = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"]
     # All of it: the only accent may be in the last row.

@@ -7,8 +7,12 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import groupby
 
-Span = tuple[str, str]  # text, and style names with spaces between
-Line = list[Span]
+lazy from rich.cells import cell_len, set_cell_size
+lazy from rich.console import Console
+lazy from rich.text import Text
+
+type Span = tuple[str, str]  # text, and style names with spaces between
+type Line = list[Span]
 
 USER = "user"  # the style of what a student typed
 
@@ -36,8 +40,6 @@ def one_line(text: str) -> str:
 def width_of(text: str) -> int:
     if text.isascii():
         return len(text)
-    from rich.cells import cell_len
-
     return cell_len(text)
 
 
@@ -56,9 +58,6 @@ def _wrapped(paragraph: str, width: int) -> list[str]:
     if width_of(paragraph) == len(paragraph):
         return textwrap.wrap(paragraph, width, break_on_hyphens=False) or [""]
     # Only wide letters need Rich, whose import would add a tenth to a short command's time.
-    from rich.console import Console
-    from rich.text import Text
-
     return [line.plain for line in Text(paragraph).wrap(Console(), width)]
 
 
@@ -81,8 +80,6 @@ def fit(line: Line, width: int, fill: Span = (" ", "")) -> Line:
     room = width - line_width(line)
     if room >= 0:
         return [*line, (fill[0] * room, fill[1])] if room else line
-    from rich.cells import set_cell_size
-
     kept: Line = []
     room = width - 1
     for text, style in line:

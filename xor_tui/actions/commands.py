@@ -8,7 +8,6 @@ from xor_tui.actions import csv_data, documents, in_class, questions, running, s
 from xor_tui.actions.ui import Option, Ui, confirm
 from xor_tui.experiments.train import as_training
 from xor_tui.lab.lab import Lab
-from xor_tui.lab.returned import returned_to
 from xor_tui.views.results import headline, set_up
 
 
@@ -18,11 +17,11 @@ class Command:
     title: str
     act: Callable[[Ui], object]
     key: str = ""
-    is_offered: Callable[[Lab], object] = bool
+    is_offered: Callable[[Lab], object] = lambda _: True
 
 
 def _on_bench(lab: Lab) -> bool:
-    return lab.now.workspace.is_live
+    return lab.now.workspace.is_bench
 
 
 def _in_lesson(lab: Lab) -> bool:
@@ -61,7 +60,7 @@ def _undo(ui: Ui) -> None:
 
 def _quit(ui: Ui) -> None:
     warnings = []
-    if problem := ui.lab.journal.problem:
+    if problem := ui.lab.saving.problem:
         warnings.append(
             f"Your latest work is not saved: {problem}. If you quit, the lab saves a copy elsewhere or "
             "prints your report."
@@ -80,7 +79,7 @@ COMMANDS = (
     Command("run", "Run", questions.before(running.run), "ctrl+r"),
     Command("train", "Train, or pause", questions.before(training.start_or_pause), "ctrl+t", _can_train),
     Command("epoch", "Train one epoch", questions.before(training.one_epoch), "", _can_train),
-    Command("rewind", "Rewind training to its start", training.rewind, "", lambda lab: lab.live),
+    Command("rewind", "Rewind training to its start", training.rewind, "", lambda lab: lab.training),
     Command("seed", "Open a seed, and replay it", training.open_seed, "", training.training_in_view),
     Command("try", "Try the suggested change", trying.try_change, "", trying.failure_in_view),
     Command("answer", "Answer the step's questions", questions.answer, "ctrl+f"),
@@ -110,7 +109,7 @@ COMMANDS = (
         "Comments from your instructor",
         in_class.show_comments,
         "",
-        lambda lab: returned_to(lab.journal),
+        lambda lab: lab.returned,
     ),
     Command("class", "What your instructor can see", in_class.show_what_is_seen, "", lambda lab: lab.is_seat),
     Command("history", "History", _history, "", lambda lab: lab.now.course.runs),
@@ -120,7 +119,7 @@ COMMANDS = (
     Command("help", "Help", lambda ui: ui.show_help(), "f1"),
     Command("quit", "Quit", _quit, "ctrl+q"),
 )
-BY_NAME = {command.name: command for command in COMMANDS}
+BY_NAME = frozendict({command.name: command for command in COMMANDS})
 
 
 def offered(lab: Lab) -> list[Command]:

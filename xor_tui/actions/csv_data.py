@@ -9,9 +9,10 @@ from xor_tui.actions.documents import bench_of, regular_file
 from xor_tui.actions.ui import Ui
 from xor_tui.data.source import CsvFile, UnclearClasses, UnclearInputs, column_list
 from xor_tui.errors import Refusal
-from xor_tui.experiments import numeric
-from xor_tui.views.blocks import Para
+from xor_tui.views.documents.blocks import Para
 from xor_tui.views.results import data_note
+lazy from xor_tui.data import loading
+lazy from xor_tui.data.tables import csv_file
 
 WHICH_INPUTS = "Which are the inputs, with commas between?"
 
@@ -28,7 +29,7 @@ def open_csv(ui: Ui) -> None:
 
 
 def _columns(path: Path) -> str:
-    return ", ".join(numeric.csv_file.column_names(path))
+    return ", ".join(csv_file.column_names(path))
 
 
 def _ask_columns(ui: Ui, wanted: CsvFile, known: str) -> None:
@@ -64,7 +65,7 @@ def _ask_classes(ui: Ui, wanted: CsvFile, known: str) -> None:
 def _try(ui: Ui, wanted: CsvFile) -> None:
     def opened() -> CsvFile | UnclearClasses | UnclearInputs:
         try:
-            return numeric.loading.open_file(wanted)
+            return loading.open_file(wanted)
         except (UnclearClasses, UnclearInputs) as unclear:
             return unclear
 

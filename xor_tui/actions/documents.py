@@ -5,19 +5,18 @@ from functools import partial
 from pathlib import Path
 
 from xor_tui.actions.ui import Option, Ui
-from xor_tui.data.foreign_network import ORIENTATIONS, NeedsActivation, NeedsOrientation
-from xor_tui.data.network_file import network_text, read_network
-from xor_tui.data.network_script import numpy_script
+from xor_tui.data.networks.foreign import ORIENTATIONS, NeedsActivation, NeedsOrientation
+from xor_tui.data.networks.network_file import network_text, read_network
+from xor_tui.data.networks.script import numpy_script
 from xor_tui.data.source import input_names
 from xor_tui.errors import Refusal
 from xor_tui.files import free_name, user_path, write_new
 from xor_tui.lab.bench import Bench
-from xor_tui.lab.progress import NAME, courses
-from xor_tui.lab.returned import returned_to
+from xor_tui.lab.course import NAME, courses
 from xor_tui.model.network import ACTIVATIONS
-from xor_tui.views.blocks import Block, Para, Pre
-from xor_tui.views.markdown import to_markdown
-from xor_tui.views.report import report
+from xor_tui.views.documents.blocks import Block, Para, Pre
+from xor_tui.views.documents.markdown import to_markdown
+from xor_tui.views.report.whole import report
 from xor_tui.views.returned import with_returned
 
 FETCH = "To take your report home, run this on your own computer, with the address that you connect to:"
@@ -28,7 +27,7 @@ def ask_name(ui: Ui, then: Callable[[], object] = lambda: None) -> None:
         ui.lab.write(NAME, typed.strip())
         then()
 
-    ui.ask("Your name, for the report:", keep, ui.lab.journal.text(NAME))
+    ui.ask("Your name, for the report:", keep, ui.lab.text(NAME))
 
 
 def _save_as(ui: Ui, what: str, name: str, text: Callable[[], str]) -> None:
@@ -46,8 +45,8 @@ def _save_as(ui: Ui, what: str, name: str, text: Callable[[], str]) -> None:
 
 
 def _report(ui: Ui, only: str = "") -> list[Block]:
-    ui.lab.journal.save()  # takes in what another process wrote; if it fails, memory still has everything
-    return with_returned(report(ui.lab.journal.log.copy(), only, ui.lab.masters), returned_to(ui.lab.journal))
+    ui.lab.saving.save()  # takes in what another process wrote; if it fails, memory still has everything
+    return with_returned(report(ui.lab.log.copy(), only, ui.lab.masters), ui.lab.returned)
 
 
 def read_report(ui: Ui) -> None:
@@ -61,7 +60,7 @@ def export_report(ui: Ui) -> None:
         _save_as(ui, "the report", "xor-tui-report.md", lambda: to_markdown(_report(ui, only)))
 
     def deliver() -> None:
-        begun = [course.lesson for course in courses(lab.journal.log)]
+        begun = [course.lesson for course in courses(lab.log)]
         if lab.is_seat:
             ui.page("Your report", [Para(FETCH), Pre(["ssh lab@host report > report.md"])])
         elif len(begun) > 1 and lab.lesson.id in [lesson.id for lesson in begun]:
@@ -73,7 +72,7 @@ def export_report(ui: Ui) -> None:
         else:
             save("")
 
-    if lab.journal.text(NAME).strip():
+    if lab.text(NAME).strip():
         deliver()
     else:
         ask_name(ui, deliver)

@@ -2,13 +2,12 @@
 
 from xor_tui.actions.ui import Ui
 from xor_tui.errors import Refusal
-from xor_tui.lab.returned import returned_to
-from xor_tui.views.blocks import Bullets
+from xor_tui.views.documents.blocks import Bullets
 from xor_tui.views.returned import SEEN, returned_blocks
 
 
 def show_comments(ui: Ui) -> None:
-    if not (returned := returned_to(ui.lab.journal)):
+    if not (returned := ui.lab.returned):
         raise Refusal("Your instructor has returned nothing yet.")
     ui.page("From your instructor", returned_blocks(returned, 2))
 

@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 
-from xor_tui.actions.ui import Card, Option, Ui
+from xor_tui.actions.ui import Card, Option, Ui, do_nothing
 from xor_tui.errors import Refusal
 from xor_tui.experiments.guesses import Guessable
-from xor_tui.lab.questions import Choosing, Filling, Judging, Question, Solving, Waiting, check_out_case
+from xor_tui.lab.questions import Choosing, Filling, Judging, OpenQuestion, Solving, Waiting, check_out_case
 from xor_tui.lab.summary import sittings
 from xor_tui.lessons.answer import LONGEST_ANSWER
 from xor_tui.views import cards
 from xor_tui.views.cards import Face
 
-Then = Callable[[], object]
+type Then = Callable[[], object]
 
 
 def answer(ui: Ui) -> None:
@@ -48,16 +48,16 @@ def _go_on(ui: Ui) -> None:
     if not (question := now.question):
         ui.pose(None)
     elif now.choice_due and now.step.live:  # the student tries it out before hearing the verdict
-        _put(ui, question, partial(before(bool), ui))
+        _put(ui, question, partial(before(do_nothing), ui))
     else:
         _put(ui, question, partial(_go_on, ui))
 
 
-def _pose(ui: Ui, face: Callable[[], Face], card: Callable[[Face], Card], *, quick: bool = True) -> None:
-    ui.work(face, lambda made: ui.pose(card(made)), quick=quick)
+def _pose(ui: Ui, face: Callable[[], Face], card: Callable[[Face], Card]) -> None:
+    ui.work(face, lambda made: ui.pose(card(made)), quick=True)
 
 
-def _put(ui: Ui, question: Question, then: Then) -> None:
+def _put(ui: Ui, question: OpenQuestion, then: Then) -> None:
     if ui.lab.lesson.is_copy and isinstance(question, Judging | Filling):
         ui.pose(None)
         raise Refusal(
@@ -86,13 +86,13 @@ def _choose(ui: Ui, question: Choosing, then: Then) -> None:
 
 
 def _judge(ui: Ui, question: Judging, then: Then) -> None:
-    def card(face: Face) -> Card:
-        ui.lab.answer("verdict", question.claim.id)
-        return Card(face, lambda _: then(), onward="a fresh case" if question.claim.case else "go on")
+    def show(face: Face) -> None:
+        ui.pose(Card(face, lambda _: then(), onward="a fresh case" if question.claim.case else "go on"))
+        ui.lab.hear_verdict(question)
 
     experiment = ui.lab.now.experiment
-    _pose(
-        ui, partial(cards.verdict, ui.lab.now, question), card, quick=bool(experiment and experiment.is_quick)
+    ui.work(
+        partial(cards.verdict, ui.lab.now, question), show, quick=bool(experiment and experiment.is_quick)
     )
 
 

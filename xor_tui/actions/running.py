@@ -6,7 +6,6 @@ from xor_tui.actions import training
 from xor_tui.actions.ui import Option, Ui, confirm
 from xor_tui.data.source import MOST_ROWS, table_rows
 from xor_tui.errors import Refusal
-from xor_tui.experiments import numeric
 from xor_tui.experiments.kind import Subject
 from xor_tui.experiments.perform import perform
 from xor_tui.experiments.run import Run, unrecorded
@@ -14,15 +13,18 @@ from xor_tui.experiments.train import as_training
 from xor_tui.lab.lab import Lab
 from xor_tui.model.network import Network
 from xor_tui.model.numbers import counted, parse_whole
-from xor_tui.views import drawing
-from xor_tui.views.blocks import Block, Heading
+from xor_tui.views.documents.blocks import Block, Heading
 from xor_tui.views.formulas import arithmetic, definitions, network_blocks
 from xor_tui.views.runs import run_blocks
+lazy from xor_tui.data import loading
+lazy from xor_tui.experiments import proofs
+lazy from xor_tui.model import evaluate
+lazy from xor_tui.views.proofs import verdict_blocks
 
 
 def run(ui: Ui) -> None:
     lab, workspace = ui.lab, ui.lab.now.workspace
-    trained = lab.live.as_run() if lab.live and lab.live.finished and workspace.is_live else None
+    trained = lab.training.as_run() if lab.training and lab.training.finished and workspace.is_bench else None
     if trained and trained.subject in (None, workspace.snapshot()):
         ui.show_run(lab.record(lab.prepare(trained.experiment), trained.outcome))
     elif as_training(lab.now.experiment):
@@ -89,15 +91,13 @@ def show_arithmetic(ui: Ui, row: int) -> None:
     def worked() -> tuple[str, list[Block]]:
         run = shown()
         network, source, *_ = _subject_of(run)
-        data = numeric.loading.load(source)
+        data = loading.load(source)
         if row >= len(data):
             raise Refusal(f"The data has {counted(len(data), 'row')}.")
-        blocks = arithmetic(
-            network, source, numeric.evaluate.trace(network, data, [row])[0], int(data.labels[row])
-        )
+        blocks = arithmetic(network, source, evaluate.trace(network, data, [row])[0], int(data.labels[row]))
         return f"The arithmetic for {data.name(row)}, {title_of(ui.lab, run)}", blocks
 
-    ui.work(worked, lambda page: ui.page(*page), quick=not ui.lab.now.workspace.is_live)
+    ui.work(worked, lambda page: ui.page(*page), quick=not ui.lab.now.workspace.is_bench)
 
 
 def ask_row(ui: Ui) -> None:
@@ -142,12 +142,12 @@ def prove(ui: Ui) -> None:
             )
 
         def proved() -> tuple[str, list[Block]]:
-            run, proofs = shown(), numeric.proofs
+            run = shown()
             network, data, *_ = _subject_of(run)
             verdict = (
                 proofs.of_hidden(data, network) if of_hidden else proofs.of_inputs(data, network.features)
             )
-            return f"Proof, {title_of(lab, run)}", drawing.proofs.verdict_blocks(verdict)
+            return f"Proof, {title_of(lab, run)}", verdict_blocks(verdict)
 
         def show(page: tuple[str, list[Block]]) -> None:
             if of_hidden:

@@ -6,13 +6,12 @@ from xor_tui.actions import documents, questions
 from xor_tui.actions.ui import Option, Ui, confirm
 from xor_tui.errors import Refusal
 from xor_tui.lab.lab import Lab
-from xor_tui.lab.progress import Course
 from xor_tui.lab.summary import summary
 from xor_tui.lessons.schema import Lesson, Step
 from xor_tui.model.numbers import counted
-from xor_tui.views.blocks import Para, paragraphs
+from xor_tui.views.documents.blocks import Para, paragraphs
 from xor_tui.views.guide import step_blocks
-from xor_tui.views.report import progress
+from xor_tui.views.report.whole import progress
 
 
 def go_to(ui: Ui, step: Step) -> None:
@@ -42,7 +41,7 @@ def _next_lesson(lab: Lab) -> Lesson | None:
     """The first with steps left, looking on from this one and then round from the start."""
     lessons = lab.lessons()
     place = [each.id for each in lessons].index(lab.lesson.id)
-    others = (Course(lab.journal.log, each) for each in (*lessons[place + 1 :], *lessons[:place]))
+    others = (lab.course_of(each) for each in (*lessons[place + 1 :], *lessons[:place]))
     unfinished = (
         each for each in others if each.lesson.has_goals and each.steps_met < len(each.lesson.steps)
     )
@@ -96,7 +95,7 @@ def choose_lesson(ui: Ui) -> None:
     is_done = lab.lesson.has_goals and not _unmet_steps(lab)
 
     def option(lesson: Lesson) -> Option:
-        course = Course(lab.journal.log, lesson)
+        course = lab.course_of(lesson)
         note = f"{progress(course)} met" if progress(course) else counted(len(course.runs), "run")
         return Option(
             f"{lesson.id}: {course.lesson.title}",

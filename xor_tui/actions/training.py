@@ -1,6 +1,7 @@
 """Starting, pausing, stepping and rewinding training, and replaying one seed."""
 
 from collections.abc import Callable
+from functools import partial
 
 from xor_tui.actions.ui import Option, Ui
 from xor_tui.errors import Refusal
@@ -11,66 +12,62 @@ from xor_tui.experiments.training_session import TrainingSession
 from xor_tui.lab.lab import Lab
 from xor_tui.model.numbers import parse_whole
 from xor_tui.model.view import View
-from xor_tui.views.blocks import Block, Para
 from xor_tui.views.diagnosis import diagnosis_sentences
+from xor_tui.views.documents.blocks import Block, Para
 from xor_tui.views.formulas import network_blocks
 from xor_tui.views.kinds.presenter import plane_of
 from xor_tui.views.kinds.train import TrainPresenter
 
 
-def _with_live(ui: Ui, then: Callable[[TrainingSession], None], *, even_finished: bool = False) -> None:
-    live = ui.lab.live
+def _with_session(ui: Ui, then: Callable[[TrainingSession], None], *, even_finished: bool = False) -> None:
+    session = ui.lab.training
     # A recorded run can be replayed, until a new prediction asks for a new run.
-    is_replay = live and not (live.plan or ui.lab.now.workspace.is_live)
-    wants_new = is_replay and ui.lab.journal.text(ui.lab.now.draft_key).strip()
-    if live and (even_finished or not (live.finished or wants_new)):
-        then(live)
+    is_replay = session and not (session.plan or ui.lab.now.workspace.is_bench)
+    wants_new = is_replay and ui.lab.text(ui.lab.now.draft_key).strip()
+    if session and (even_finished or not (session.finished or wants_new)):
+        then(session)
     else:
         ui.work(ui.lab.begin_training, then, quick=True)
 
 
 def start(ui: Ui) -> None:
-    def go(live: TrainingSession) -> None:
-        live.is_running = True
-        ui.watch(live)
+    def go(session: TrainingSession) -> None:
+        session.resume()
+        ui.watch(session, partial(_rested, ui, session))
 
-    _with_live(ui, go)
+    _with_session(ui, go)
 
 
 def start_or_pause(ui: Ui) -> None:
-    if ui.lab.live and ui.lab.live.is_running:
-        ui.lab.live.is_running = False
+    if ui.lab.training and ui.lab.training.is_running:
+        ui.lab.training.pause()
     else:
         start(ui)
 
 
-def rested(ui: Ui, live: TrainingSession) -> None:
-    if run := ui.lab.training_rested(live):
+def _rested(ui: Ui, session: TrainingSession) -> None:
+    if run := ui.lab.training_rested(session):
         ui.show_run(run)
 
 
 def _by_hand(ui: Ui, move: Callable[[TrainingSession], object], *, even_finished: bool) -> None:
-    def go(live: TrainingSession) -> None:
-        def moved(_: object) -> None:
-            ui.watch(live)
-            rested(ui, live)
+    def go(session: TrainingSession) -> None:
+        session.pause()
+        ui.work(lambda: move(session), lambda _: ui.watch(session, partial(_rested, ui, session)))
 
-        live.is_running = False
-        ui.work(lambda: move(live), moved)
-
-    _with_live(ui, go, even_finished=even_finished)
+    _with_session(ui, go, even_finished=even_finished)
 
 
 def one_epoch(ui: Ui) -> None:
-    _by_hand(ui, lambda live: live.advance(1), even_finished=False)
+    _by_hand(ui, lambda session: session.advance(1), even_finished=False)
 
 
 def rewind(ui: Ui) -> None:
-    _by_hand(ui, lambda live: live.rewind(), even_finished=True)
+    _by_hand(ui, lambda session: session.rewind(), even_finished=True)
 
 
 def training_in_view(lab: Lab) -> tuple[Train, Trained] | None:
-    paused = lab.live.as_run() if lab.live and not lab.live.is_running else None
+    paused = lab.training.as_run() if lab.training and not lab.training.is_running else None
     for run in filter(None, [lab.shown or paused, *reversed(lab.now.course.runs_in(lab.now.step))]):
         experiment, batch = as_training(run.experiment), as_trained(run.outcome)
         if experiment and batch:
@@ -79,12 +76,12 @@ def training_in_view(lab: Lab) -> tuple[Train, Trained] | None:
 
 
 def _session(lab: Lab, experiment: Train, epoch: int) -> TrainingSession:
-    live = lab.live
-    if not (live and live.experiment == experiment and live.trainer.epoch == epoch):
+    session = lab.training
+    if not (session and session.experiment == experiment and session.trainer.epoch == epoch):
         # The whole batch again, for the very same weights.
-        live = TrainingSession(lab.lesson.id, experiment, allowance=lab.allowance)
-        live.trainer.advance(epoch)
-    return live
+        session = TrainingSession(lab.lesson.id, experiment, allowance=lab.allowance)
+        session.trainer.advance(epoch)
+    return session
 
 
 def _seed_blocks(experiment: Train, start: Trained) -> list[Block]:
@@ -116,7 +113,7 @@ def open_seed(ui: Ui) -> None:
 
     def show(looked: tuple[Trained, Replay, list[Block]]) -> None:
         start, replay, blocks = looked
-        if lab.now.workspace.is_live and start.network and recipe.seeds > 1:
+        if lab.now.workspace.is_bench and start.network and recipe.seeds > 1:
             lab.restore(unrecorded(lab.lesson.id, experiment, start), keep_training=True)
         elif not start.tally.is_perfect:
             lab.note("opened-stuck")

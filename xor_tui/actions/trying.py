@@ -4,17 +4,17 @@ from typing import NamedTuple
 
 from xor_tui.actions.ui import Ui
 from xor_tui.errors import Refusal
-from xor_tui.experiments.causes import Remedy
+from xor_tui.experiments.diagnosis.causes import Remedy
 from xor_tui.experiments.run import Run, unrecorded
 from xor_tui.experiments.train import Train, Trained, as_trained, as_training
 from xor_tui.experiments.training_session import TrainingSession
 from xor_tui.lab.lab import Lab
 from xor_tui.model.numbers import show
 from xor_tui.model.view import View
-from xor_tui.views import drawing
-from xor_tui.views.blocks import Block, Para, Table
 from xor_tui.views.diagnosis import TITLES, cause_counts, change_words, diagnosis_sentences
+from xor_tui.views.documents.blocks import Block, Para, Table
 from xor_tui.views.kinds.train import TrainPresenter
+lazy from xor_tui.views.pictures import closeups
 
 
 class Failure(NamedTuple):
@@ -24,7 +24,7 @@ class Failure(NamedTuple):
 
 
 def failure_in_view(lab: Lab) -> Failure | None:
-    run: Run | None = lab.shown or (lab.live.as_run() if lab.live else None)
+    run: Run | None = lab.shown or (lab.training.as_run() if lab.training else None)
     if not (run and (experiment := as_training(run.experiment)) and (result := as_trained(run.outcome))):
         return None
     remedy = result.diagnosis and result.diagnosis.remedy
@@ -49,7 +49,7 @@ def _beside(failure: Failure, experiment: Train, result: Trained) -> list[Block]
         for name, (each, outcome) in sides.items()
     }
     told = map(Para, diagnosis_sentences(result))
-    return [Table(["", *sides], rows), *told, *drawing.closeups.compared(figures)]
+    return [Table(["", *sides], rows), *told, *closeups.compared(figures)]
 
 
 def try_change(ui: Ui) -> None:
@@ -66,7 +66,7 @@ def try_change(ui: Ui) -> None:
         tried, blocks = done
         note = "This try is not recorded. To record it, make the change, predict and run."
         # The student may have moved on while it trained.
-        if lab.now.workspace.is_live and failure_in_view(lab) == failure and lab.adopt(tried):
+        if lab.now.workspace.is_bench and failure_in_view(lab) == failure and lab.adopt(tried):
             note = "The bench now holds this change. Predict and run to record it."
         ui.page(f"With {change_words(failure.remedy)}", [*blocks[:1], Para(note, "dim"), *blocks[1:]])
 

@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol, TypeVar
+from typing import Literal, Protocol
 
 from xor_tui.experiments.replay import Replay
 from xor_tui.experiments.run import Run
 from xor_tui.experiments.training_session import TrainingSession
 from xor_tui.lab.lab import Lab
-from xor_tui.views.blocks import Block
 from xor_tui.views.cards import Face
+from xor_tui.views.documents.blocks import Block
 
-Result = TypeVar("Result")
-Picture = Literal["fold", "diagram", "plots"]
+type LargePicture = Literal["fold", "diagram", "plots"]
+
+
+def do_nothing(*_: object) -> None:
+    """For a choice, or a sequel, that only has to let the screen be redrawn."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ class Card:
     """A question with options, or one with a typed answer, or else something to read before going on."""
 
     face: Face
-    then: Callable[[str], object] = str  # if it refuses the answer, the card stays
+    then: Callable[[str], object] = do_nothing  # if it refuses the answer, the card stays
     options: Sequence[Option] = ()
     entry: str = ""  # what to type
     draft: str = ""  # where in the log's state it is kept meanwhile
@@ -52,8 +55,8 @@ class Ui(Protocol):
     def pose(self, card: Card | None) -> None:
         """Put a card in the place of the last one. None ends the questions."""
 
-    def work(
-        self, job: Callable[[], Result], then: Callable[[Result], object], *, quick: bool = False
+    def work[Made](
+        self, job: Callable[[], Made], then: Callable[[Made], object], *, quick: bool = False
     ) -> None:
         """Do something that needs numpy. Unless it is quick, it must not hold up the keyboard."""
 
@@ -61,15 +64,15 @@ class Ui(Protocol):
 
     def show_step(self) -> None: ...
 
-    def show_picture(self, which: Picture) -> None:
+    def show_picture(self, which: LargePicture) -> None:
         """Of the run in view."""
 
     def show_help(self) -> None: ...
 
     def explain(self) -> None: ...
 
-    def watch(self, live: TrainingSession) -> None:
-        """Show training, and keep it going while `live.is_running`."""
+    def watch(self, session: TrainingSession, rested: Callable[[], object]) -> None:
+        """Show training, advance it for as long as it is running, and then call `rested`."""
 
     def replay(self, replay: Replay, account: Sequence[Block]) -> None:
         """`account` tells how that start ended."""
@@ -78,4 +81,4 @@ class Ui(Protocol):
 
 
 def confirm(ui: Ui, title: str, text: str, yes: str, act: Callable[[], object]) -> None:
-    ui.choose(title, [Option("No, go back", lambda: None), Option(yes, act)], text)
+    ui.choose(title, [Option("No, go back", do_nothing), Option(yes, act)], text)

@@ -39,7 +39,7 @@ class ClassFolder:
         self.hold_path = self.own / "hold.json"
 
     @classmethod
-    def at(cls, path: Path) -> "ClassFolder":
+    def at(cls, path: Path) -> ClassFolder:
         if not path.is_dir():
             raise Refusal(f"There is no folder {path}. Make a class with: xor-tui assign {path} LESSON")
         folder = cls(path)

@@ -32,7 +32,7 @@ class HoldFile:
             if not self._read or self._read[0] != (status.st_ino, status.st_mtime_ns):
                 held = msgspec.json.decode(self.path.read_bytes(), type=Held)
                 self._read = (status.st_ino, status.st_mtime_ns), held
-        except (OSError, msgspec.DecodeError):
+        except OSError, msgspec.DecodeError:
             return None
         return self._read[1]
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
+lazy import pwd
 
 from xor_tui.classroom.folder import OWN, SEATS, is_drop_box
 from xor_tui.classroom.roster import Person, Roster, seat_name
@@ -17,7 +18,7 @@ LOG = "log.json"
 
 
 @dataclass(frozen=True)
-class Source:
+class LogSource:
     """A seat and an owner are facts. A name that `hand-in` gave a file may have been changed since."""
 
     path: Path
@@ -44,24 +45,22 @@ class Source:
         return next(filter(None, map(roster.named, [*labels, parts[0]])), None)
 
 
-def source_of(path: Path) -> Source:
+def source_of(path: Path) -> LogSource:
     folder = path.absolute().parent
     is_log = path.stem.partition("-recovered")[0] == "log"
     if is_log and folder.parent.name == SEATS:
-        return Source(path, "seat", one_line(folder.name))
+        return LogSource(path, "seat", one_line(folder.name))
     if account := _owner(path, folder):
-        return Source(path, "owner", account)
+        return LogSource(path, "owner", account)
     if handed := re.fullmatch(r"(.+)-[0-9a-f]{16}", path.stem):
-        return Source(path, "handed in", one_line(handed[1]))
-    return Source(path, "file", one_line(folder.name if is_log else path.stem))
+        return LogSource(path, "handed in", one_line(handed[1]))
+    return LogSource(path, "file", one_line(folder.name if is_log else path.stem))
 
 
 def _owner(path: Path, folder: Path) -> str:
     """Of a file that someone else put into a hand-in folder."""
     if os.name != "posix" or not is_drop_box(folder):
         return ""
-    import pwd
-
     if (number := path.lstat().st_uid) in (os.geteuid(), folder.stat().st_uid):
         return ""
     try:
@@ -70,7 +69,7 @@ def _owner(path: Path, folder: Path) -> str:
         return f"user{number}"
 
 
-def find_logs(paths: list[Path], on_unlisted: Callable[[Path, OSError], object]) -> Iterator[Source]:
+def find_logs(paths: list[Path], on_unlisted: Callable[[Path, OSError], object]) -> Iterator[LogSource]:
     """Each file once, however many links lead to it. A seat counts even if it has no log yet."""
     for path in paths:
         if not path.exists():

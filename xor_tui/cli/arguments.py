@@ -2,11 +2,11 @@
 
 import argparse
 import re
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, override
 
 from xor_tui import __version__
+from xor_tui.cli.classroom.arguments import add_class_commands
 
 EXAMPLES = """examples:
   xor-tui                                 open the lab where you left it
@@ -32,6 +32,7 @@ class Parser(argparse.ArgumentParser):
         super().__init__(formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False, **options)
         self._negative_number_matcher = re.compile(r"-[\d.,]")  # so that -1/2 is a value, not a flag
 
+    @override
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message}. See {self.prog} --help.\n")
 
@@ -88,88 +89,6 @@ def _add_training(train: Parser) -> None:
     train.add_argument("--seed", metavar="K", help="the first seed (0)")
     train.add_argument("--seeds", metavar="N", help="how many starts to train at once (1)")
     train.add_argument("--save", type=Path, metavar="FILE", help="write the network with the lowest loss")
-
-
-def _add_classroom(add: Callable[..., Parser]) -> None:
-    roster: dict[str, Any] = {
-        "type": Path,
-        "metavar": "FILE",
-        "help": "a CSV file, as Canvas or Moodle exports it",
-    }
-    assign = add(
-        "assign",
-        "assign:assign",
-        "make a class folder, or change its assignment",
-        "class neuron mine.toml --roster roster.csv",
-    )
-    seats = add(
-        "seats",
-        "seats:seats",
-        "turn a folder of public keys into authorized_keys lines",
-        "keys/ --class class >> ~/.ssh/authorized_keys",
-    )
-    board = add("board", "board:board", "watch a class live, and take a vote", "class --projector", "ascii")
-    collect = add(
-        "collect",
-        "collect:collect",
-        "check a class's logs, and give points",
-        "class --csv grades.csv",
-        "json",
-    )
-    mark = add("mark", "board:mark", "mark a class's writing, question by question", "class", "ascii")
-    give = add("return", "collect:give", "give each student their points and comments", "class")
-    hand_in = add(
-        "hand-in",
-        "hand_in:hand_in",
-        "put a copy of your log in the instructor's folder",
-        "/srv/xor-hand-in",
-        "log",
-    )
-    seat = add("seat", "seat:seat", "what sshd runs for one seat", "ID")
-
-    for command in (assign, board, mark, give):
-        command.add_argument("folder", type=Path, metavar="DIR", help="the class folder")
-    assign.add_argument("lessons", metavar="LESSON", nargs="*", help="names or TOML files, in order")
-    assign.add_argument("--roster", **roster)
-    assign.add_argument("--title", help="the name of the grade in Canvas or Moodle")
-    assign.add_argument(
-        "--writing-points",
-        type=int,
-        choices=range(1, 10),
-        metavar="N",
-        help="for a written answer, 1 to 9 (2)",
-    )
-    for command in (seats, hand_in):
-        command.add_argument("folder", type=Path, metavar="FOLDER")
-    seats.add_argument("--class", dest="home", type=Path, metavar="DIR", help="the class that they belong to")
-    board.add_argument("--projector", action="store_true", help="only the vote, large, with no names")
-    board.add_argument("--plain", action="store_true", default=argparse.SUPPRESS, help="print it once")
-    collect.add_argument(
-        "paths",
-        metavar="PATH",
-        nargs="+",
-        type=Path,
-        help="a class folder, logs, or folders to search for them",
-    )
-    for command in (collect, mark, give):
-        command.add_argument("--roster", **roster)
-        command.add_argument(
-            "--lesson",
-            dest="masters",
-            action="append",
-            metavar="NAME|FILE",
-            help="the master copy of a lesson to grade, in place of the assignment; may be repeated",
-        )
-    collect.add_argument("--csv", type=Path, metavar="FILE", help="also write a gradebook")
-    collect.add_argument(
-        "--lms", choices=("canvas", "moodle"), help="grades to import there: in the --csv file, or printed"
-    )
-    collect.add_argument("--reports", type=Path, metavar="DIR", help="also write everyone's report")
-    collect.add_argument(
-        "--force", action="store_true", help="replace the files that are written, if they exist"
-    )
-    seat.add_argument("id", metavar="ID")
-    seat.add_argument("--home", type=Path, metavar="FOLDER", help="keep the log under FOLDER/seats")
 
 
 def parser() -> Parser:
@@ -258,5 +177,5 @@ def parser() -> Parser:
     )
     lessons.add_argument("--key", metavar="NAME|FILE", help="print the answer key, as Markdown")
     train.add_argument("--force", action="store_true", help="replace the file that is written, if it exists")
-    _add_classroom(add)
+    add_class_commands(add)
     return top

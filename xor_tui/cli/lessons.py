@@ -2,21 +2,21 @@
 
 from argparse import Namespace
 
+from xor_tui.authoring.answer_key import answer_key
+from xor_tui.authoring.bad_students import CHECK_OUTS, MOST_LUCK, check_outs_by_chance, steps_met_by_junk
+from xor_tui.authoring.playthrough import Solved, solve
 from xor_tui.cli.logs import open_journal
 from xor_tui.cli.output import print_blocks, print_utf8
 from xor_tui.errors import Refusal
-from xor_tui.lab.bad_students import CHECK_OUTS, MOST_LUCK, check_outs_by_chance, steps_met_by_junk
+from xor_tui.lab.course import Course
 from xor_tui.lab.lab import Lab
-from xor_tui.lab.playthrough import Solved, solve
-from xor_tui.lab.progress import Course
 from xor_tui.lessons.loader import lesson_and_mistakes
 from xor_tui.lessons.schema import Lesson
 from xor_tui.model.numbers import counted, percent
 from xor_tui.text import listed
-from xor_tui.views.answer_key import answer_key
-from xor_tui.views.blocks import Block, Para, Table
-from xor_tui.views.markdown import to_markdown
-from xor_tui.views.report import progress
+from xor_tui.views.documents.blocks import Block, Para, Table
+from xor_tui.views.documents.markdown import to_markdown
+from xor_tui.views.report.whole import progress
 
 
 def lessons(options: Namespace) -> None:

@@ -3,14 +3,17 @@
 import sys
 from contextlib import suppress
 from pathlib import Path
+lazy import tempfile
 
 from xor_tui.cli.output import print_utf8, tell
 from xor_tui.errors import LabError
 from xor_tui.files import write_new
-from xor_tui.log.autosave import Journal
 from xor_tui.log.format import UnreadableLog, encode
+from xor_tui.log.journal import Journal
 from xor_tui.log.store import Store
 from xor_tui.model.numbers import counted
+lazy from xor_tui.views.documents.markdown import to_markdown
+lazy from xor_tui.views.report.whole import report
 
 
 def open_journal(path: Path | None, *, can_ask: bool = False) -> Journal:
@@ -51,17 +54,12 @@ def close_journal(journal: Journal, *, may_write_elsewhere: bool = True, after_s
             tell(notice)
     if is_saved:
         return 0
-    import tempfile
-
-    from xor_tui.views.markdown import to_markdown
-    from xor_tui.views.report import report
-
     tell(f"The log could not be saved: {journal.problem}.")
     if may_write_elsewhere:
         try:
             rescue = Path(tempfile.mkdtemp(prefix="xor-tui-")) / "log.json"
             write_new(rescue, encode(journal.log, {}).decode())
-        except (OSError, LabError):
+        except OSError, LabError:
             pass
         else:
             tell(f"A full copy is in {rescue}. Move it somewhere safe, and open it with --log.")

@@ -6,6 +6,7 @@ from importlib import import_module
 
 from xor_tui.cli.arguments import parser
 from xor_tui.errors import LabError, unexpected
+lazy from xor_tui.cli.output import tell  # --help and --version need none of what it imports
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -33,7 +34,5 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _fail(message: str, status: int) -> int:
-    from xor_tui.cli.output import tell  # --help and --version need none of what it imports
-
     tell(f"xor-tui: {message}")
     return status

@@ -14,7 +14,9 @@ from xor_tui.errors import Refusal
 from xor_tui.interrupts import OUT_OF_TIME
 from xor_tui.lab.lab import Lab
 from xor_tui.lessons.loader import find_lesson
-from xor_tui.log.autosave import Journal
+from xor_tui.log.journal import Journal
+lazy from xor_tui.plain.dialogue import Dialogue
+lazy from xor_tui.tui.launch import run_screen
 
 
 def has_screen() -> bool:
@@ -45,15 +47,11 @@ def open_lab(options: Namespace, seated: Callable[[Journal], Lab] | None = None)
     if options.plain:
         _converse(lab, charset)
         return finish()
-    from xor_tui.tui.launch import run_screen
-
     journal.save_in_background()
     return run_screen(lab, charset, finish)
 
 
 def _converse(lab: Lab, charset: Charset) -> None:
-    from xor_tui.plain.dialogue import Dialogue
-
     signals: list[int] = []
 
     def hang_up(number: int, _: object) -> None:

@@ -12,7 +12,7 @@ from xor_tui.charset import Charset
 from xor_tui.errors import Refusal
 from xor_tui.model.numbers import to_float
 from xor_tui.text import visible
-from xor_tui.views.blocks import Block, to_text
+from xor_tui.views.documents.blocks import Block, to_text
 
 
 def refuse_to_replace(path: Path | None, force: bool) -> None:

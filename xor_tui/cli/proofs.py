@@ -8,11 +8,12 @@ from xor_tui.cli.data import source_of
 from xor_tui.cli.output import print_blocks, print_json
 from xor_tui.data.source import truth_table
 from xor_tui.experiments.proofs import Verdict, of_inputs
-from xor_tui.model import boolean
 from xor_tui.model.dataset import as_fractions
 from xor_tui.model.numbers import exact, parse_whole
-from xor_tui.model.separability import Line
-from xor_tui.views.blocks import Para, Table
+from xor_tui.model.proofs import boolean
+from xor_tui.model.proofs.separability import SeparatingLine
+from xor_tui.views.documents.blocks import Para, Table
+lazy from xor_tui.views.proofs import verdict_blocks
 
 
 def separable(options: Namespace) -> None:
@@ -25,8 +26,6 @@ def separable(options: Namespace) -> None:
         held_out = {"held_out": verdict.held_out} if verdict.held_out else {}
         print_json(_json(verdict) | held_out | ({"order": order and order.order} if table else {}))
         return
-    from xor_tui.views.proofs import verdict_blocks
-
     told = [Para(f"Its order is {order.order}: the most inputs that one product must see.")] if order else []
     proof = verdict_blocks(verdict, with_plot=False, full_form="--json gives all of it.")
     print_blocks([*proof, *told], options.ascii)
@@ -36,7 +35,7 @@ def _json(verdict: Verdict) -> dict[str, object]:
     proof, rows = verdict.proof, len(verdict.labels)
     if proof is None:
         return {"separable": None, "rows": rows}
-    if isinstance(proof, Line):
+    if isinstance(proof, SeparatingLine):
         return {"separable": True, "rows": rows, "weights": proof.weights, "bias": proof.bias}
 
     def entry(row: int, share: Fraction) -> dict[str, object]:

@@ -7,22 +7,23 @@ from xor_tui.cli.logs import open_journal
 from xor_tui.cli.output import print_utf8, tell
 from xor_tui.errors import Refusal
 from xor_tui.files import write_new
+from xor_tui.lab.course import NAME
 from xor_tui.lab.library import lesson_files
-from xor_tui.lab.progress import NAME
 from xor_tui.lab.returned import returned_to
 from xor_tui.lessons.loader import find_lesson
 from xor_tui.lessons.schema import Lesson
-from xor_tui.views import report as views
-from xor_tui.views.blocks import Block
-from xor_tui.views.markdown import to_markdown
+from xor_tui.views.documents.blocks import Block
+from xor_tui.views.documents.markdown import to_markdown
+from xor_tui.views.report import whole as views
 from xor_tui.views.returned import with_returned
+lazy from xor_tui.views.documents.html import (
+    to_html,  # it loads numpy, which a report without plots does not need
+)
 
 
 def _written(blocks: list[Block], options: Namespace) -> str:
     is_named_html = options.output and options.output.suffix.lower() in (".html", ".htm")
     if options.format == "html" or (is_named_html and not options.format):
-        from xor_tui.views.html import to_html  # it loads numpy, which a report without plots does not need
-
         return to_html(blocks)
     return to_markdown(blocks)
 

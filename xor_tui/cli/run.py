@@ -14,6 +14,11 @@ from xor_tui.experiments.run import Run, unrecorded
 from xor_tui.lessons.loader import BENCH, FIRST, built_in
 from xor_tui.log.format import MOST_CHARACTERS
 from xor_tui.model.evaluate import trace
+lazy from xor_tui.cli.logs import open_journal
+lazy from xor_tui.lab.lab import Lab
+lazy from xor_tui.model.view import View
+lazy from xor_tui.views.formulas import network_blocks
+lazy from xor_tui.views.runs import outcome_blocks, plot_blocks
 
 KNOB_FLAGS = {"activation": "activation", "s": "strength", "threshold": "threshold"}
 MOST_JSON_VALUES = 10_000_000
@@ -34,10 +39,6 @@ def run(options: Namespace) -> None:
 
 def _print(result: Run, experiment: Apply, options: Namespace) -> None:
     # Scripts call `run --json` in loops, so it imports neither the views nor the log.
-    from xor_tui.model.view import View
-    from xor_tui.views.formulas import network_blocks
-    from xor_tui.views.runs import outcome_blocks, plot_blocks
-
     formulas = (
         network_blocks(experiment.network, experiment.data, 12) if experiment.network.size <= 100 else []
     )
@@ -96,9 +97,6 @@ def _json(result: Run, experiment: Apply) -> dict[str, object]:
 
 
 def _record(result: Run, settings: dict[str, str], options: Namespace) -> None:
-    from xor_tui.cli.logs import open_journal
-    from xor_tui.lab.lab import Lab
-
     if len(options.predict) > MOST_CHARACTERS:
         raise Refusal(f"A prediction holds at most {MOST_CHARACTERS:,} characters. Nothing was recorded.")
     journal = open_journal(options.log)

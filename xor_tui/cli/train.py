@@ -7,19 +7,21 @@ from collections.abc import Callable
 from itertools import repeat
 
 from msgspec.structs import replace
+lazy from rich.console import Console
+lazy from rich.progress import BarColumn, Progress, TimeRemainingColumn
 
 from xor_tui.cli.data import network_of, refuse_flags, source_of
 from xor_tui.cli.output import print_blocks, print_json, refuse_to_replace, tell
-from xor_tui.data.network_file import network_json, network_text
+from xor_tui.data.networks.network_file import network_json, network_text
 from xor_tui.data.source import column_list
 from xor_tui.errors import LabError, Refusal
-from xor_tui.experiments.defaults import usual_training
+from xor_tui.experiments.default_recipes import usual_training
 from xor_tui.experiments.run import unrecorded
 from xor_tui.experiments.train import OPTIONS, Train, Trained
 from xor_tui.files import write_new
 from xor_tui.interrupts import noting_interrupts
-from xor_tui.model.recipe import OWN_MACHINE, Recipe
-from xor_tui.model.training import Trainer
+from xor_tui.model.training.recipe import OWN_MACHINE, Recipe
+from xor_tui.model.training.trainer import Trainer
 from xor_tui.model.view import View
 from xor_tui.views.diagnosis import diagnosis_sentences
 from xor_tui.views.kinds.presenter import Context
@@ -121,9 +123,6 @@ def _advance(trainer: Trainer) -> None:
 
 def _with_progress(trainer: Trainer, advance: Callable[[], bool]) -> None:
     # Most training is over before Rich could be imported.
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TimeRemainingColumn
-
     columns = "Epoch {task.completed:,} of {task.total:,}", BarColumn(10), TimeRemainingColumn(), HOW_TO_STOP
     console = Console(stderr=True)
     with Progress(

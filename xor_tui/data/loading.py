@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from xor_tui.data.source import Cloud, CsvFile, Source, input_names, table_rows
 from xor_tui.errors import Refusal
 from xor_tui.model.dataset import Dataset
+lazy from xor_tui.data.tables.csv_file import read_csv
 
 STORED_CELLS = 2000  # a file this small travels inside its runs, so they can be checked later
 
@@ -34,7 +35,7 @@ def load(source: Source) -> Dataset:
         return _just_read[source]
     try:
         found = open_file(source) if Path(source.path).is_file() else None
-    except (Refusal, OSError):
+    except Refusal, OSError:
         found = None
     if found is None or found.sha256 != source.sha256:
         raise DataGone(f"The data file {source.path} is gone or has changed.")
@@ -46,8 +47,6 @@ _just_read: dict[CsvFile, Dataset] = {}  # so that opening a large file and then
 
 def open_file(wanted: CsvFile) -> CsvFile:
     """Read a file as it is now, and describe it well enough to know it again."""
-    from xor_tui.data.csv_file import read_csv
-
     found, data = read_csv(wanted)
     if data.points.size <= STORED_CELLS:
         cells = data.points if data.written is None else data.written

@@ -79,7 +79,7 @@ class UnclearInputs(Refusal):
     """A file is readable, but one of its columns may not be meant as an input."""
 
 
-Source = str | Cloud | CsvFile
+type Source = str | Cloud | CsvFile
 
 
 class TableRow(NamedTuple):

@@ -3,24 +3,25 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace as replace_in
-from typing import Annotated, Literal, Self, final
+from typing import Annotated, Literal, Self, final, override
 
 from msgspec import Meta
 from msgspec.structs import replace
 
 from xor_tui.data.source import Cloud, Source
 from xor_tui.errors import Refusal
-from xor_tui.experiments import numeric
-from xor_tui.experiments.guesses import Guessable, Mark
+from xor_tui.experiments.guesses import Guessable, MarkedGuess
 from xor_tui.experiments.kind import Kind, Result, Subject, Tally, fitting, worksheet_rows
 from xor_tui.experiments.values import Value, Vector, number, stored_vector
 from xor_tui.model.network import Frozen, Network
 from xor_tui.model.numbers import stored
+lazy from xor_tui.data import loading
+lazy from xor_tui.model import evaluate
 
 CLOSE_CALL = 1e-9  # of the largest weight
 
 
-class Row(Frozen, frozen=True):
+class RowTrace(Frozen, frozen=True):
     """One row of a small table on its way through the network."""
 
     name: str
@@ -39,7 +40,7 @@ class Confusion(Frozen, frozen=True, array_like=True):
     too_close: int = 0
 
     @classmethod
-    def of(cls, labels: Iterable[int], classes: Iterable[int | None]) -> "Confusion":
+    def of(cls, labels: Iterable[int], classes: Iterable[int | None]) -> Confusion:
         pairs = Counter(zip(labels, classes))
         return cls(pairs[0, 0], pairs[0, 1], pairs[1, 0], pairs[1, 1], pairs[0, None] + pairs[1, None])
 
@@ -51,16 +52,18 @@ class Confusion(Frozen, frozen=True, array_like=True):
 @final
 class Applied(Result, frozen=True, tag="network"):
     confusion: Confusion
-    rows: tuple[Row, ...] = ()
+    rows: tuple[RowTrace, ...] = ()
     held_out: Tally | None = None
     collapsed: Vector | None = None  # empty where the layers are not all Identity
     midpoint: tuple[Value, Value] | None = None  # the score at the class-1 midpoint, and the mean score
 
     @property
+    @override
     def tally(self) -> Tally:
         counted = self.confusion
         return Tally(counted.zeros_right + counted.ones_right, sum(counted.counts) + counted.too_close)
 
+    @override
     def values(self) -> Iterable[Value]:
         """Without naming them: opening a log asks this of every run."""
         for row in self.rows:
@@ -69,6 +72,7 @@ class Applied(Result, frozen=True, tag="network"):
                 yield row.output
         yield from (*(self.collapsed or ()), *(self.midpoint or ()))
 
+    @override
     def facts(self) -> dict[str, Vector]:
         found: dict[str, Vector] = {}
         for row in self.rows:
@@ -102,17 +106,20 @@ class Apply(Kind[Applied], frozen=True, tag="network"):
     is_imported: bool = False
 
     @classmethod
-    def of(cls, subject: Subject) -> "Apply":
+    def of(cls, subject: Subject) -> Apply:
         return cls(subject.network, subject.data, (), subject.trained_on, subject.is_imported)
 
     @property
+    @override
     def source(self) -> Source:
         return self.data
 
     @property
+    @override
     def given(self) -> Subject:
         return Subject(self.network, self.data, self.trained_on, self.is_imported)
 
+    @override
     def ready(self) -> Self:
         network, data = fitting(self.network, self.data)
         if "midpoint" in self.ask and not any(row.label for row in worksheet_rows(data)):
@@ -124,6 +131,7 @@ class Apply(Kind[Applied], frozen=True, tag="network"):
         """Of the last hidden layer."""
         return len(self.network.hidden[-1].weights) if self.network.hidden else 0
 
+    @override
     def guessables(self) -> list[Guessable]:
         found = []
         for name, _, _ in worksheet_rows(self.data):
@@ -139,8 +147,9 @@ class Apply(Kind[Applied], frozen=True, tag="network"):
             found.append(Guessable("mean", "The mean of the class-1 scores"))
         return found
 
+    @override
     def perform(self) -> Applied:
-        network, data, evaluate = self.network, numeric.loading.load(self.data), numeric.evaluate
+        network, data = self.network, loading.load(self.data)
         names = [row.name for row in worksheet_rows(self.data)]
         traces = evaluate.trace(network, data, range(len(names))) if names else []
         rows = tuple(map(self._row, names, traces))
@@ -155,17 +164,18 @@ class Apply(Kind[Applied], frozen=True, tag="network"):
         return result
 
     def _classes(self) -> list[int | None]:
-        network, data, evaluate = self.network, numeric.loading.load(self.data), numeric.evaluate
+        network, data = self.network, loading.load(self.data)
         verdicts = zip(evaluate.classify(network, data).tolist(), evaluate.too_close(network, data).tolist())
         return [None if is_too_close else predicted for predicted, is_too_close in verdicts]
 
-    def _row(self, name: str, trace: "numeric.evaluate.Trace") -> Row:
-        row = Row(name, stored(trace.score), None if trace.too_close else trace.predicted)
+    def _row(self, name: str, trace: evaluate.Trace) -> RowTrace:
+        row = RowTrace(name, stored(trace.score), None if trace.too_close else trace.predicted)
         if not self._width:
             return replace(row, output=stored(trace.layers[-1][1][0]))
         before, hidden = map(stored_vector, trace.layers[-2])
         return replace(row, before=before, hidden=hidden)
 
+    @override
     def could_give(self, result: Result) -> bool:
         width = self._width
         return (
@@ -177,9 +187,10 @@ class Apply(Kind[Applied], frozen=True, tag="network"):
             and all(len(row.before) == len(row.hidden) == width for row in result.rows)
         )
 
-    def marks(self, guesses: dict[str, Vector], result: Applied) -> list[Mark]:
+    @override
+    def marks(self, guesses: dict[str, Vector], result: Applied) -> list[MarkedGuess]:
         rows = {row.name: row for row in result.rows}
-        found: dict[str, Mark] = {}
+        found: dict[str, MarkedGuess] = {}
         for mark in Kind.marks(self, guesses, result):
             if mark.asked.row and not mark.is_right:
                 stage = self._stage(mark, rows[mark.asked.row], found.get(f"h {mark.asked.row}"))
@@ -187,7 +198,7 @@ class Apply(Kind[Applied], frozen=True, tag="network"):
             found[mark.asked.fact] = mark
         return list(found.values())
 
-    def _stage(self, mark: Mark, row: Row, hidden_mark: Mark | None) -> str:
+    def _stage(self, mark: MarkedGuess, row: RowTrace, hidden_mark: MarkedGuess | None) -> str:
         """Where a wrong guess first went wrong, if that can be told."""
         if mark.asked.is_class:
             if hidden_mark is None:
@@ -202,6 +213,7 @@ class Apply(Kind[Applied], frozen=True, tag="network"):
         could_come_out = activation == "identity" or (activation == "relu" and min(guess) >= 0)
         return "Wx" if wrong and could_come_out else ""
 
+    @override
     def disputed(self, recorded: Applied, is_version_1: bool) -> list[str]:
         facts = Kind.disputed(self, recorded, is_version_1)
         if facts and is_version_1:
@@ -210,10 +222,10 @@ class Apply(Kind[Applied], frozen=True, tag="network"):
 
     def excuse_close_calls(self) -> None:
         """Version 1 let rounding decide a sum next to 0, so its result there proves nothing against it."""
-        network, data = self.network, numeric.loading.load(self.data)
+        network, data = self.network, loading.load(self.data)
         weights = (each for layer in network.layers for row in layer.weights for each in row)
         near = CLOSE_CALL * max(1.0, *(abs(float(number(each))) for each in weights))
-        for trace in numeric.evaluate.trace(network, data, range(len(data))):
+        for trace in evaluate.trace(network, data, range(len(data))):
             sums = (value for before, _ in trace.layers for value in before)
             if trace.too_close or any(value != 0 and -near < value < near for value in sums):
                 raise Refusal("an earlier xor-tui recorded it, and rounded a sum that is next to 0.")

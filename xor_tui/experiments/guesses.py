@@ -51,7 +51,7 @@ class Guessable:
 
 
 @dataclass(frozen=True)
-class Mark:
+class MarkedGuess:
     asked: Guessable
     guess: Vector
     actual: Vector

@@ -2,14 +2,15 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable
-from typing import Generic, NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self, override
 
 from xor_tui.data.source import Cloud, CsvFile, Source, TableRow, checked_source, input_names, table_rows
 from xor_tui.errors import Refusal
-from xor_tui.experiments import numeric
-from xor_tui.experiments.guesses import Guessable, Mark
+from xor_tui.experiments.guesses import Guessable, MarkedGuess
 from xor_tui.experiments.values import Value, Vector, agree
 from xor_tui.model.network import SMOOTH, Frozen, Network, checked
+lazy from xor_tui.data import loading
+lazy from xor_tui.model import evaluate
 
 WORKSHEET_ROWS = 16
 
@@ -38,12 +39,12 @@ class Subject(NamedTuple):
     def held_out(self) -> Tally | None:
         """The score on the held-out rows, less any that these weights were once trained on."""
         cloud = self.data
-        if not (isinstance(cloud, Cloud) and (data := numeric.loading.load(cloud)).held_out):
+        if not (isinstance(cloud, Cloud) and (data := loading.load(cloud)).held_out):
             return None
         # A cloud's first rows stay put when its size, noise or held-out share changes.
         same = (each for each in self.trained_on if (each.name, each.seed) == (cloud.name, cloud.seed))
-        first = max([data.used, *(numeric.loading.load(each).used for each in same)])
-        is_right = numeric.evaluate.rows_right(self.network, data)[first:]
+        first = max([data.used, *(loading.load(each).used for each in same)])
+        is_right = evaluate.rows_right(self.network, data)[first:]
         return Tally(int(is_right.sum()), len(is_right))
 
 
@@ -65,9 +66,6 @@ class Result(Frozen, frozen=True, tag_field="kind"):
         return False
 
 
-Own = TypeVar("Own", bound=Result)
-
-
 class Template(Frozen, frozen=True, tag_field="kind"):
     """An entry under a lesson's [experiments]. Any text in it may name a knob."""
 
@@ -85,7 +83,7 @@ class Template(Frozen, frozen=True, tag_field="kind"):
         return None
 
 
-class Kind(Template, Generic[Own], frozen=True):
+class Kind[Own: Result](Template, frozen=True):
     @abstractmethod
     def ready(self) -> Self:
         """The experiment in its one spelling, or a refusal that says what is wrong with it."""
@@ -100,6 +98,7 @@ class Kind(Template, Generic[Own], frozen=True):
     def could_give(self, result: Result) -> bool:
         """Whether a stored result has the type and the shape that views rely on. It computes nothing."""
 
+    @override
     def check(self) -> None:
         if isinstance(self.source, CsvFile):
             raise Refusal("a lesson cannot name a file. Use built-in data.")
@@ -128,10 +127,10 @@ class Kind(Template, Generic[Own], frozen=True):
             return False
         return 0 < _known_rows(given.data) <= 1000 and given.network.size <= 200
 
-    def marks(self, guesses: dict[str, Vector], result: Own) -> list[Mark]:
+    def marks(self, guesses: dict[str, Vector], result: Own) -> list[MarkedGuess]:
         facts = result.facts()
         return [
-            Mark(asked, guess, actual, asked.is_right(guess, actual))
+            MarkedGuess(asked, guess, actual, asked.is_right(guess, actual))
             for asked in self.guessables()
             if (guess := guesses.get(asked.fact)) and (actual := facts.get(asked.fact))
         ]

@@ -1,6 +1,6 @@
 """The kinds, and filling a template's knobs. A new kind joins these unions and views/presenters.py."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import astuple
@@ -15,10 +15,9 @@ from xor_tui.experiments.train import Train, Trained
 from xor_tui.model.network import Layer, Network
 from xor_tui.model.numbers import exact, parse
 
-Experiment = Apply | Grid | FindOrder | GradientStep | Train
-Outcome = Applied | Searched | OrderFound | Stepped | Trained
-AnyTemplate = Experiment | Learned
-Part = TypeVar("Part")
+type Experiment = Apply | Grid | FindOrder | GradientStep | Train
+type Outcome = Applied | Searched | OrderFound | Stepped | Trained
+type AnyTemplate = Experiment | Learned
 
 
 def entries(part: object) -> list[str]:
@@ -30,7 +29,7 @@ def entries(part: object) -> list[str]:
     return [entry for each in part for entry in entries(each)] if isinstance(part, tuple) else []
 
 
-def fill(part: Part, values: dict[str, str]) -> Part:
+def fill[Part](part: Part, values: dict[str, str]) -> Part:
     """A template with `s` and `-s` replaced by that knob's value."""
     filled: Any = part
     if isinstance(part, str):

@@ -1,7 +1,7 @@
 """A template that is no experiment by itself: the student's latest trained network, applied."""
 
 from collections.abc import Iterable
-from typing import final
+from typing import final, override
 
 from msgspec.structs import replace
 
@@ -19,6 +19,7 @@ class NothingLearned(Refusal):
 class Learned(Template, frozen=True, tag="learned"):
     activation: str  # for the hidden layers, or "learned" to keep their own
 
+    @override
     def check(self) -> None:
         if self.activation != "learned":
             activation_name(self.activation)

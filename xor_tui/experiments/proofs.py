@@ -8,10 +8,10 @@ from xor_tui.errors import Refusal
 from xor_tui.model.activations import Array
 from xor_tui.model.editing import with_hidden_layers
 from xor_tui.model.forward import with_features
-from xor_tui.model.hidden_proof import prove_hidden
 from xor_tui.model.network import Layer, Network
 from xor_tui.model.numbers import show, show_vector
-from xor_tui.model.separability import Proof, Witness, separate
+from xor_tui.model.proofs.hidden_proof import prove_hidden
+from xor_tui.model.proofs.separability import Proof, Witness, separate
 
 MOST_NAMED = 4
 MOST_HIDDEN_VALUES = 4_000_000

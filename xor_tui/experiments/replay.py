@@ -4,18 +4,16 @@ from math import isfinite
 
 from msgspec.structs import replace
 
-from xor_tui.experiments import numeric
 from xor_tui.experiments.kind import Tally
 from xor_tui.experiments.run import Run, unrecorded
 from xor_tui.experiments.train import Train, Trained, stored_curve
+lazy from xor_tui.model.training.trainer import Trainer
 
 
 class Replay:
     """It holds the very weights that the start had among the others, and does not follow later training."""
 
-    def __init__(
-        self, lesson: str, experiment: Train, trainer: "numeric.training.Trainer", seed: int
-    ) -> None:
+    def __init__(self, lesson: str, experiment: Train, trainer: Trainer, seed: int) -> None:
         index = seed - trainer.recipe.seed
         self._lesson, self._task, self._film = lesson, trainer.task, trainer.film(index)
         self.seed, self.epochs = seed, list(self._film)

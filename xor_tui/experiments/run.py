@@ -6,7 +6,7 @@ from typing import Any, Literal
 from msgspec import field
 from msgspec.structs import asdict
 
-from xor_tui.experiments.guesses import Mark
+from xor_tui.experiments.guesses import MarkedGuess
 from xor_tui.experiments.kind import Kind, Subject
 from xor_tui.experiments.kinds import Experiment, Outcome
 from xor_tui.experiments.values import Vector, are_numbers
@@ -27,7 +27,7 @@ class Plan(Frozen, frozen=True):
     guesses: dict[str, Vector] = field(default_factory=dict)
     baseline: str = ""
 
-    def giving(self, outcome: Outcome) -> "Run":
+    def giving(self, outcome: Outcome) -> Run:
         return Run(**asdict(self), outcome=outcome)
 
 
@@ -46,7 +46,7 @@ class Run(Plan, frozen=True, kw_only=True):
         return self.kind.subject(self.outcome)
 
     @property
-    def marks(self) -> list[Mark]:
+    def marks(self) -> list[MarkedGuess]:
         return _marks(self.kind, tuple(self.guesses.items()), self.outcome) if self.guesses else []
 
     @property
@@ -56,7 +56,7 @@ class Run(Plan, frozen=True, kw_only=True):
 
 # A log, and a class, repeat the same few experiments.
 @lru_cache(maxsize=4096)
-def _marks(kind: Kind[Any], guesses: tuple[tuple[str, Vector], ...], outcome: Outcome) -> list[Mark]:
+def _marks(kind: Kind[Any], guesses: tuple[tuple[str, Vector], ...], outcome: Outcome) -> list[MarkedGuess]:
     return kind.marks(dict(guesses), outcome)
 
 

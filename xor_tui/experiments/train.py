@@ -2,26 +2,35 @@
 
 from functools import lru_cache
 from math import isfinite, isinf
-from typing import Self, final
+from typing import Self, final, override
 
 from msgspec.structs import replace
 
 from xor_tui.data.source import Cloud, CsvFile, Source, checked_source
 from xor_tui.errors import LabError, Refusal, quoted
-from xor_tui.experiments import numeric
 from xor_tui.experiments.apply import Apply
-from xor_tui.experiments.causes import Cause, Diagnosis, Remedy
+from xor_tui.experiments.diagnosis.causes import Cause, Diagnosis, Remedy
 from xor_tui.experiments.guesses import Guessable
 from xor_tui.experiments.kind import Kind, Result, Subject, Tally, fitting
 from xor_tui.experiments.values import Vector
 from xor_tui.model.network import MOST_UNITS, Network, activation_name
 from xor_tui.model.numbers import parse, parse_whole
-from xor_tui.model.recipe import MOST_EPOCHS, MOST_SEEDS, OWN_MACHINE, SHARED_SERVER, Allowance, Recipe
+from xor_tui.model.training.recipe import (
+    MOST_EPOCHS,
+    MOST_SEEDS,
+    OWN_MACHINE,
+    SHARED_SERVER,
+    Allowance,
+    Recipe,
+)
+lazy from xor_tui.data import loading
+lazy from xor_tui.experiments.diagnosis.diagnose import Examination
+lazy from xor_tui.model.training.trainer import Trainer
 
 MOST_RECORDED_SEEDS = 5000  # a run stores two numbers for each
 OPTIONS = ("loss", "optimizer", "rate", "momentum", "l1", "l2", "batch", "shuffle", "epochs", "seed", "seeds")
 
-Curve = tuple[tuple[int, float], ...]
+type StoredCurve = tuple[tuple[int, float], ...]
 
 
 @final
@@ -31,18 +40,19 @@ class Trained(Result, frozen=True, tag="training"):
     epoch: int
     correct: tuple[int, ...]
     solved_at: tuple[int | None, ...]
-    curve: Curve
+    curve: StoredCurve
     seed: int  # the one that `network`, `loss` and the tallies belong to
     network: Network | None = None  # None if it diverged
     loss: float | None = None
     diverged: int = 0
     trained_rows: Tally = Tally(0, 0)
     held_out: Tally | None = None
-    held_out_curve: Curve = ()
+    held_out_curve: StoredCurve = ()
     causes: tuple[Cause | None, ...] = ()  # for each seed, once training has ended
     diagnosis: Diagnosis | None = None  # of the commonest cause, or of the one seed that was asked for
 
     @property
+    @override
     def tally(self) -> Tally:
         return self.trained_rows
 
@@ -51,9 +61,11 @@ class Trained(Result, frozen=True, tag="training"):
         return self.correct.count(self.tally.total)
 
     @property
+    @override
     def has_stuck_start(self) -> bool:
         return self.solved < len(self.correct)
 
+    @override
     def facts(self) -> dict[str, Vector]:
         found: dict[str, Vector] = {"solved": (str(self.solved),)}
         if self.held_out:
@@ -84,14 +96,17 @@ class Train(Kind[Trained], frozen=True, tag="training"):
     is_imported: bool = False  # of `network`: see Subject
 
     @property
+    @override
     def source(self) -> Source:
         return self.data
 
     @property
+    @override
     def given(self) -> Subject | None:
         return Subject(self.network, self.data, self.trained_on, self.is_imported) if self.network else None
 
     @property
+    @override
     def is_quick(self) -> bool:
         return False
 
@@ -122,6 +137,7 @@ class Train(Kind[Trained], frozen=True, tag="training"):
             seeds=parse_whole(self.seeds, "The number of starts", 1, MOST_SEEDS),
         )
 
+    @override
     def ready(self) -> Self:
         network, data = (
             fitting(self.network, self.data) if self.network else (None, checked_source(self.data))
@@ -133,25 +149,27 @@ class Train(Kind[Trained], frozen=True, tag="training"):
             )
         return result
 
+    @override
     def choices(self) -> dict[str, str]:
         found = Kind.choices(self) | {name: getattr(self, name) for name in OPTIONS}
         if not self.network:
             found |= {"widths": "-".join(self.hidden), "activations": ", ".join(self.activations)}
         return found
 
+    @override
     def guessables(self) -> list[Guessable]:
         seeds = self.recipe.seeds
         many, one = f"How many of the {seeds:,} starts will solve it?", "Will it solve it (1 yes, 0 no)?"
         return [Guessable("solved", many if seeds > 1 else one, slack=seeds // 20, is_count=True)]
 
     def check_size(self, allowance: Allowance) -> None:
-        data = numeric.loading.load(self.data)
+        data = loading.load(self.data)
         self.recipe.check_size(data.used, data.points.shape[1], allowance)
 
-    def trainer(self, *, may_stack: bool = True) -> "numeric.training.Trainer":
-        return numeric.training.Trainer(self.recipe, numeric.loading.load(self.data), may_stack=may_stack)
+    def trainer(self, *, may_stack: bool = True) -> Trainer:
+        return Trainer(self.recipe, loading.load(self.data), may_stack=may_stack)
 
-    def afresh(self) -> "Train":
+    def afresh(self) -> Train:
         """The same shape, from random weights."""
         if not (network := self.network):
             return replace(self, start="random")
@@ -160,7 +178,7 @@ class Train(Kind[Trained], frozen=True, tag="training"):
         shape = {"hidden": hidden, "activations": activations, "features": network.features}
         return replace(self, network=None, trained_on=(), is_imported=False, start="random", **shape)
 
-    def changed(self, remedy: Remedy, result: Trained) -> "Train":
+    def changed(self, remedy: Remedy, result: Trained) -> Train:
         """The experiment that tries a remedy for this one's result."""
         values = tuple(remedy.value.split(","))
         match remedy.setting:
@@ -185,15 +203,14 @@ class Train(Kind[Trained], frozen=True, tag="training"):
                 return replace(self, **{setting: remedy.value})
         raise Refusal("That change does not fit this training.")
 
+    @override
     def perform(self, allowance: Allowance = OWN_MACHINE) -> Trained:
         self.check_size(allowance)
         trainer = self.trainer()
         trainer.advance(self.recipe.epochs)
         return self.result_of(trainer)
 
-    def result_of(
-        self, trainer: "numeric.training.Trainer", seed: int | None = None, *, is_final: bool = False
-    ) -> Trained:
+    def result_of(self, trainer: Trainer, seed: int | None = None, *, is_final: bool = False) -> Trained:
         """Where training stands, with the network of one seed: by default, the one with the lowest loss."""
         recipe, rows, losses = trainer.recipe, trainer.data.used, trainer.losses().tolist()
         has_ended = is_final or trainer.finished
@@ -225,11 +242,12 @@ class Train(Kind[Trained], frozen=True, tag="training"):
         result = replace(result, held_out=held_out, held_out_curve=held_out_curve)
         if not has_ended or (min(correct) == rows and not is_unseen):
             return result
-        found = numeric.diagnosis.Examination(trainer, counts, self.data, self.afresh().recipe, is_unseen)
+        found = Examination(trainer, counts, self.data, self.afresh().recipe, is_unseen)
         return replace(
             result, causes=found.causes(), diagnosis=found.diagnosis(None if seed is None else index)
         )
 
+    @override
     def subject(self, result: Trained) -> Subject | None:
         if not result.network:
             return None
@@ -237,9 +255,11 @@ class Train(Kind[Trained], frozen=True, tag="training"):
         trained_on = tuple(dict.fromkeys([*self.trained_on, *clouds]))
         return Subject(result.network, self.data, trained_on, self.is_imported)
 
+    @override
     def learned(self, result: Trained) -> Subject | None:
         return self.subject(result) if result.tally.is_perfect else None
 
+    @override
     def could_give(self, result: Result) -> bool:
         if not isinstance(result, Trained):
             return False
@@ -255,6 +275,7 @@ class Train(Kind[Trained], frozen=True, tag="training"):
             and (result.network is None or fitting(result.network, self.data)[0] == result.network)
         )
 
+    @override
     def disputed(self, recorded: Trained, is_version_1: bool) -> list[str]:
         """Training magnifies rounding, which differs between machines: 1% of the starts may differ."""
         applied = (subject := self.subject(recorded)) and Apply.of(subject)
@@ -277,7 +298,7 @@ def _solved_again(experiment: Train, is_version_1: bool) -> int:
     return int((trainer.correct() == trainer.data.used).sum())
 
 
-def stored_curve(curve: list[tuple[int, float]]) -> Curve:
+def stored_curve(curve: list[tuple[int, float]]) -> StoredCurve:
     return tuple((epoch, float(f"{min(loss, 1e299):.4g}")) for epoch, loss in curve)
 
 

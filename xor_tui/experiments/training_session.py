@@ -4,11 +4,11 @@ import threading
 from collections.abc import Callable
 from functools import cached_property
 
-from xor_tui.experiments import numeric
 from xor_tui.experiments.replay import Replay
 from xor_tui.experiments.run import Plan, Run, unrecorded
 from xor_tui.experiments.train import Train, Trained
-from xor_tui.model.recipe import OWN_MACHINE, Allowance
+from xor_tui.model.training.recipe import OWN_MACHINE, Allowance
+lazy from xor_tui.model.training.trainer import Trainer
 
 
 class TrainingSession:
@@ -19,23 +19,34 @@ class TrainingSession:
         experiment.check_size(allowance)
         self.lesson, self.experiment, self.plan = lesson, experiment, plan
         self._epochs = experiment.recipe.epochs
-        self.is_running = False
+        self._is_paused = True
         self.outcome: Trained | None = None  # as of the last look
         self._busy = threading.RLock()
 
     @cached_property
-    def trainer(self) -> "numeric.training.Trainer":
+    def trainer(self) -> Trainer:
         return self.experiment.trainer()
 
     @property
     def finished(self) -> bool:
         return bool(self.outcome and self.outcome.epoch >= self._epochs)
 
+    @property
+    def is_running(self) -> bool:
+        """Whoever watches it keeps advancing it while this holds."""
+        return not (self._is_paused or self.finished)
+
+    def resume(self) -> None:
+        self._is_paused = False
+
+    def pause(self) -> None:
+        self._is_paused = True
+
     def as_run(self) -> Run | None:
         """The last look, in the form that the views draw."""
         return self.outcome and unrecorded(self.lesson, self.experiment, self.outcome)
 
-    def advance(self, epochs: int, stop: Callable[[], bool] = bool) -> Trained:
+    def advance(self, epochs: int, stop: Callable[[], bool] = lambda: False) -> Trained:
         with self._busy:
             self.trainer.advance(epochs, stop)
             self.outcome = self.look()

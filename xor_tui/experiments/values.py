@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from xor_tui.model.numbers import Number, restored, show, stored
 
-Value = str  # from `numbers.stored`: exact and in full, as a network's weights are, or marked as rounded
-Vector = tuple[Value, ...]
+type Value = str  # from `numbers.stored`: exact and in full, as a network's weights are, or marked as rounded
+type Vector = tuple[Value, ...]
 
 _restored = lru_cache(maxsize=8192)(restored)
 
@@ -25,7 +25,7 @@ def are_numbers(values: Iterable[Value]) -> bool:
     try:
         for value in set(values):
             _restored(value)
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         return False
     return True
 

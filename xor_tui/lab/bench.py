@@ -1,6 +1,7 @@
 """The bench: a workspace whose knobs reach every part of the network, the data and the training."""
 
 from functools import cached_property, lru_cache
+from typing import override
 
 import msgspec
 from msgspec.structs import replace
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 from xor_tui.data.source import Cloud, Source, built_in, checked_source, input_names, source_name
 from xor_tui.errors import Refusal
 from xor_tui.experiments.apply import Apply
-from xor_tui.experiments.defaults import usual_training
+from xor_tui.experiments.default_recipes import usual_training
 from xor_tui.experiments.guesses import Guessable
 from xor_tui.experiments.kind import Subject
 from xor_tui.experiments.kinds import Experiment
@@ -38,12 +39,12 @@ CLOUD = {"points": "points", "noise": "noise", "data_seed": "seed", "hold_out": 
 def _stored(text: str) -> Apply | None:
     try:
         return msgspec.json.decode(text, type=Apply).ready()
-    except (msgspec.DecodeError, Refusal):
+    except msgspec.DecodeError, Refusal:
         return None
 
 
 class Bench(Workspace):
-    is_live = True
+    is_bench = True
     has_steps = False
     first_focus = "diagram"
     selectors = ("layer", "unit", "plot", "across", "up")
@@ -58,22 +59,27 @@ class Bench(Workspace):
         is_fresh = self.value("start") != "these weights"
         return usual_training(self.state.data, self.value("optimizer"), is_fresh=is_fresh)
 
+    @override
     def default(self, name: str) -> str:
         """Until they are set, these knobs follow the data's own recipe."""
         if name not in FOLLOW_THE_DATA or (name == "epochs" and self.value("start") == "these weights"):
             return super().default(name)
         return str(getattr(self._usual(), name))
 
+    @override
     def guessables(self, experiment: Experiment) -> list[Guessable]:
         return []
 
+    @override
     def usual_baseline(self) -> Run | None:
         return self.course.runs[-1] if self.course.runs else None
 
     @property
+    @override
     def settings(self) -> dict[str, str]:
         return {}
 
+    @override
     def experiment(self) -> Experiment:
         return self.state
 
@@ -81,6 +87,7 @@ class Bench(Workspace):
         return min(int(self.value(name)), count) - 1
 
     @cached_property
+    @override
     def view(self) -> View:
         network = self.state.network
         layer = self._selected("layer", len(network.layers))
@@ -95,6 +102,7 @@ class Bench(Workspace):
             self._selected("up", width),
         )
 
+    @override
     def controls(self) -> list[Control]:
         network, data, view = self.state.network, self.state.data, self.view
         layer, is_hidden = network.layers[view.layer], view.layer < len(network.hidden)
@@ -149,6 +157,7 @@ class Bench(Workspace):
             return self.value("optimizer") == "gd"
         return option != "shuffle" or self.value("batch") != "0"
 
+    @override
     def entry_of(self, name: str) -> str:
         depth, unit = self.view.layer, self.view.unit
         if name == "bias" or name[1:].isdecimal():
@@ -158,6 +167,7 @@ class Bench(Workspace):
             "switch": f"layer {depth + 1} unit {unit + 1}",
         }.get(name, name)
 
+    @override
     def set(self, control: Control, typed: str) -> None:
         name, network, data, view = control.name, self.state.network, self.state.data, self.view
         if name == "data":
@@ -193,10 +203,12 @@ class Bench(Workspace):
         else:
             self._put({name: value})
 
+    @override
     def take(self, subject: Subject) -> None:
         state = msgspec.json.encode(Apply.of(subject).ready()).decode()
         self.journal.put({self.course.key("experiment"): state})
 
+    @override
     def snapshot(self) -> Subject:
         return self.state.given
 
@@ -214,6 +226,7 @@ class Bench(Workspace):
             self.state.given._replace(network=editing.with_inputs(network, inputs, features), data=data)
         )
 
+    @override
     def training(self) -> Train:
         network, data, trained_on, is_imported = self.state.given
         options = {name: self.value(name) for name in OPTIONS if self._matters(name)}
@@ -226,10 +239,12 @@ class Bench(Workspace):
             these = replace(these.afresh(), start=start)
         return replace(these, **options).ready()
 
+    @override
     def load_reference(self) -> None:
         self.journal.put({self.course.key("experiment"): ""})
         self._put(dict.fromkeys(FOLLOW_THE_DATA, ""))
 
+    @override
     def restore(self, run: Run) -> None:
         if not run.subject:
             raise Refusal("That run left no network to restore.")

@@ -23,7 +23,7 @@ def labelled(lesson: Lesson, name: str, value: str) -> tuple[str, str]:
     """A setting's label and its value as shown, even if the lesson no longer has that knob."""
     try:
         return lesson.knobs[name].label, lesson.knobs[name].shown(value)
-    except (KeyError, Refusal):
+    except KeyError, Refusal:
         return name, value
 
 

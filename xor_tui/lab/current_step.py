@@ -9,19 +9,19 @@ from xor_tui.experiments.kinds import Experiment
 from xor_tui.experiments.run import Run
 from xor_tui.lab.bench import Bench
 from xor_tui.lab.compare import Change, setting_changes
+from xor_tui.lab.course import Course
 from xor_tui.lab.hold import HoldOf, never_held
-from xor_tui.lab.progress import Course
-from xor_tui.lab.questions import Question, before_running, open_question
+from xor_tui.lab.questions import OpenQuestion, before_running, open_question
 from xor_tui.lab.workspace import Workspace
-from xor_tui.lessons.goals import Field
+from xor_tui.lessons.goals import WritingField
 from xor_tui.lessons.knobs import Control, Knob
 from xor_tui.lessons.loader import BENCH
 from xor_tui.lessons.options import choose
 from xor_tui.lessons.schema import Lesson, Step
-from xor_tui.log.autosave import Journal
+from xor_tui.log.journal import Journal
 
 BASELINE = "baseline"
-WORKSPACES: dict[str, type[Workspace]] = {BENCH: Bench}
+WORKSPACES: frozendict[str, type[Workspace]] = frozendict({BENCH: Bench})
 
 
 class CurrentStep:
@@ -118,11 +118,11 @@ class CurrentStep:
         return self.lesson.prediction == "written"
 
     @property
-    def question(self) -> Question | None:
+    def question(self) -> OpenQuestion | None:
         return open_question(self.course, self.step, self._hold)
 
     @property
-    def choice_due(self) -> Question | None:
+    def choice_due(self) -> OpenQuestion | None:
         return before_running(self.course, self.step, self._hold)
 
     @property
@@ -135,7 +135,7 @@ class CurrentStep:
     @property
     def follows(self) -> bool:
         """Whether the picture and the table follow the knobs."""
-        return self.workspace.is_live or bool(self.step.live and self.experiment and not self.choice_due)
+        return self.workspace.is_bench or bool(self.step.live and self.experiment and not self.choice_due)
 
     def typed_key(self, asked: str) -> str:
         """Where an answer is kept until it is given."""
@@ -151,17 +151,17 @@ class CurrentStep:
         return {fact: text for fact, text in typed.items() if text.strip()}
 
     @property
-    def fields(self) -> list[Field]:
+    def fields(self) -> list[WritingField]:
         """The four fields of the explanation come once a lesson, not under each step's own questions."""
         own, is_last = self.course.questions(self.step), self.step_number == len(self.lesson.steps)
         is_here = self.step.asks_explanation or (is_last and not self.lesson.asks_explanation)
         return [*own, *self.course.explanation] if is_here or not own else own
 
     @property
-    def field_due(self) -> Field:
+    def field_due(self) -> WritingField:
         """The first that is empty or wrongly chosen, a required one before any other."""
 
-        def is_open(field: Field) -> bool:
+        def is_open(field: WritingField) -> bool:
             text = self.course.text(field.key).strip()
             return not text or bool(field.choices and field.answer and text != field.answer)
 

@@ -3,7 +3,6 @@
 import re
 
 from xor_tui.data.source import input_names
-from xor_tui.experiments import numeric
 from xor_tui.experiments.apply import Applied
 from xor_tui.experiments.kind import worksheet_rows
 from xor_tui.experiments.perform import perform
@@ -14,6 +13,7 @@ from xor_tui.lessons.claims import Exhibit
 from xor_tui.model.algebra import linear
 from xor_tui.model.numbers import percent
 from xor_tui.text import listed
+lazy from xor_tui.model import evaluate
 
 PLACEHOLDER = re.compile(r"\{([\w ]+)\}")
 
@@ -35,7 +35,7 @@ def findings(run: Run) -> dict[str, str]:
         pairs = zip(run.outcome.rows, worksheet_rows(data))
         found["wrong"] = listed([row.name for row, given in pairs if row.predicted != given.label]) or "none"
         found["scores"] = ", ".join(f"{shown(row.score)} for {row.name}" for row in run.outcome.rows)
-        if not network.features and (one_map := numeric.evaluate.collapsed(network)):
+        if not network.features and (one_map := evaluate.collapsed(network)):
             found["formula"] = linear(one_map[:-1], input_names(data), one_map[-1])
     return found
 

@@ -9,7 +9,7 @@ class Hold(NamedTuple):
     round: int = 1  # a higher one has every waiting seat choose again
 
 
-HoldOf = Callable[[str], Hold]  # by a claim's key
+type HoldOf = Callable[[str], Hold]  # by a claim's key
 
 
 def never_held(key: str) -> Hold:

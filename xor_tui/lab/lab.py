@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from xor_tui.errors import Refusal
 from xor_tui.experiments.guesses import MOST_CHARACTERS, BadGuess
@@ -11,20 +12,23 @@ from xor_tui.experiments.kinds import Experiment, Outcome
 from xor_tui.experiments.run import Plan, Run
 from xor_tui.experiments.training_session import TrainingSession
 from xor_tui.experiments.values import Vector
+from xor_tui.lab.course import ARRIVED, Course, own_variant
 from xor_tui.lab.current_step import BASELINE, CurrentStep
 from xor_tui.lab.hold import Hold, HoldOf, never_held
 from xor_tui.lab.library import lesson_files
-from xor_tui.lab.progress import ARRIVED, Course, own_variant
-from xor_tui.lab.questions import Solving
+from xor_tui.lab.questions import Judging, Solving
+from xor_tui.lab.returned import Returned, returned_to
+from xor_tui.lab.saving import Saving
 from xor_tui.lessons.answer import Answer, AnswerKind
 from xor_tui.lessons.goals import Deed
 from xor_tui.lessons.knobs import Control
 from xor_tui.lessons.loader import BENCH, BUILT_IN, FIRST, TEACHING_ORDER, built_in
 from xor_tui.lessons.schema import Lesson, Step
-from xor_tui.log.autosave import Journal
-from xor_tui.log.format import SEED, new_id, now
+from xor_tui.log.draft import Draft
+from xor_tui.log.format import SEED, Log, new_id, now
+from xor_tui.log.journal import Journal
 from xor_tui.log.record import MARKED
-from xor_tui.model.recipe import OWN_MACHINE, SHARED_SERVER
+from xor_tui.model.training.recipe import OWN_MACHINE, SHARED_SERVER
 
 
 class NeedsPrediction(Refusal):
@@ -53,7 +57,7 @@ class Lab:
         self.masters = ({} if is_seat else lesson_files(journal.log)) | given
         self.journal, self.is_seat = journal, is_seat
         self.allowance = SHARED_SERVER if is_seat else OWN_MACHINE
-        self.live: TrainingSession | None = None
+        self.training: TrainingSession | None = None
         self._undo: deque[Subject] = deque(maxlen=200)
         self._now: CurrentStep | None = None
         lesson = lesson or self.lesson_named(journal.get("lesson")) or built_in(FIRST)
@@ -62,6 +66,33 @@ class Lab:
         self._step = Course(journal.log, self.lesson).step
         self._shown = ""
         self._resume()
+
+    @property
+    def saving(self) -> Saving:
+        return self.journal
+
+    @property
+    def log(self) -> Log:
+        """To read."""
+        return self.journal.log
+
+    @property
+    def log_path(self) -> Path | None:
+        return self.journal.store.path if self.journal.store else None
+
+    @property
+    def returned(self) -> Returned | None:
+        return returned_to(self.journal)
+
+    def course_of(self, lesson: Lesson) -> Course:
+        return Course(self.log, lesson)
+
+    def remembered(self, key: str) -> str:
+        return self.journal.get(key)
+
+    def remember(self, key: str, value: str) -> None:
+        """What is no part of the student's work yet: a half-typed answer, or a preference."""
+        self.journal.put({key: value})
 
     def lesson_named(self, name: str) -> Lesson | None:
         return built_in(name) if name in BUILT_IN else (self.journal.log.lessons | self.masters).get(name)
@@ -99,7 +130,7 @@ class Lab:
     def _resume(self) -> None:
         runs = self.now.course.runs_in(self._step)
         is_current = runs and runs[-1].experiment == self.now.experiment and not self.now.guesses
-        self.show(runs[-1] if is_current and not self.now.workspace.is_live else None)
+        self.show(runs[-1] if is_current and not self.now.workspace.is_bench else None)
 
     def _touch(self) -> None:
         """Before any change: the log holds the student's place, and the lesson unless it is built in."""
@@ -122,8 +153,9 @@ class Lab:
                     self.journal.put({key: value})
 
     def _stop_training(self) -> None:
-        if self.live:
-            self.live.is_running, self.live = False, None
+        if self.training:
+            self.training.pause()
+        self.training = None
 
     # Lessons and steps
 
@@ -209,6 +241,12 @@ class Lab:
 
     # Writing and running
 
+    def text(self, key: str) -> str:
+        return self.journal.text(key)
+
+    def draft(self, key: str) -> Draft:
+        return Draft(self.journal, key, self.write)
+
     def write(self, key: str, text: str, was: str | None = None) -> None:
         if self.journal.get("lesson") != self.lesson.id or not self.journal.text(key):
             self._touch()
@@ -234,6 +272,10 @@ class Lab:
             Answer(new_id(), now(), self.lesson.id, *place, kind, asked, given, *case, round, seen)
         )
         self._keep_mark()
+
+    def hear_verdict(self, question: Judging) -> None:
+        """The student has now been shown how their choice did, so it can no longer be changed."""
+        self.answer("verdict", question.claim.id)
 
     def answer_case(self, question: Solving, typed: str) -> None:
         kind: AnswerKind = "check-out" if question.sitting else "case"
@@ -300,7 +342,7 @@ class Lab:
                     current.draft_key, self.journal.text(current.draft_key).removeprefix(run.prediction)
                 )
                 self.journal.put({current.guess_key(fact): "" for fact in run.guesses})
-                self.show(run if current.workspace.is_live or run.experiment == current.experiment else None)
+                self.show(run if current.workspace.is_bench or run.experiment == current.experiment else None)
         return run
 
     # History
@@ -323,37 +365,37 @@ class Lab:
     def begin_training(self) -> TrainingSession:
         """In a lesson the prediction comes first; the bench can record afterwards."""
         workspace = self.now.workspace
-        plan = None if workspace.is_live else self.prepare()
-        live = TrainingSession(self.lesson.id, workspace.training(), plan, self.allowance)
+        plan = None if workspace.is_bench else self.prepare()
+        session = TrainingSession(self.lesson.id, workspace.training(), plan, self.allowance)
         self._stop_training()
         self.show(None)
         if before := workspace.snapshot():
             self._undo.append(before)
-        self.live = live
-        return live
+        self.training = session
+        return session
 
     def adopt(self, finished: TrainingSession) -> bool:
         """Put training that was done aside on the bench, as if done there, unless it left no network."""
         if not ((run := finished.as_run()) and run.subject):
             return False
         self.restore(run)
-        self.live = finished
+        self.training = finished
         return True
 
     @property
     def has_unfinished_training(self) -> bool:
         """Whether leaving now would lose epochs. A replay of a recorded run has none to lose."""
-        live = self.live
-        return bool(live and not live.finished and (live.plan or self.now.workspace.is_live))
+        session = self.training
+        return bool(session and not session.finished and (session.plan or self.now.workspace.is_bench))
 
-    def training_rested(self, live: TrainingSession) -> Run | None:
+    def training_rested(self, session: TrainingSession) -> Run | None:
         """On a pause or the end: the bench takes the weights, and a lesson records a finished run."""
-        if live is not self.live or not live.outcome:
+        if session is not self.training or not session.outcome:
             return None
-        if subject := live.experiment.subject(live.outcome):
+        if subject := session.experiment.subject(session.outcome):
             self._touch()
             self.now.workspace.take(subject)
-        if live.finished and live.plan:
-            plan, live.plan = live.plan, None
-            return self.record(plan, live.outcome)
+        if session.finished and session.plan:
+            plan, session.plan = session.plan, None
+            return self.record(plan, session.outcome)
         return None

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
+from xor_tui.lab.course import Course
 from xor_tui.lab.hold import HoldOf
-from xor_tui.lab.progress import Course
 from xor_tui.lab.summary import sittings
 from xor_tui.lessons.cases.case import Case
 from xor_tui.lessons.cases.kinds import case_of, deal
 from xor_tui.lessons.claims import Choice, Claim, ProofLine
-from xor_tui.lessons.marking import ClaimWork, ProofWork, of_kind
 from xor_tui.lessons.schema import Step
+from xor_tui.lessons.standing import ClaimWork, ProofWork, of_kind
 
 
 @dataclass(frozen=True)
@@ -50,10 +50,10 @@ class Solving:
         return case_of(self.kind, self.seed)
 
 
-Question = Choosing | Waiting | Judging | Filling | Solving
+type OpenQuestion = Choosing | Waiting | Judging | Filling | Solving
 
 
-def before_running(course: Course, step: Step, hold: HoldOf) -> Question | None:
+def before_running(course: Course, step: Step, hold: HoldOf) -> OpenQuestion | None:
     """What has to be locked, or waited for, before any result of this step may show."""
     claims = [claim for claim in step.claims if claim.when == "before"]
     if not claims or course.is_met(step):
@@ -62,7 +62,7 @@ def before_running(course: Course, step: Step, hold: HoldOf) -> Question | None:
     return next((each for each in asked if isinstance(each, Choosing | Waiting)), None)
 
 
-def open_question(course: Course, step: Step, hold: HoldOf) -> Question | None:
+def open_question(course: Course, step: Step, hold: HoldOf) -> OpenQuestion | None:
     """Nothing while the step's own experiments are still to be done, and nothing once it is met."""
     if first := before_running(course, step, hold):
         return first
@@ -81,7 +81,7 @@ def open_question(course: Course, step: Step, hold: HoldOf) -> Question | None:
     return None
 
 
-def _about_claim(course: Course, step: Step, claim: Claim, hold: HoldOf) -> Question | None:
+def _about_claim(course: Course, step: Step, claim: Claim, hold: HoldOf) -> OpenQuestion | None:
     work = ClaimWork(claim, course.answers_in(step))
     if work.has_verdict:
         return None if work.is_met else _fresh_case(course, "A fresh case", claim.id, claim.case)

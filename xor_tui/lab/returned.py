@@ -7,7 +7,7 @@ import msgspec
 
 from xor_tui.errors import Refusal
 from xor_tui.files import read_bytes
-from xor_tui.log.autosave import Journal
+from xor_tui.log.journal import Journal
 from xor_tui.model.network import Frozen
 
 FILE = "returned.json"

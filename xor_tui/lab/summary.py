@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from xor_tui.lab.progress import Course
+from xor_tui.lab.course import Course
 from xor_tui.lessons.answer import Answer
 from xor_tui.lessons.cases.kinds import is_right
 from xor_tui.lessons.claims import Choice, Claim
-from xor_tui.lessons.marking import ClaimWork, ProofWork, case_marks
 from xor_tui.lessons.schema import Step
+from xor_tui.lessons.standing import ClaimWork, ProofWork, case_marks
 
 
 @dataclass(frozen=True)

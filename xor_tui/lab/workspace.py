@@ -11,17 +11,17 @@ from xor_tui.experiments.kinds import Experiment, fill
 from xor_tui.experiments.learned import NothingLearned
 from xor_tui.experiments.run import Run
 from xor_tui.experiments.train import Train, as_training
-from xor_tui.lab.progress import Course
+from xor_tui.lab.course import Course
 from xor_tui.lessons.knobs import Control
 from xor_tui.lessons.schema import Step
-from xor_tui.log.autosave import Journal
+from xor_tui.log.journal import Journal
 from xor_tui.model.view import View
 
 
 class Workspace:
     """Made afresh whenever the log changes; the values live in the log."""
 
-    is_live: ClassVar[bool] = False  # the bench: a prediction is only for recording what is in view
+    is_bench: ClassVar[bool] = False  # the bench: a prediction is only for recording what is in view
     has_steps: ClassVar[bool] = True
     first_focus: Literal["diagram", "settings", "prediction"] = "prediction"
     selectors: ClassVar[tuple[str, ...]] = ()  # knobs that choose what is looked at, and change nothing

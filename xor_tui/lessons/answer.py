@@ -4,7 +4,7 @@ from typing import Literal
 
 from xor_tui.model.network import Frozen
 
-AnswerKind = Literal["choice", "verdict", "case", "line", "check-out", "hint"]
+type AnswerKind = Literal["choice", "verdict", "case", "line", "check-out", "hint"]
 LONGEST_ANSWER = 200
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from xor_tui.errors import quoted
 from xor_tui.lessons.cases.kinds import KINDS
-from xor_tui.lessons.claims import Claim, Exhibit, Proof
+from xor_tui.lessons.claims import Claim, Exhibit, FillInProof
 from xor_tui.lessons.mistakes import bad_ids, bad_settings, tried
 from xor_tui.lessons.schema import Lesson, Step
 
@@ -44,7 +44,7 @@ def _claim_mistakes(lesson: Lesson, step: Step, claim: Claim) -> Iterator[str]:
             yield f"{place}: a wrong option needs a misconception, a reply, and a show here or in its claim."
 
 
-def _proof_mistakes(lesson: Lesson, step: Step, proof: Proof) -> Iterator[str]:
+def _proof_mistakes(lesson: Lesson, step: Step, proof: FillInProof) -> Iterator[str]:
     yield from case_mistakes("case", *filter(None, [proof.case]))
     yield from bad_ids("lines", [line.id for line in proof.lines])
     yield from _exhibit_mistakes(lesson, step, proof.show)

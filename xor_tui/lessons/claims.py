@@ -13,7 +13,7 @@ from xor_tui.model.algebra import parse_linear
 from xor_tui.model.network import Frozen
 from xor_tui.model.numbers import parse_vector
 
-Picture = Literal[
+type PictureName = Literal[
     "data", "inputs", "hidden", "units", "curve", "sigmoid", "midpoint", "diagonals", "result", "loss", "none"
 ]
 
@@ -21,7 +21,7 @@ Picture = Literal[
 class Exhibit(Frozen, frozen=True):
     """An experiment to run and draw. Knobs that it leaves out keep the student's own values."""
 
-    picture: Picture = "result"
+    picture: PictureName = "result"
     experiment: str = ""  # the step's own, unless named
     settings: dict[str, str] = field(default_factory=dict)
     facts: dict[str, str] = field(default_factory=dict)  # what the checker must find in its result
@@ -51,7 +51,7 @@ class Claim(Frozen, frozen=True):
     def exhibit(self, choice: Choice) -> Exhibit | None:
         return choice.show or self.show
 
-    def without_key(self) -> "Claim":
+    def without_key(self) -> Claim:
         return replace(self, options=tuple(Choice(each.id, each.text) for each in self.options), show=None)
 
 
@@ -88,7 +88,7 @@ class ProofLine(Frozen, frozen=True):
         return self.blank.replace("___", self.answer)
 
 
-class Proof(Frozen, frozen=True):
+class FillInProof(Frozen, frozen=True):
     id: str
     label: str
     lines: tuple[ProofLine, ...]
@@ -96,6 +96,6 @@ class Proof(Frozen, frozen=True):
     show: Exhibit | None = None
     case: str = ""
 
-    def without_key(self) -> "Proof":
+    def without_key(self) -> FillInProof:
         lines = tuple(replace(line, answer="", help="", show=None) for line in self.lines)
         return replace(self, lines=lines, conclusion="", show=None)

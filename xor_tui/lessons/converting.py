@@ -19,7 +19,7 @@ WORDS = {
     "`object`": "`table`",
 }
 ONE_OF = ("step", "goal", "question", "claim", "option", "proof", "line", "variant")
-Place = list[str | int]
+type TomlPath = list[str | int]
 
 
 def converted(content: dict[str, Any]) -> tuple[Lesson | None, list[str]]:
@@ -28,7 +28,7 @@ def converted(content: dict[str, Any]) -> tuple[Lesson | None, list[str]]:
     There is a lesson only if all that had to go was unknown fields.
     """
     problems: list[str] = []
-    removed: list[Place] = []
+    removed: list[TomlPath] = []
     is_whole = True
     while len(problems) < MOST_REPORTED:
         try:
@@ -49,8 +49,8 @@ def converted(content: dict[str, Any]) -> tuple[Lesson | None, list[str]]:
     return None, problems
 
 
-def _place(content: dict[str, Any], path: str) -> Place:
-    place: Place = []
+def _place(content: dict[str, Any], path: str) -> TomlPath:
+    place: TomlPath = []
     for name, index in re.findall(r"\.(\w+)|\[(\d+|\.\.\.)\]", path):
         if index != "...":
             place.append(name or int(index))
@@ -70,17 +70,17 @@ def _first_bad_key(content: dict[str, Any], table: str) -> str:
     return "?"
 
 
-def _remove(content: Any, place: Place) -> bool:
+def _remove(content: Any, place: TomlPath) -> bool:
     try:
         for part in place[:-1]:
             content = content[part]
         del content[place[-1]]
-    except (LookupError, TypeError):
+    except LookupError, TypeError:
         return False
     return True
 
 
-def _as_written(place: Place, removed: list[Place]) -> Place:
+def _as_written(place: TomlPath, removed: list[TomlPath]) -> TomlPath:
     """A list's entries have moved up by those taken out before them."""
     return [
         part + sum(each[:-1] == place[:depth] for each in removed) if isinstance(part, int) else part
@@ -88,7 +88,7 @@ def _as_written(place: Place, removed: list[Place]) -> Place:
     ]
 
 
-def _in_authors_words(problem: str, place: Place) -> str:
+def _in_authors_words(problem: str, place: TomlPath) -> str:
     where = "".join(f" {part + 1}" if isinstance(part, int) else f".{part}" for part in place)
     where = re.sub(rf"\.({'|'.join(ONE_OF)})s ", r", \1 ", where).lstrip("., ")
     fix = next((fix for sign, fix in FIXES.items() if sign in problem), "Write a value of that type.")

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, final
+from typing import Literal, final, override
 
 from msgspec import field
 
@@ -17,12 +17,12 @@ from xor_tui.lessons.mistakes import bad_settings, tried, unknown
 from xor_tui.model.network import Frozen
 from xor_tui.model.numbers import parse, percent
 
-Deed = Literal["revealed", "proved-hidden", "opened-stuck"]
+type Deed = Literal["revealed", "proved-hidden", "opened-stuck"]
 PERCENTAGE = Knob("A percentage", "0", least="0", most="100")
 
 
 @dataclass(frozen=True)
-class Field:
+class WritingField:
     """Somewhere to write."""
 
     id: str
@@ -49,7 +49,7 @@ class Work:
     knobs: dict[str, Knob]
     reference: dict[str, str]
     runs: list[Run]
-    fields: list[Field]
+    fields: list[WritingField]
     text: Callable[[str], str]  # by a field's key
     has_done: Callable[[Deed], bool]
     answers: list[Answer]
@@ -57,7 +57,7 @@ class Work:
 
 @dataclass(frozen=True)
 class GoalState:
-    goal: "BaseGoal"
+    goal: BaseGoal
     is_met: bool
     runs: tuple[Run, ...] = ()  # those that count
     remark: str = ""
@@ -108,9 +108,11 @@ class RunGoal(BaseGoal, frozen=True, tag="run"):
     otherwise: str = ""
 
     @property
+    @override
     def command(self) -> str:
         return "run"
 
+    @override
     def state(self, work: Work) -> GoalState:
         counting: dict[Experiment, Run] = {}
         for run in work.runs:
@@ -121,6 +123,7 @@ class RunGoal(BaseGoal, frozen=True, tag="run"):
         remark = f"{len(counting)} of {self.count} so far." if counting else ""
         return GoalState(self, False, tuple(counting.values()), remark)
 
+    @override
     def mistakes(self, offer: Offer) -> Iterator[str]:
         if self.count < 1:
             yield "count: ask for at least 1 run."
@@ -132,6 +135,7 @@ class RunGoal(BaseGoal, frozen=True, tag="run"):
             if not are_numbers(written_vector(wanted)):
                 yield f"facts.{fact}: write a number, or numbers like (0, 1)."
 
+    @override
     def play(self, work: Work, write: Callable[[str, str], None], do: Callable[[Deed], None]) -> str:
         if self.state(work).is_met:
             return ""
@@ -139,13 +143,16 @@ class RunGoal(BaseGoal, frozen=True, tag="run"):
             return "it has no run."
         return self.why_not(work.runs[-1], work) or "it has too few different runs."
 
+    @override
     def is_aimed_at_by(self, run: Run, work: Work) -> bool:
         changed = _changed(run, work)
         return bool(changed) and set(changed) == set(self.differs_only_in or ())
 
+    @override
     def wants_guess(self, asked: Guessable) -> bool:
         return asked.is_among(self.guessed)
 
+    @override
     def why_not(self, run: Run, work: Work) -> str:
         """The first reason, which never gives the answer away."""
         return (
@@ -205,15 +212,18 @@ class WrittenGoal(BaseGoal, frozen=True, tag="written"):
     fields: tuple[str, ...]
 
     @property
+    @override
     def command(self) -> str:
         return "explain"
 
+    @override
     def wants_text(self, field_id: str) -> bool:
         return field_id in self.fields
 
-    def _own(self, fields: Sequence[Field]) -> list[Field]:
+    def _own(self, fields: Sequence[WritingField]) -> list[WritingField]:
         return [each for each in fields if each.id in self.fields]
 
+    @override
     def state(self, work: Work) -> GoalState:
         fields = self._own(work.fields)
         if not all(work.text(each.key).strip() for each in fields):
@@ -223,9 +233,11 @@ class WrittenGoal(BaseGoal, frozen=True, tag="written"):
         wrong = [each.label for each in fields if each.choices and work.text(each.key) != each.answer]
         return GoalState(self, not wrong, remark=f"Think again about {', '.join(wrong)}." if wrong else "")
 
+    @override
     def mistakes(self, offer: Offer) -> Iterator[str]:
         return unknown("fields", self.fields, offer.fields)
 
+    @override
     def play(self, work: Work, write: Callable[[str, str], None], do: Callable[[Deed], None]) -> str:
         for each in self._own(work.fields):
             write(each.key, each.answer or "(the student's own words)")
@@ -237,16 +249,20 @@ class DeedGoal(BaseGoal, frozen=True, tag="did"):
     what: Deed
 
     @property
+    @override
     def command(self) -> str:
         return {"revealed": "reveal", "proved-hidden": "prove", "opened-stuck": "seed"}[self.what]
 
+    @override
     def state(self, work: Work) -> GoalState:
         return GoalState(self, work.has_done(self.what))
 
+    @override
     def mistakes(self, offer: Offer) -> Iterator[str]:
         if self.what == "revealed" and not offer.has_argument:
             yield 'what: there is nothing to reveal. Add argument = "..." to the step.'
 
+    @override
     def play(self, work: Work, write: Callable[[str, str], None], do: Callable[[Deed], None]) -> str:
         do(self.what)
         if self.what == "opened-stuck" and not any(run.outcome.has_stuck_start for run in work.runs):
@@ -257,4 +273,4 @@ class DeedGoal(BaseGoal, frozen=True, tag="did"):
         return ""
 
 
-Goal = RunGoal | WrittenGoal | DeedGoal
+type Goal = RunGoal | WrittenGoal | DeedGoal

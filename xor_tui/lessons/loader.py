@@ -17,7 +17,7 @@ TEACHING_ORDER = ("neuron", "hidden-layer", "ablation", "depth", "parity", "trai
 FIRST = "ablation"
 BENCH = "bench"
 BUILT_IN = (*TEACHING_ORDER, BENCH)
-FOLDER = Path(__file__).parent
+FOLDER = Path(__file__).with_name("built_in")
 MOST_MEGABYTES = 1
 
 

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from xor_tui.experiments.kinds import AnyTemplate, entries
 from xor_tui.lessons.cases.case import Dice
-from xor_tui.lessons.claims import Claim, Picture, Proof
+from xor_tui.lessons.claims import Claim, FillInProof, PictureName
 from xor_tui.lessons.goals import BaseGoal, Goal
 from xor_tui.lessons.knobs import Knob
-from xor_tui.lessons.marking import ClaimGoal, ProofGoal
+from xor_tui.lessons.standing import ClaimGoal, ProofGoal
 from xor_tui.model.network import Frozen
 
 WITHHELD = "The argument is in the lesson's file, which was not found."
@@ -27,7 +27,7 @@ EXPLANATION = {
 }
 
 
-class Question(Frozen, frozen=True):
+class WrittenQuestion(Frozen, frozen=True):
     id: str
     label: str
     text: str
@@ -44,13 +44,13 @@ class Step(Frozen, frozen=True):
     experiment: str = "main"
     knobs: tuple[str, ...] | None = None
     goals: tuple[Goal, ...] = ()
-    questions: tuple[Question, ...] = ()
+    questions: tuple[WrittenQuestion, ...] = ()
     argument: str = ""
     takeaway: str = ""
     solution: tuple[dict[str, str], ...] = ()
     claims: tuple[Claim, ...] = ()
-    proofs: tuple[Proof, ...] = ()
-    picture: Picture | None = None
+    proofs: tuple[FillInProof, ...] = ()
+    picture: PictureName | None = None
     live: bool = False  # the picture and the table follow the knobs
     start: dict[str, str] | None = None  # changes from the reference; without it, the knobs carry on
     carry: tuple[str, ...] = ()  # earlier steps whose successful settings replace those of `start`
@@ -71,7 +71,7 @@ class Step(Frozen, frozen=True):
     def asks_explanation(self) -> bool:
         return any(map(self.wants_text, EXPLANATION))
 
-    def without_keys(self) -> "Step":
+    def without_keys(self) -> Step:
         return replace(
             self,
             solution=(),
@@ -130,17 +130,17 @@ class Lesson(Frozen, frozen=True):
     def asks_explanation(self) -> bool:
         return any(step.asks_explanation for step in self.steps)
 
-    def in_variant(self, number: int) -> "Lesson":
+    def in_variant(self, number: int) -> Lesson:
         content = to_builtins(replace(self, variants=(), variant=number))
         return convert(_filled(content, self.variants[number - 1]), Lesson)
 
-    def every_variant(self) -> list["Lesson"]:
+    def every_variant(self) -> list[Lesson]:
         return [self.in_variant(number) for number in range(1, len(self.variants) + 1)] or [self]
 
     def variant_for(self, seed: str) -> int:
         return Dice(f"{seed}/{self.id}").between(1, len(self.variants)) if self.variants else 0
 
-    def for_a_log(self) -> "Lesson":
+    def for_a_log(self) -> Lesson:
         """What a student may see of it at any time."""
         return replace(self, steps=tuple(step.without_keys() for step in self.steps), is_copy=True)
 

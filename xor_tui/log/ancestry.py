@@ -16,7 +16,7 @@ from xor_tui.log.format import SAVED, Log
 from xor_tui.log.merge import merge_text, united
 
 ANCESTRY = "ancestry"  # its key in `state`
-Save = tuple[str, int]  # a window, and its count
+type Save = tuple[str, int]  # a window, and its count
 
 
 class Ancestry(Struct, frozen=True):
@@ -36,7 +36,7 @@ class Version:
     ancestry: Ancestry = field(default_factory=Ancestry)
 
     @classmethod
-    def of(cls, stored: Log) -> "Version":
+    def of(cls, stored: Log) -> Version:
         log = stored.copy()
         try:
             return cls(log, msgspec.json.decode(log.state.pop(ANCESTRY, ""), type=Ancestry))
@@ -49,10 +49,10 @@ class Version:
         ancestry = msgspec.json.encode(self.ancestry).decode()
         return replace(self.log, state=self.log.state | {ANCESTRY: ancestry})
 
-    def descends_from(self, other: "Version") -> bool:
+    def descends_from(self, other: Version) -> bool:
         return all(map(self.ancestry.has_seen, other.ancestry.saves.items()))
 
-    def followed_by(self, log: Log, save: Save) -> "Version":
+    def followed_by(self, log: Log, save: Save) -> Version:
         def changed(old: dict[str, str], new: dict[str, str]) -> dict[str, Save]:
             return {key: save for key in old | new if old.get(key, "") != new.get(key, "")}
 

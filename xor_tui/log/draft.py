@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import accumulate
 
-from xor_tui.log.autosave import Journal
+from xor_tui.log.journal import Journal
 
 MOST_STEPS = 200
 MOST_WORDS_COMPARED = 2000  # a wider change from elsewhere counts as one replacement

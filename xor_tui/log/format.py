@@ -4,7 +4,6 @@ import os
 from codecs import BOM_UTF8
 from datetime import datetime
 from functools import lru_cache
-from typing import Generic, TypeVar
 
 import msgspec
 from msgspec import Struct, field
@@ -43,7 +42,7 @@ class Log(Struct):
     runs: list[Run] = field(default_factory=list)  # only ever added to, and never changed
     answers: list[Answer] = field(default_factory=list)  # likewise
 
-    def copy(self) -> "Log":
+    def copy(self) -> Log:
         tables = dict(self.texts), dict(self.state), dict(self.lessons)
         return Log(self.id, *tables, list(self.runs), list(self.answers))
 
@@ -58,10 +57,7 @@ class _Envelope(Struct):
     version: int
 
 
-StoredRun = TypeVar("StoredRun")
-
-
-class _Stored(_Envelope, Generic[StoredRun], forbid_unknown_fields=True):
+class _Stored[StoredRun](_Envelope, forbid_unknown_fields=True):
     id: str
     texts: dict[str, str]
     state: dict[str, str]
@@ -78,7 +74,7 @@ def is_older(content: bytes) -> bool:
     """Whether this is a log that saving would move to a newer version."""
     try:
         return msgspec.json.decode(content.removeprefix(BOM_UTF8), type=_Envelope).version < VERSION
-    except (msgspec.DecodeError, ValueError, RecursionError):
+    except msgspec.DecodeError, ValueError, RecursionError:
         return False
 
 
@@ -113,7 +109,7 @@ def _version_1(content: bytes) -> Log:
     return log
 
 
-def _lessons(stored: _Stored[StoredRun]) -> dict[str, Lesson]:
+def _lessons[StoredRun](stored: _Stored[StoredRun]) -> dict[str, Lesson]:
     return {name: _lesson(name, bytes(raw)) for name, raw in stored.lessons.items()}
 
 

@@ -3,15 +3,12 @@
 import re
 from collections.abc import Container
 from difflib import SequenceMatcher
-from typing import TypeVar
 
 from msgspec.structs import replace
 
 from xor_tui.experiments.run import Run
 from xor_tui.lessons.answer import Answer
 from xor_tui.log.format import SAVED, Log
-
-Record = TypeVar("Record", Run, Answer)
 
 # The entries of `state` that all windows share: clearings, and a step's attempt and deeds.
 PROGRESS = re.compile(rf"{SAVED}|[^/]+/cleared/.*|[^/]+/steps/[^/]+/[^/]+")
@@ -39,7 +36,7 @@ def merge_text(base: str, mine: str, theirs: str) -> str:
     return "\n".join(merged)
 
 
-def united(first: list[Record], second: list[Record]) -> list[Record]:
+def united[Record: (Run, Answer)](first: list[Record], second: list[Record]) -> list[Record]:
     known = {each.id for each in first}
     return first + [each for each in second if each.id not in known]
 

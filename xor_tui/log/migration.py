@@ -59,7 +59,7 @@ def upgraded_state(state: dict[str, str]) -> dict[str, str]:
     key = f"{BENCH}/experiment"
     try:
         on_bench = msgspec.json.decode(state.get(key, ""), type=Apply)
-    except (msgspec.DecodeError, Refusal):  # the bench then opens on its reference
+    except msgspec.DecodeError, Refusal:  # the bench then opens on its reference
         return state
     return state | {key: msgspec.json.encode(_imported(on_bench)).decode()}
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from xor_tui.experiments.run import Run
 from xor_tui.lessons.answer import Answer
 from xor_tui.lessons.claims import Claim
-from xor_tui.lessons.goals import Deed, Field, GoalState, Work
+from xor_tui.lessons.goals import Deed, GoalState, Work, WritingField
 from xor_tui.lessons.schema import EXPLANATION, Lesson, Step
 
 # Two records of a step having been met, for when that cannot be worked out again.
@@ -66,16 +66,18 @@ class LessonRecord:
         """In any attempt."""
         return bool(self._state.get(self.deed_key(step, deed)))
 
-    def questions(self, step: Step) -> list[Field]:
+    def questions(self, step: Step) -> list[WritingField]:
         prefix = self.key("steps", step.id, "answers")
         return [
-            Field(each.id, f"{prefix}/{each.id}", each.label, each.text, each.choices, each.answer)
+            WritingField(each.id, f"{prefix}/{each.id}", each.label, each.text, each.choices, each.answer)
             for each in step.questions
         ]
 
     @property
-    def explanation(self) -> list[Field]:
-        return [Field(name, self.key("explanation", name), *words) for name, words in EXPLANATION.items()]
+    def explanation(self) -> list[WritingField]:
+        return [
+            WritingField(name, self.key("explanation", name), *words) for name, words in EXPLANATION.items()
+        ]
 
     def work(self, step: Step) -> Work:
         return Work(

@@ -7,6 +7,9 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+lazy from filelock import FileLock, SoftFileLock
+lazy from platformdirs import user_data_path
+
 from xor_tui.errors import Refusal
 from xor_tui.files import MEGABYTE, SPARE, free_name, read_bytes, replace_file
 from xor_tui.log.ancestry import Version, is_stale_copy
@@ -15,14 +18,12 @@ from xor_tui.log.format import MOST_MEGABYTES, Log, decode, encode, is_older
 LOCK_SECONDS = 2
 NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)
 ABANDONED_SECONDS = 3600  # a half-written file of this age was left by a process that was killed
-Stamp = tuple[int, ...]  # changes when its file does; empty if there is no file
+type Stamp = tuple[int, ...]  # changes when its file does; empty if there is no file
 
 
 def home() -> Path:
     if folder := os.environ.get("XOR_TUI_HOME"):
         return Path(folder)
-    from platformdirs import user_data_path
-
     return user_data_path("xor-tui", appauthor=False)
 
 
@@ -33,7 +34,7 @@ def _stamp(status: os.stat_result) -> Stamp:
 def _stamp_of(path: Path) -> Stamp:
     try:
         return _stamp(path.stat())
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return ()
     except OSError as error:
         raise Refusal(f"Cannot read {path}: {error.strerror}.") from error
@@ -98,8 +99,6 @@ class Store:
             self.move_on()
 
     def locked(self) -> AbstractContextManager[object]:
-        from filelock import FileLock, SoftFileLock
-
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         try:
             # Its own fallback misses ENOLCK, and prints a warning over the screen.

@@ -1,14 +1,11 @@
 """Each activation, whole. numpy is handed in, so that the first screen can name them without loading it."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
+lazy from numpy.typing import NDArray
 
-    Array = NDArray[Any]
-else:
-    Array = Any
+type Array = NDArray[Any]
 
 
 class Primitives(Protocol):
@@ -46,71 +43,73 @@ def _tanh_slope(np: Any, z: Array, h: Array) -> Any:
     return np.subtract(1.0, square, square)
 
 
-ACTIVATIONS = {
-    "identity": Activation(
-        "Identity",
-        "Identity(z) = z: it changes nothing",
-        forward=lambda np, z: z,
-        slope=lambda np, z, h: 1,
-        exact=lambda of, z: z,
-        exact_slope=lambda of, z, h: 1,
-        script="z",
-    ),
-    "relu": Activation(
-        "ReLU",
-        "ReLU(z) = max(0, z): negative numbers become 0",
-        forward=lambda np, z: np.maximum(z, 0),
-        slope=lambda np, z, h: z > 0,
-        exact=lambda of, z: z * of.step(z),
-        exact_slope=lambda of, z, h: of.step(z),
-        script="np.maximum(z, 0)",
-    ),
-    "step": Activation(
-        "Step",
-        "Step(z) is 1 for z > 0, else 0",
-        forward=lambda np, z: np.where(z > 0, 1, 0).astype(z.dtype),
-        slope=lambda np, z, h: 0,
-        exact=lambda of, z: of.step(z),
-        exact_slope=lambda of, z, h: 0,
-        script="np.where(z > 0, 1, 0).astype(object)",
-    ),
-    "sigmoid": Activation(
-        "Sigmoid",
-        "Sigmoid(z) = 1 / (1 + e^-z): a smooth step from 0 to 1",
-        forward=_sigmoid,
-        slope=lambda np, z, h: h - h * h,
-        exact=lambda of, z: of.logistic(z),
-        exact_slope=lambda of, z, h: h * (1 - h),
-        script="sigmoid(z, digits)",
-        is_smooth=True,
-    ),
-    "tanh": Activation(
-        "Tanh",
-        "Tanh(z): a smooth step from -1 to 1",
-        forward=lambda np, z: np.tanh(z),
-        slope=_tanh_slope,
-        exact=lambda of, z: 2 * of.logistic(2 * z) - 1,
-        exact_slope=lambda of, z, h: (1 - h) * (1 + h),
-        script="2 * sigmoid(2 * z, digits) - 1  # tanh(z)",
-        is_smooth=True,
-    ),
-    "leaky-relu": Activation(
-        "LeakyReLU",
-        "LeakyReLU(z) is z for z > 0, else z / 100",
-        forward=lambda np, z: np.maximum(z, z / 100),
-        slope=lambda np, z, h: np.where(z > 0, 1, 0.01),
-        exact=lambda of, z: z * (1 + 99 * of.step(z)) / 100,
-        exact_slope=lambda of, z, h: (1 + 99 * of.step(z)) / 100,
-        script="np.maximum(z, z / 100)",
-    ),
-    "abs": Activation(
-        "Abs",
-        "Abs(z) = |z|: it drops the sign",
-        forward=lambda np, z: np.abs(z),
-        slope=lambda np, z, h: np.sign(z),
-        exact=lambda of, z: z * (2 * of.step(z) - 1),
-        exact_slope=lambda of, z, h: of.step(z) - of.step(-z),
-        script="np.abs(z)",
-        is_monotone=False,
-    ),
-}
+ACTIVATIONS = frozendict(
+    {
+        "identity": Activation(
+            "Identity",
+            "Identity(z) = z: it changes nothing",
+            forward=lambda np, z: z,
+            slope=lambda np, z, h: 1,
+            exact=lambda of, z: z,
+            exact_slope=lambda of, z, h: 1,
+            script="z",
+        ),
+        "relu": Activation(
+            "ReLU",
+            "ReLU(z) = max(0, z): negative numbers become 0",
+            forward=lambda np, z: np.maximum(z, 0),
+            slope=lambda np, z, h: z > 0,
+            exact=lambda of, z: z * of.step(z),
+            exact_slope=lambda of, z, h: of.step(z),
+            script="np.maximum(z, 0)",
+        ),
+        "step": Activation(
+            "Step",
+            "Step(z) is 1 for z > 0, else 0",
+            forward=lambda np, z: np.where(z > 0, 1, 0).astype(z.dtype),
+            slope=lambda np, z, h: 0,
+            exact=lambda of, z: of.step(z),
+            exact_slope=lambda of, z, h: 0,
+            script="np.where(z > 0, 1, 0).astype(object)",
+        ),
+        "sigmoid": Activation(
+            "Sigmoid",
+            "Sigmoid(z) = 1 / (1 + e^-z): a smooth step from 0 to 1",
+            forward=_sigmoid,
+            slope=lambda np, z, h: h - h * h,
+            exact=lambda of, z: of.logistic(z),
+            exact_slope=lambda of, z, h: h * (1 - h),
+            script="sigmoid(z, digits)",
+            is_smooth=True,
+        ),
+        "tanh": Activation(
+            "Tanh",
+            "Tanh(z): a smooth step from -1 to 1",
+            forward=lambda np, z: np.tanh(z),
+            slope=_tanh_slope,
+            exact=lambda of, z: 2 * of.logistic(2 * z) - 1,
+            exact_slope=lambda of, z, h: (1 - h) * (1 + h),
+            script="2 * sigmoid(2 * z, digits) - 1  # tanh(z)",
+            is_smooth=True,
+        ),
+        "leaky-relu": Activation(
+            "LeakyReLU",
+            "LeakyReLU(z) is z for z > 0, else z / 100",
+            forward=lambda np, z: np.maximum(z, z / 100),
+            slope=lambda np, z, h: np.where(z > 0, 1, 0.01),
+            exact=lambda of, z: z * (1 + 99 * of.step(z)) / 100,
+            exact_slope=lambda of, z, h: (1 + 99 * of.step(z)) / 100,
+            script="np.maximum(z, z / 100)",
+        ),
+        "abs": Activation(
+            "Abs",
+            "Abs(z) = |z|: it drops the sign",
+            forward=lambda np, z: np.abs(z),
+            slope=lambda np, z, h: np.sign(z),
+            exact=lambda of, z: z * (2 * of.step(z) - 1),
+            exact_slope=lambda of, z, h: of.step(z) - of.step(-z),
+            script="np.abs(z)",
+            is_monotone=False,
+        ),
+    }
+)

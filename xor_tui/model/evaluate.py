@@ -10,12 +10,12 @@ import numpy as np
 from xor_tui.errors import Refusal
 from xor_tui.model.activations import Array
 from xor_tui.model.dataset import Dataset, as_fractions
-from xor_tui.model.enclosures import number, sign
-from xor_tui.model.estimates import in_decimals, in_floats
+from xor_tui.model.exact.enclosures import number, sign
+from xor_tui.model.exact.estimates import in_decimals, in_floats
+from xor_tui.model.exact.precise import as_numbers, group_classes, precise_pass, precise_scores
 from xor_tui.model.forward import Passes, with_features
 from xor_tui.model.network import SMOOTH, Network
 from xor_tui.model.numbers import Number, counted, is_unsettled
-from xor_tui.model.precise import as_numbers, group_classes, precise_pass, precise_scores
 
 EXACT_PRODUCTS = 8000  # fractions multiply about a thousand times slower than floats
 SMOOTH_COST = 10  # and formulas this much slower again
@@ -125,7 +125,7 @@ def _verdicts(network: Network, data: Dataset) -> Array:
     return verdicts
 
 
-Findings = Iterator[tuple[Array, Array, Array]]  # rows, their classes, and which of those are certain
+type Findings = Iterator[tuple[Array, Array, Array]]  # rows, their classes, and which of those are certain
 
 
 def _distinct(data: Dataset, rows: Array) -> tuple[Array, Array | slice]:

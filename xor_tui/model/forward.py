@@ -15,32 +15,34 @@ from xor_tui.model.network import Network, feature_parts
 from xor_tui.model.numbers import parse
 from xor_tui.model.reals import sine
 
-Passes = list[tuple[Array, Array]]
+type Passes = list[tuple[Array, Array]]
 
 
-class Rule(NamedTuple):
+class ActivationRule(NamedTuple):
     """An activation in one kind of arithmetic."""
 
     apply: Callable[[Array], Array]
     slope: Callable[[Array, Array], Any]  # from the values before and after
 
 
-FLOAT_RULES = {
-    name: Rule(partial(activation.forward, np), partial(activation.slope, np))
-    for name, activation in ACTIVATIONS.items()
-}
+FLOAT_RULES = frozendict(
+    {
+        name: ActivationRule(partial(activation.forward, np), partial(activation.slope, np))
+        for name, activation in ACTIVATIONS.items()
+    }
+)
 
 
 class Dense(NamedTuple):
     weights: Array
     bias: Array  # (unit, 1), to add to every row
-    activation: Rule
+    activation: ActivationRule
     off: list[int]
 
 
 def is_stacked(weights: Array) -> bool:
     """Whether each seed's numbers lie together in memory. Wide layers are then multiplied seed by seed."""
-    return weights.strides[-1] > weights.itemsize
+    return bool(weights.strides[-1] > weights.itemsize)
 
 
 def stacked_product(left: Array, right: Array, into: Array | None = None) -> Array:

@@ -11,7 +11,7 @@ from functools import lru_cache
 
 from xor_tui.errors import Refusal, quoted
 
-Number = Fraction | float  # a fraction is exact; a float is always taken to be rounded
+type Number = Fraction | float  # a fraction is exact; a float is always taken to be rounded
 
 TOO_CLOSE = "too close to call"
 LONGEST_STORED = 2000  # bits of a fraction that is stored in full
@@ -97,7 +97,7 @@ class Rounded(float):
 
     digits: Decimal | None
 
-    def __new__(cls, value: Decimal | float, has_digits: bool = True) -> "Rounded":
+    def __new__(cls, value: Decimal | float, has_digits: bool = True) -> Rounded:
         size = min(max(abs(float(value)), math.ulp(0)), sys.float_info.max)
         self = super().__new__(cls, math.copysign(size, value) if value else 0.0)
         self.digits = _KEPT.plus(Decimal(str(value))) if has_digits else None

@@ -16,13 +16,13 @@ from xor_tui.model.numbers import bit_length
 LONGEST_BITS = 4096  # a longer fraction is sealed in an atom, or it would grow with every layer
 MOST_TERMS = 16  # and so is a longer sum that goes on to another layer
 
-Operation = Literal["input", "logistic", "sine", "step", "product"]
+type Operation = Literal["input", "logistic", "sine", "step", "product"]
 
 
 @dataclass(eq=False)
 class Atom:
     operation: Operation
-    operands: tuple["Real", ...] = ()
+    operands: tuple[Real, ...] = ()
     order: int = field(default_factory=count().__next__)
     enclosures: dict[int, Any] = field(default_factory=dict)  # by precision
 
@@ -31,7 +31,7 @@ _atoms: WeakValueDictionary[object, Atom] = WeakValueDictionary()
 _interning = threading.Lock()
 
 
-def atom(operation: Operation, *operands: "Real") -> "Real":
+def atom(operation: Operation, *operands: Real) -> Real:
     key = operation, frozenset((each.constant, frozenset(each.terms.items())) for each in operands)
     with _interning:
         found = _atoms.setdefault((key, len(operands)), Atom(operation, operands))
@@ -52,29 +52,29 @@ class Real:
     def is_long(self) -> bool:
         return max(map(bit_length, (self.constant, *self.terms.values()))) > LONGEST_BITS
 
-    def sealed(self) -> "Real":
+    def sealed(self) -> Real:
         """The same number as one atom, the same one for z and -z."""
         side = 1 if self.lead > 0 else -1
         return atom("product", self._times(side))._times(side)
 
-    def _times(self, factor: Fraction | int) -> "Real":
+    def _times(self, factor: Fraction | int) -> Real:
         terms = {each: weight * factor for each, weight in self.terms.items()} if factor else {}
         return Real(self.constant * factor, terms)
 
-    def _plus(self, other: "Real") -> "Real":
+    def _plus(self, other: Real) -> Real:
         terms = self.terms.copy()
         for each, weight in other.terms.items():
             if total := terms.pop(each, 0) + weight:
                 terms[each] = total
         return Real(self.constant + other.constant, terms)
 
-    def __add__(self, other: "Exact | int") -> "Real":
+    def __add__(self, other: Exact | int) -> Real:
         other = real(other)
         total = self._plus(other)
         changed = total.constant, *(total.terms.get(each, 0) for each in other.terms)
         return self._plus(other.sealed()) if max(map(bit_length, changed)) > LONGEST_BITS else total
 
-    def __mul__(self, other: "Exact | int") -> "Real":
+    def __mul__(self, other: Exact | int) -> Real:
         other = real(other)
         if self.terms and other.terms:
             scaled = (each._times(1 / each.lead) for each in (self, other))
@@ -85,20 +85,20 @@ class Real:
 
     __radd__, __rmul__ = __add__, __mul__
 
-    def __neg__(self) -> "Real":
+    def __neg__(self) -> Real:
         return self._times(-1)
 
-    def __sub__(self, other: "Exact | int") -> "Real":
+    def __sub__(self, other: Exact | int) -> Real:
         return self + -other
 
-    def __rsub__(self, other: Fraction | int) -> "Real":
+    def __rsub__(self, other: Fraction | int) -> Real:
         return -self + other
 
-    def __truediv__(self, whole: int) -> "Real":
+    def __truediv__(self, whole: int) -> Real:
         return self * Fraction(1, whole)
 
 
-Exact = Fraction | Real
+type Exact = Fraction | Real
 
 
 def real(value: Exact | int) -> Real:

@@ -4,9 +4,9 @@ import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from xor_tui.actions import running, training
+from xor_tui.actions import running
 from xor_tui.actions.commands import BY_NAME, offered
-from xor_tui.actions.ui import Card, Option, Picture, Result
+from xor_tui.actions.ui import Card, LargePicture, Option
 from xor_tui.charset import Charset
 from xor_tui.errors import LabError, Refusal, quoted, unexpected
 from xor_tui.experiments.guesses import Guessable
@@ -15,20 +15,31 @@ from xor_tui.experiments.run import Run
 from xor_tui.experiments.training_session import TrainingSession
 from xor_tui.interrupts import noting_interrupts
 from xor_tui.lab.lab import Lab, NeedsPrediction
-from xor_tui.lessons.goals import Field
+from xor_tui.lessons.goals import WritingField
 from xor_tui.lessons.options import matching
 from xor_tui.log.format import MOST_CHARACTERS
 from xor_tui.text import one_line, visible
-from xor_tui.views import drawing
-from xor_tui.views.blocks import Block, Bullets, Figure, Heading, Para, Quote, Table, paragraphs, to_text
-from xor_tui.views.figures import before_run, pairs
+from xor_tui.views.documents.blocks import (
+    Block,
+    Bullets,
+    Figure,
+    Heading,
+    Para,
+    Quote,
+    Table,
+    paragraphs,
+    to_text,
+)
 from xor_tui.views.formulas import network_blocks
 from xor_tui.views.guide import advice
 from xor_tui.views.help import help_blocks
 from xor_tui.views.kinds.train import replay_table
 from xor_tui.views.results import guess_table
+from xor_tui.views.run_figures import before_run, pairs
 from xor_tui.views.runs import outcome_blocks, plot_blocks
 from xor_tui.views.worksheet import worksheet
+lazy from xor_tui.views.pictures import fold
+lazy from xor_tui.views.pictures.diagram import diagram
 
 WIDTH = 79
 HOW = {name: f"Type {name}." for name in BY_NAME} | {
@@ -81,12 +92,12 @@ class Dialogue:
             self._turn("look")
             while self._is_open:
                 self._turn(self._read(">"))
-        except (EOFError, KeyboardInterrupt):
+        except EOFError, KeyboardInterrupt:
             print()
 
     def _turn(self, line: str) -> None:
         name, _, rest = line.strip().partition(" ")
-        name, journal = name.lower(), self.lab.journal
+        name, saving = name.lower(), self.lab.saving
         own = {"predict": self._predict, "set": self._set, "guess": self._guess}
         bare: dict[str, Callable[[], None]] = {
             "erase": self._erase,
@@ -120,9 +131,9 @@ class Dialogue:
                 raise
             self.say(unexpected(error))
         self._ahead, self._card = "", None
-        if not journal.save():
-            self.say(f"Not saved: {journal.problem}. The lab will try again; report and read still work.")
-        if notice := journal.take_notice():
+        if not saving.save():
+            self.say(f"Not saved: {saving.problem}. The lab will try again; report and read still work.")
+        if notice := saving.take_notice():
             self.say(notice)
 
     def _read(self, prompt: str) -> str:
@@ -134,7 +145,7 @@ class Dialogue:
             raise EOFError
         if not sys.stdin.isatty():
             print()
-        self.lab.journal.catch_up()  # the wait may have been long
+        self.lab.saving.catch_up()  # the wait may have been long
         return line.rstrip("\r\n")
 
     def _read_answer(self, prompt: str) -> str:
@@ -159,7 +170,7 @@ class Dialogue:
                 self._reply(f"Type {card.entry} ({STOP} leaves):", card.then)
             else:
                 card.then("")
-            self.lab.journal.save()
+            self.lab.saving.save()
 
     def _reply(self, prompt: str, then: Callable[[str], object]) -> None:
         def give(typed: str) -> None:
@@ -221,10 +232,10 @@ class Dialogue:
 
     def _predict(self, text: str) -> None:
         key = self.lab.now.draft_key
-        if text or not self.lab.journal.text(key):
+        if text or not self.lab.text(key):
             text = text or self._read("Your prediction and reason:")
-            self.lab.write(key, f"{self.lab.journal.text(key)}\n{text}".strip())
-        self._print([Quote(self.lab.journal.text(key))])
+            self.lab.write(key, f"{self.lab.text(key)}\n{text}".strip())
+        self._print([Quote(self.lab.text(key))])
 
     def _erase(self) -> None:
         self.lab.write(self.lab.now.draft_key, "")
@@ -266,7 +277,7 @@ class Dialogue:
         )
         self._print(plot_blocks(run, baseline, self.lab.now.workspace.view, self.lab.now.step))
 
-    def _answer(self, field: Field) -> None:
+    def _answer(self, field: WritingField) -> None:
         def keep(typed: str) -> None:
             if field.choices and typed.strip():
                 is_exact = typed.strip() in field.choices
@@ -274,11 +285,11 @@ class Dialogue:
                 self.lab.write(field.key, choice)
             elif typed.strip():
                 replaces = written and typed.startswith("=")
-                text = typed[1:] if replaces else f"{self.lab.journal.text(field.key)}\n{typed}"
+                text = typed[1:] if replaces else f"{self.lab.text(field.key)}\n{typed}"
                 self.lab.write(field.key, text.strip())
-            self.lab.journal.save()
+            self.lab.saving.save()
 
-        written = self.lab.journal.text(field.key)
+        written = self.lab.text(field.key)
         self._print([Para(f"{field.label}. {field.prompt}"), *[Quote(written)] * bool(written)])
         usual = (
             "Type to add, = and text to replace, or Enter to keep:"
@@ -322,8 +333,8 @@ class Dialogue:
     def pose(self, card: Card | None) -> None:
         self._card = card
 
-    def work(
-        self, job: Callable[[], Result], then: Callable[[Result], object], *, quick: bool = False
+    def work[Made](
+        self, job: Callable[[], Made], then: Callable[[Made], object], *, quick: bool = False
     ) -> None:
         then(job())
 
@@ -345,10 +356,10 @@ class Dialogue:
         self._settings()
         self._advise()
 
-    def show_picture(self, which: Picture) -> None:
+    def show_picture(self, which: LargePicture) -> None:
         subject = running.subject_in_view(self.lab)
         if subject and which != "plots":
-            picture = drawing.fold.fold if which == "fold" else drawing.diagram.diagram
+            picture = fold.fold if which == "fold" else diagram
             self._print([picture(subject.network, subject.data)])
             return
         run = running.in_view(self.lab)()
@@ -371,18 +382,16 @@ class Dialogue:
             self._answer(field)
         self._advise()
 
-    def watch(self, live: TrainingSession) -> None:
-        if live.is_running:
+    def watch(self, session: TrainingSession, rested: Callable[[], object]) -> None:
+        if session.is_running:
             with noting_interrupts() as is_interrupted:
-                live.advance(live.experiment.recipe.epochs, is_interrupted)
-            if not live.finished:
+                session.advance(session.experiment.recipe.epochs, is_interrupted)
+            if not session.finished:
+                session.pause()
                 self.say("Paused. Type train to go on.")
-            live.is_running = False
-            will_be_shown = live.finished and live.plan
-            training.rested(self, live)
-            if will_be_shown:
-                return
-        if run := live.as_run():
+        will_be_shown = session.finished and session.plan
+        rested()
+        if not will_be_shown and (run := session.as_run()):
             self._result(run)
 
     def replay(self, replay: Replay, account: Sequence[Block]) -> None:

@@ -25,7 +25,7 @@ class Axis:
 
     def position(self, values: Array) -> Array:
         """In cells: a whole number is the middle of one."""
-        return values * self.scale + float(self.origin)
+        return np.asarray(values * self.scale + float(self.origin))
 
     def holds(self, limits: Limits) -> bool:
         low, high = self.position(np.array(limits)).tolist()

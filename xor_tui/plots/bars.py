@@ -7,6 +7,12 @@ from xor_tui.plots.look import Look
 from xor_tui.text import Line
 
 
+def bar(share: float, width: int, style: str, mark: str = "█") -> Line:
+    """Even the smallest share shows."""
+    cells = max(round(share * width), 1 if share else 0)
+    return [(mark * cells, style), (" " * (width - cells), "")]
+
+
 @dataclass(frozen=True)
 class Bars:
     counts: Callable[[int], list[tuple[str, int]]]  # each bar's name and count, from the most bars wanted

@@ -11,7 +11,7 @@ from xor_tui.plots.raster import BRAILLE, braille
 from xor_tui.plots.scene import STRONGEST
 from xor_tui.text import Line, to_ascii, width_of
 
-Cell = tuple[int, int]  # column, and row from the top
+type GridPosition = tuple[int, int]  # column, and row from the top
 
 UNSHADED = STRONGEST + 1
 FREE, STROKED, WRITTEN = range(3)  # what a cell holds, above its shade
@@ -120,7 +120,7 @@ class Canvas:
         around = self.holds[row : row + 1, max(0, column - 1) : max(0, column + length + 1)]
         return 0 <= row < self.height and WRITTEN not in around
 
-    def write_at_best(self, starts: list[Cell], text: str, style: str) -> Cell | None:
+    def write_at_best(self, starts: list[GridPosition], text: str, style: str) -> GridPosition | None:
         """Write at the first start that covers the least of any line, and no letter. Returns that start."""
         length, costs = width_of(text), {}
         for column, row in starts:

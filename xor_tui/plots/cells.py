@@ -7,7 +7,7 @@ import numpy as np
 
 from xor_tui.model.activations import Array
 from xor_tui.plots.axes import Frame, frame_for
-from xor_tui.plots.canvas import FREE, UNSHADED, Canvas, Cell
+from xor_tui.plots.canvas import FREE, UNSHADED, Canvas, GridPosition
 from xor_tui.plots.geometry import pieces
 from xor_tui.plots.look import Look
 from xor_tui.plots.raster import empty_axes
@@ -76,7 +76,7 @@ def filled(scene: Scene, frame: Frame, look: Look, axis_name: str = "") -> Canva
 
 
 def _cells(frame: Frame, places: Array) -> Array:
-    return np.floor(frame.positions(places) + 0.5 - _NUDGE).astype(int)
+    return np.asarray(np.floor(frame.positions(places) + 0.5 - _NUDGE), dtype=int)
 
 
 def _shades(scene: Scene, frame: Frame) -> Array | None:
@@ -98,7 +98,7 @@ def _spread(patch: Patch, frame: Frame) -> Array:
     return shades
 
 
-def _draw_strokes(canvas: Canvas, scene: Scene, frame: Frame) -> list[tuple[str, str, list[Cell]]]:
+def _draw_strokes(canvas: Canvas, scene: Scene, frame: Frame) -> list[tuple[str, str, list[GridPosition]]]:
     """Returns the name and style of each named stroke, with cells on it from the end inwards."""
     named = []
     across, up = frame.across.samples(2), frame.up.samples(4)  # the middles of the braille dots
@@ -119,7 +119,7 @@ def _draw_strokes(canvas: Canvas, scene: Scene, frame: Frame) -> list[tuple[str,
     return named
 
 
-def _draw_points(canvas: Canvas, points: Points, frame: Frame) -> dict[Cell, list[str]]:
+def _draw_points(canvas: Canvas, points: Points, frame: Frame) -> dict[GridPosition, list[str]]:
     """Returns the captions that named points want, the fullest first."""
     cells = _cells(frame, points.at)
     if not points.names:
@@ -145,7 +145,7 @@ def _draw_points(canvas: Canvas, points: Points, frame: Frame) -> dict[Cell, lis
     return dict(sorted(captions.items(), key=lambda each: not each[1][-1]))
 
 
-def _caption(canvas: Canvas, cell: Cell, texts: list[str]) -> None:
+def _caption(canvas: Canvas, cell: GridPosition, texts: list[str]) -> None:
     """The first text that finds room by its point."""
     column, row = cell
     for text in filter(None, texts):
@@ -164,7 +164,7 @@ def _caption(canvas: Canvas, cell: Cell, texts: list[str]) -> None:
         canvas.write(column, row, "!", "miss")
 
 
-def _clear_ends(canvas: Canvas, start: Cell, length: int) -> None:
+def _clear_ends(canvas: Canvas, start: GridPosition, length: int) -> None:
     """Keep characters that shade from running into a name."""
     column, row = start
     for end in (column - 1, column + length):

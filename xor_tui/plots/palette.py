@@ -16,26 +16,28 @@ _HUES = {
     16: {"blue": "bright_blue", "orange": "bright_red", "alarm": "bright_white on red"},
     0: {"blue": "", "orange": "", "alarm": "reverse"},
 }
-STYLES = {
-    "title": "bold",
-    "bold": "bold",
-    "dim": "dim",
-    "border": "dim",
-    "focus": "bold reverse {blue}",
-    "cursor": "reverse",
-    "entry": "underline",
-    "button": "underline {blue}",
-    "key": "bold {blue}",
-    "goal": "{blue}",
-    "good": "bold {blue}",
-    "changed": "bold {orange}",
-    "wrong": "bold {orange}",
-    "class0": "{blue}",
-    "class1": "{orange}",
-    "miss": "bold {alarm}",
-    "chosen": "bold reverse",
-    "grid": "dim",
-}
+STYLES = frozendict(
+    {
+        "title": "bold",
+        "bold": "bold",
+        "dim": "dim",
+        "border": "dim",
+        "focus": "bold reverse {blue}",
+        "cursor": "reverse",
+        "entry": "underline",
+        "button": "underline {blue}",
+        "key": "bold {blue}",
+        "goal": "{blue}",
+        "good": "bold {blue}",
+        "changed": "bold {orange}",
+        "wrong": "bold {orange}",
+        "class0": "{blue}",
+        "class1": "{orange}",
+        "miss": "bold {alarm}",
+        "chosen": "bold reverse",
+        "grid": "dim",
+    }
+)
 
 # A painted field brings its own ink, so it reads the same on a dark and on a light terminal.
 SHADES = {-3: 75, -2: 117, -1: 153, 0: 255, 1: 223, 2: 216, 3: 209}

@@ -11,7 +11,7 @@ GAP = 1
 
 
 @dataclass(frozen=True)
-class Panel:
+class TitledPlot:
     title: str
     plot: Plot
     style: str = "bold"
@@ -22,7 +22,7 @@ def panels_that_fit(width: int) -> int:
     return max(1, (width + GAP) // (NARROWEST + GAP))
 
 
-def in_a_row(panels: list[Panel], width: int, height: int, look: Look, footer: int = 0) -> list[Line]:
+def in_a_row(panels: list[TitledPlot], width: int, height: int, look: Look, footer: int = 0) -> list[Line]:
     """`footer` rows are kept for the footnotes."""
     each = (width + GAP) // len(panels) - GAP
     columns = []
@@ -37,7 +37,7 @@ def in_a_row(panels: list[Panel], width: int, height: int, look: Look, footer: i
 class Panels:
     """Where they do not all fit, the last ones are shown."""
 
-    panels: tuple[Panel, ...]
+    panels: tuple[TitledPlot, ...]
     heading: str = ""
 
     def draw(self, width: int, height: int, look: Look) -> list[Line]:

@@ -57,7 +57,7 @@ def braille(pieces: Array, width: int, height: int) -> Array:
 @lru_cache(maxsize=32)
 def _braille(packed: bytes, width: int, height: int) -> Array:
     ends = np.frombuffer(packed, dtype=np.int16).reshape(-1, 2)
-    gaps = np.append(1, abs(np.diff(ends, axis=0)).max(axis=1))
+    gaps = np.concatenate(([1], abs(np.diff(ends, axis=0)).max(axis=1)))
     is_joined = (np.arange(len(ends)) % 2 == 1) & (gaps > 1)  # neighbouring dots need no line between them
     is_new = gaps > 0
     columns, rows = (ends[is_new] + 0.5).T

@@ -9,8 +9,8 @@ import numpy as np
 
 from xor_tui.model.activations import Array
 
-Limits = tuple[float, float]
-Bounds = tuple[Limits, Limits]  # across, up
+type Limits = tuple[float, float]
+type Bounds = tuple[Limits, Limits]  # across, up
 
 STRONGEST = 3  # shades on each side of 0
 _FARTHEST = 1e300
@@ -28,7 +28,7 @@ class Points:
     places: tuple[str, ...] = ()
     identities: tuple[object, ...] = ()  # equal where points coincide, and are not merely close
 
-    def only(self, is_kept: Array) -> "Points":
+    def only(self, is_kept: Array) -> Points:
         at, labels, is_wrong, is_held_out = (
             each[is_kept] for each in (self.at, self.labels, self.is_wrong, self.is_held_out)
         )
@@ -53,7 +53,7 @@ class Points:
 
 
 @dataclass(frozen=True, eq=False)
-class Field:
+class ShadedField:
     """A value at every place: blue below 0, orange above, and neither where it is NaN."""
 
     value: Callable[[Array], Array]
@@ -100,11 +100,11 @@ class Contour:
     name: str = ""
 
 
-Stroke = Path | Straight | Contour
+type Stroke = Path | Straight | Contour
 
 
 @dataclass(frozen=True)
-class Mark:
+class Landmark:
     """One place that is no row of the data."""
 
     at: tuple[float, float]
@@ -119,10 +119,10 @@ class Scene:
     axes: tuple[str, str]
     bounds: Bounds  # the least that is in view
     points: Points | None = None
-    field: Field | None = None
+    field: ShadedField | None = None
     patch: Patch | None = None
     strokes: tuple[Stroke, ...] = ()
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[Landmark, ...] = ()
     is_plane: bool = True  # else each axis has a scale of its own
 
     @property

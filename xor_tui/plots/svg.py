@@ -14,7 +14,7 @@ from xor_tui.plots.look import Look
 from xor_tui.plots.palette import SHADES
 from xor_tui.plots.panels import Panels
 from xor_tui.plots.plot import Plot
-from xor_tui.plots.scene import Field, Points, Scene, lattice
+from xor_tui.plots.scene import Points, Scene, ShadedField, lattice
 from xor_tui.text import cut, one_line
 
 LOOK = Look("braille", 256)
@@ -71,8 +71,8 @@ def _pixels(frame: Frame, places: Array) -> Array:
     return np.asarray(((frame.positions(places) + 0.5) * _CELL).round(1))
 
 
-def _field(field: Field, frame: Frame) -> list[str]:
-    xs, ys = frame.across.samples(_CELL[0] // _GRAIN), frame.up.samples(_CELL[1] // _GRAIN)[::-1]
+def _field(field: ShadedField, frame: Frame) -> list[str]:
+    xs, ys = frame.across.samples(int(_CELL[0]) // _GRAIN), frame.up.samples(int(_CELL[1]) // _GRAIN)[::-1]
     shades = field.shades(field.value(lattice(xs, ys))).reshape(len(ys), len(xs))
     paths = []
     for level, colour in SHADE_COLOURS.items():
@@ -125,7 +125,7 @@ def _scene(scene: Scene, words: str) -> str:
     parts += _points(scene.points, frame) if scene.points else []
     for column, row, text, style in cells.filled(scene, frame, LOOK).texts:
         if text not in {mark.sign for mark in scene.marks}:
-            parts.append(_text(column * _CELL[0], (row + 0.5) * _CELL[1], text, style))
+            parts.append(_text(column * int(_CELL[0]), (row + 0.5) * _CELL[1], text, style))
     for mark in scene.marks:
         x, y = _pixels(frame, np.array(mark.at)).tolist()
         parts.append(_path(f"M{x:g} {y:g}{_SIGNS.get(mark.sign, _SIGNS['*'])}", _ink(""), 1.8, "mark"))

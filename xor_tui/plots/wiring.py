@@ -7,12 +7,12 @@ from itertools import product
 import numpy as np
 
 from xor_tui.model.activations import Array
-from xor_tui.plots.canvas import UNSHADED, Canvas, Cell
+from xor_tui.plots.canvas import UNSHADED, Canvas, GridPosition
 from xor_tui.plots.look import Look
 from xor_tui.text import Line, cut, width_of
 
-Place = tuple[float, float]  # column and row
-Edges = dict[tuple[int, int], tuple[Place, Place]]  # by target and source
+type Spot = tuple[float, float]  # column and row
+type Edges = dict[tuple[int, int], tuple[Spot, Spot]]  # by target and source
 
 _NARROWEST_COLUMN = 14
 _TALLEST_MAP = 9
@@ -27,7 +27,7 @@ class Node:
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class NodeColumn:
     title: str
     nodes: Sequence[Node]
 
@@ -36,7 +36,7 @@ class Column:
 class Wiring:
     """The edges `sizes[n]`, (target, source), leave column n. The last ones end in an arrow at the right."""
 
-    columns: Sequence[Column]
+    columns: Sequence[NodeColumn]
     sizes: Sequence[Array]
     label: Callable[[int, int, int], str]  # an edge's, from its column, target and source
     maps: Callable[[int, int], list[Array]]  # from a width and height, each column's (node, down, across)
@@ -129,7 +129,7 @@ def _draw_maps(canvas: Canvas, wiring: Wiring, index: int, slot: _Slot, maps: Ar
             canvas.write(slot.left + column, top + row, "*", "name bold")
 
 
-def _edges(wiring: Wiring, slots: dict[int, _Slot], index: int, end: Place, look: Look) -> Edges:
+def _edges(wiring: Wiring, slots: dict[int, _Slot], index: int, end: Spot, look: Look) -> Edges:
     """Those in view. Of many, only the largest and those of the chosen target: the rest would hide them."""
     slot, following = slots[index], slots.get(index + 1)
     if following:
@@ -221,7 +221,7 @@ def _write_weights(canvas: Canvas, wiring: Wiring, index: int, edges: Edges) -> 
                 break
 
 
-def _label_places(start: Place, end: Place, length: int, is_fan: bool) -> list[Cell]:
+def _label_places(start: Spot, end: Spot, length: int, is_fan: bool) -> list[GridPosition]:
     """Edges that fan in to one target are labelled by their sources; edges that cross, near their targets."""
     (left, top), (right, bottom) = start, end
     if is_fan:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from xor_tui.model.numbers import counted
-from xor_tui.plots.scene import Bounds, Field, Points, Scene, bounds_of, lattice
+from xor_tui.plots.scene import Bounds, Points, Scene, ShadedField, bounds_of, lattice
 from xor_tui.text import listed, one_line
 
 # Even and unequal, so that no sample lies on a middle line of the box, and few on a diagonal.
@@ -44,7 +44,7 @@ def points_words(points: Points, axes: tuple[str, str]) -> str:
     return " ".join(sentences)
 
 
-def field_words(field: Field, bounds: Bounds) -> str:
+def field_words(field: ShadedField, bounds: Bounds) -> str:
     """The field over the box that the points span."""
     if not field.is_score:
         places = lattice(*(np.linspace(low, high, 21) for low, high in bounds))

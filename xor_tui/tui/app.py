@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import ClassVar
+from typing import ClassVar, override
 
 from rich.text import Text
 from textual import events
@@ -15,11 +15,11 @@ from textual.driver import Driver
 from textual.screen import Screen
 
 from xor_tui.actions.commands import COMMANDS
-from xor_tui.actions.ui import Option
+from xor_tui.actions.ui import Option, do_nothing
 from xor_tui.charset import Charset
 from xor_tui.errors import unexpected
 from xor_tui.lab.lab import Lab
-from xor_tui.log.autosave import REST_SECONDS
+from xor_tui.log.journal import REST_SECONDS
 from xor_tui.plots.look import Look
 from xor_tui.tui.jobs import Jobs
 from xor_tui.tui.navigator import Navigator
@@ -45,14 +45,16 @@ class LabApp(TerminalApp, inherit_bindings=False):
         self._rest: asyncio.TimerHandle | None = None
         self._interrupts = 0
 
+    @override
     def get_default_screen(self) -> Screen[None]:
         return self.navigator.main
 
     def on_mount(self) -> None:
         self._keys_loop = asyncio.get_running_loop()
-        self.navigator.lab.journal.on_save = partial(self._on_keys_loop, self._show_saved)
+        self.navigator.lab.saving.on_save = partial(self._on_keys_loop, self._show_saved)
         self.set_timer(FIRST_FRAME_SECONDS, self.navigator.jobs.load_libraries)
 
+    @override
     def _fatal_error(self) -> None:
         """Textual's own prints the source and its variables, which a seat has no business seeing."""
         if self._exception and not os.environ.get("XOR_TUI_DEBUG"):
@@ -77,13 +79,14 @@ class LabApp(TerminalApp, inherit_bindings=False):
             if wait > 0:
                 self._rest = self._keys_loop.call_later(wait, self._show_saved)
             else:
-                self.call_later(self.navigator.attempt, bool)
+                self.call_later(self.navigator.redraw)
 
+    @override
     async def let_through(self, event: events.Event) -> bool:
         navigator = self.navigator
         last, navigator.jobs.last_key = navigator.jobs.last_key, time.monotonic()
         if navigator.jobs.last_key - last > AWAY_SECONDS:
-            navigator.attempt(navigator.lab.journal.catch_up)  # another window may have been typed in
+            navigator.attempt(navigator.lab.saving.catch_up)  # another window may have been typed in
         if navigator.message and isinstance(event, events.Key | events.Paste):
             navigator.attempt(partial(setattr, navigator, "message", None))
         if getattr(event, "key", "") != "ctrl+c":
@@ -111,7 +114,7 @@ class LabApp(TerminalApp, inherit_bindings=False):
         navigator, quit_now = self.navigator, partial(self.navigator.command, "quit")
         self._interrupts += 1
         if self._interrupts == 1:
-            options = [Option("Quit", quit_now, "Ctrl+C"), Option("Stay", bool)]
+            options = [Option("Quit", quit_now, "Ctrl+C"), Option("Stay", do_nothing)]
             navigator.attempt(lambda: navigator.choose("Quit?", options, "Your work is saved as you go."))
         elif self._interrupts == 2 and isinstance(self.screen, Dialog):
             self.screen.action_close()

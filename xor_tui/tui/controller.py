@@ -5,9 +5,9 @@ from collections.abc import Awaitable, Callable
 
 from textual.screen import Screen
 
-from xor_tui.actions.ui import Ui
+from xor_tui.actions.ui import Ui, do_nothing
 from xor_tui.charset import Charset
-from xor_tui.errors import LabError, unexpected
+from xor_tui.errors import failure_of
 from xor_tui.lab.lab import Lab
 from xor_tui.log.draft import Draft
 from xor_tui.plots.look import Look
@@ -62,22 +62,21 @@ class Controller(Painter, ABC):
         self, act: Callable[[], object], *, may_move_focus: bool = True, is_edit: bool = False
     ) -> None:
         """Do something, say why if it fails, and show what has changed. No failure ends the lab."""
-        revision = self.lab.journal.revision
+        revision = self.lab.saving.revision
 
         def follow() -> None:
-            is_letter = is_edit and revision == self.lab.journal.revision
+            is_letter = is_edit and revision == self.lab.saving.revision
             (self.follow_letter if is_letter else self.follow)()
 
         for part in (act, follow):
-            try:
-                part()
-            except (LabError, OSError) as error:
-                self.refused(error, may_move_focus=may_move_focus)
-            except Exception as error:
-                self.refused(LabError(unexpected(error)), may_move_focus=False)
+            if failure := failure_of(part):
+                self.refused(failure, may_move_focus=may_move_focus)
+
+    def redraw(self) -> None:
+        self.attempt(do_nothing)
 
     def draft(self, key: str) -> Draft:
         """One for each text, so that its undo outlives the widget that shows it."""
         if key not in self._drafts:
-            self._drafts[key] = Draft(self.lab.journal, key, self.lab.write)
+            self._drafts[key] = self.lab.draft(key)
         return self._drafts[key]

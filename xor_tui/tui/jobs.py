@@ -6,15 +6,12 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from xor_tui.actions.ui import Result
+from xor_tui.actions.ui import do_nothing
 from xor_tui.errors import LabError
-from xor_tui.views import drawing
-
-if TYPE_CHECKING:
-    from xor_tui.experiments.training_session import TrainingSession
-
+from xor_tui.views.pictures.preload import preload
+lazy from xor_tui.experiments.training_session import TrainingSession
 
 FRAME_SECONDS = 0.08
 FRAMES = 80  # one start is slowed to this many, so that it can be watched
@@ -42,15 +39,15 @@ class Jobs:
         def load() -> None:
             try:
                 with suppress(LabError):  # the plot says what is missing
-                    drawing.preload()
+                    preload()
                 gc.freeze()  # or a full collection walks all that was imported, in the middle of some key
             finally:
                 self.loaded.set()
 
-        self._spawn(load, lambda _: None)
+        self._spawn(load, do_nothing)
 
-    def _spawn(
-        self, job: Callable[[], Result], then: Callable[[Result], object], end: Callable[[], object] = bool
+    def _spawn[Made](
+        self, job: Callable[[], Made], then: Callable[[Made], object], end: Callable[[], object] = do_nothing
     ) -> None:
         def work() -> None:
             try:
@@ -67,39 +64,39 @@ class Jobs:
         self.running += 1
         threading.Thread(target=work, daemon=True).start()
 
-    def start(
-        self, job: Callable[[], Result], then: Callable[[Result], object], end: Callable[[], object] = bool
+    def start[Made](
+        self, job: Callable[[], Made], then: Callable[[Made], object], end: Callable[[], object] = do_nothing
     ) -> None:
         """`end` is called first, whether the job worked or not."""
 
-        def when_loaded() -> Result:
+        def when_loaded() -> Made:
             self.loaded.wait()
             return job()
 
         self._spawn(when_loaded, then, end)
 
-    def value(
+    def value[Made](
         self,
         slot: str,
         key: object,
-        build: Callable[[], Result],
+        build: Callable[[], Made],
         *,
         quick: bool = False,
         stale_for: object = None,
-    ) -> Result | str | None:
+    ) -> Made | str | None:
         """What `build` gives, or its refusal's message, or None while it is under way.
 
         A slot builds one thing at a time, so a held key does not queue up work. With `stale_for`,
         that owner's last value stands in meanwhile.
         """
 
-        def built() -> Result | str:
+        def built() -> Made | str:
             try:
                 return build()
             except LabError as error:
                 return str(error)
 
-        def keep(value: Result | str) -> None:
+        def keep(value: Made | str) -> None:
             self._values[slot] = key, stale_for, value
 
         is_known = slot in self._values and self._values[slot][0] == key
@@ -111,14 +108,17 @@ class Jobs:
                 self.start(built, keep, lambda: self._busy_slots.discard(slot))
             if stale_for is None or slot not in self._values or self._values[slot][1] is not stale_for:
                 return None
-        value: Result | str = self._values[slot][2]
+        value: Made | str = self._values[slot][2]
         return value
 
-    def keep_training(self, live: "TrainingSession", rested: Callable[[], object]) -> None:
+    def keep_training(self, session: TrainingSession, rested: Callable[[], object]) -> None:
         """Advance it until it is paused or done."""
-        if live in self._training or not live.is_running:
+        if session in self._training:
             return
-        recipe = live.experiment.recipe
+        if not session.is_running:
+            rested()
+            return
+        recipe = session.experiment.recipe
         epochs = recipe.epochs if recipe.seeds > 1 else max(1, round(recipe.epochs / FRAMES))
 
         def frame() -> None:
@@ -127,26 +127,22 @@ class Jobs:
             def is_time() -> bool:
                 if (now := time.monotonic()) < self.last_key + KEY_SECONDS:
                     time.sleep(KEY_SECONDS)  # the key's answer goes first
-                return now > due or not live.is_running
+                return now > due or not session.is_running
 
-            live.advance(epochs if live.outcome else 0, is_time)
-            self._post(bool)
-            while not (is_time() or live.finished):
+            session.advance(epochs if session.outcome else 0, is_time)
+            self._post(do_nothing)
+            while not (is_time() or session.finished):
                 time.sleep(0.005)
 
         def train() -> None:
-            while live.is_running and not live.finished:
+            while session.is_running:
                 frame()
 
         def stopped(_: None) -> None:
-            live.is_running &= not live.finished
-            if live.is_running:  # paused and resumed within one frame
-                self.keep_training(live, rested)
-            else:
-                rested()
+            self.keep_training(session, rested)  # it may have been paused and resumed within one frame
 
-        self._training.add(live)
-        self.start(train, stopped, lambda: self._training.discard(live))
+        self._training.add(session)
+        self.start(train, stopped, lambda: self._training.discard(session))
 
 
 def _reraise(error: Exception) -> None:

@@ -9,19 +9,18 @@ from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from functools import partial
 from io import StringIO
-from typing import TYPE_CHECKING
 
+lazy from textual.driver import Driver
+
+from xor_tui.actions.ui import do_nothing
 from xor_tui.charset import Charset
 from xor_tui.interrupts import OUT_OF_TIME
 from xor_tui.lab.lab import Lab
-from xor_tui.log.autosave import Journal
+from xor_tui.log.journal import Journal
 from xor_tui.plots.palette import look_of_terminal
-
-if TYPE_CHECKING:
-    from textual.driver import Driver
-
-    from xor_tui.tui.app import LabApp
-    from xor_tui.tui.class_app import ClassApp
+lazy from xor_tui.tui.app import LabApp
+lazy from xor_tui.tui.terminal.app import TerminalApp
+lazy from xor_tui.tui.terminal.driver import make_driver, terminal_restorer
 
 SETTINGS = {
     # That mode loses dead keys and input methods. On Windows it is on regardless, so it must be read.
@@ -33,8 +32,6 @@ SETTINGS = {
 def run_screen(lab: Lab, charset: Charset, finish: Callable[[], int]) -> int:
     """`finish` saves, and gives the exit status."""
     configure_textual()
-    from xor_tui.tui.app import LabApp
-
     return run_app(partial(LabApp, lab, charset, look_of_terminal(charset)), charset, lab.journal, finish)
 
 
@@ -44,12 +41,12 @@ def configure_textual() -> None:
 
 
 def run_app(
-    make_app: "Callable[[type[Driver] | None], LabApp | ClassApp]",
+    make_app: Callable[[type[Driver] | None], TerminalApp],
     charset: Charset,
     journal: Journal,
     finish: Callable[[], int],
 ) -> int:
-    restore: Callable[[], object] = bool
+    restore: Callable[[], object] = do_nothing
     driver, once = None, threading.Lock()
 
     def end_now(status: int) -> None:
@@ -72,8 +69,6 @@ def run_app(
         threading.Thread(target=end_now, args=[128 + number]).start()
 
     if sys.platform != "win32":
-        from xor_tui.tui.terminal.driver import make_driver, terminal_restorer
-
         restore, driver = terminal_restorer(), make_driver(charset.encoding, lambda: end(signal.SIGHUP))
     app = make_app(driver)
     for name in ("SIGHUP", "SIGTERM", "SIGINT", "SIGXCPU", "SIGBREAK"):

@@ -6,12 +6,13 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import override
 
 from textual.screen import Screen
 
-from xor_tui.actions import running, training
+from xor_tui.actions import running
 from xor_tui.actions.commands import BY_NAME, COMMANDS, offered
-from xor_tui.actions.ui import Card, Option, Picture, Result, Ui
+from xor_tui.actions.ui import Card, LargePicture, Option, Ui, do_nothing
 from xor_tui.charset import Charset
 from xor_tui.errors import Refusal
 from xor_tui.experiments.guesses import BadGuess
@@ -35,15 +36,15 @@ from xor_tui.tui.screens.question import QuestionScreen
 from xor_tui.tui.screens.replay import ReplayScreen
 from xor_tui.tui.screens.training import TrainingScreen
 from xor_tui.tui.terminal.app import TerminalApp
-from xor_tui.views.blocks import Block, Heading, Para, Table
+from xor_tui.views.documents.blocks import Block, Heading, Para, Table
 from xor_tui.views.help import help_blocks
 
 LONGEST_MESSAGE = 150
 TYPE_AHEAD_SECONDS = 0.5  # keys wait this long for a job, since they may be meant for what it opens
 ANSWERED_WHILE_WORKING = ("quit", "help", "hint", "guide", "explain", "answer")
 DRAWING, MOUSE = "screen/drawing", "screen/mouse"
-PICTURES = {screen.which: screen for screen in (FoldScreen, NetworkScreen, LargePlots)}
-STYLES = {"braille": "Fine dots", "blocks": "Blocks, if dots look broken", "ascii": "ASCII only"}
+PICTURES = frozendict({screen.which: screen for screen in (FoldScreen, NetworkScreen, LargePlots)})
+STYLES = frozendict({"braille": "Fine dots", "blocks": "Blocks, if dots look broken", "ascii": "ASCII only"})
 
 
 class Navigator(Controller):
@@ -55,34 +56,38 @@ class Navigator(Controller):
         self.main = MainScreen(self)
 
     @property
+    @override
     def ui(self) -> Ui:
         return self
 
     @property
+    @override
     def has_room_for_a_frame(self) -> bool:
         return self._app.link.room > 0 and not self._app.cells.is_behind
 
     def _draw_as_chosen(self) -> None:
-        (charset, look), chosen = self._terminal, self.lab.journal.get(DRAWING)
+        (charset, look), chosen = self._terminal, self.lab.remembered(DRAWING)
         if chosen in STYLES and not charset.is_ascii:
             charset, look = replace(charset, is_ascii=chosen == "ascii"), replace(look, dots=chosen)  # type: ignore[arg-type]
         self.charset, self.look = charset, look
         self._app.set_class(charset.is_ascii, "-ascii")
 
+    @override
     def follow(self) -> None:
-        if notice := self.lab.journal.take_notice():
+        if notice := self.lab.saving.take_notice():
             self.say(notice, "wrong")
         stack = [screen for screen in self._app.screen_stack if isinstance(screen, LabScreen)]
         if not stack:
             return
         self._app.is_animating = stack[-1].is_animated
-        self._app.take_mouse(stack[-1].wants_mouse and self.lab.journal.get(MOUSE) != "off")
+        self._app.take_mouse(stack[-1].wants_mouse and self.lab.remembered(MOUSE) != "off")
         for screen in reversed(stack):
             if screen.is_mounted:
                 screen.follow()
             if isinstance(screen, Page | PictureScreen):  # these hide what lies behind them
                 break
 
+    @override
     def follow_letter(self) -> None:
         if self._app.screen is self.main:
             self.main.panel.follow()
@@ -90,6 +95,7 @@ class Navigator(Controller):
         else:
             self.follow()
 
+    @override
     def refused(self, error: Exception, *, may_move_focus: bool) -> None:
         if may_move_focus and isinstance(error, NeedsPrediction):
             self.main.close_form()
@@ -102,6 +108,7 @@ class Navigator(Controller):
         elif not isinstance(self._app.screen, Page):
             self.page("That did not work", [Para(str(error))])
 
+    @override
     def command(self, name: str) -> None:
         command = BY_NAME[name]
         if self.is_working and name not in ANSWERED_WHILE_WORKING:
@@ -111,17 +118,20 @@ class Navigator(Controller):
         else:
             raise Refusal(f'"{command.title}" has nothing to work on here.')
 
+    @override
     def hold_keys_for(self, opening: Awaitable[object]) -> None:
         self._app.gate.hold_for(opening)
 
+    @override
     def open(self, screen: Screen[None]) -> None:
         async def opened() -> None:
             await mounted
-            self.attempt(bool)
+            self.redraw()
 
         mounted = self._app.push_screen(screen)
         self.hold_keys_for(opened())
 
+    @override
     def open_menu(self) -> None:
         self.main.panel.settle()
         options = [
@@ -133,7 +143,7 @@ class Navigator(Controller):
 
     def _choose_style(self) -> None:
         def keep(key: str, value: str) -> None:
-            self.lab.journal.put({key: value})
+            self.lab.remember(key, value)
             self._draw_as_chosen()
 
         styles = {} if self._terminal[0].is_ascii else STYLES
@@ -141,7 +151,7 @@ class Navigator(Controller):
             Option(title, partial(keep, DRAWING, dots), "now" if dots == self.look.dots else "")
             for dots, title in styles.items()
         ]
-        if self.lab.journal.get(MOUSE) == "off":
+        if self.lab.remembered(MOUSE) == "off":
             options.append(Option("Mouse: click and scroll the lab", partial(keep, MOUSE, "")))
         else:
             options.append(Option("Mouse: select text to copy", partial(keep, MOUSE, "off")))
@@ -168,8 +178,8 @@ class Navigator(Controller):
         else:
             self._app.pop_screen()
 
-    def work(
-        self, job: Callable[[], Result], then: Callable[[Result], object], *, quick: bool = False
+    def work[Made](
+        self, job: Callable[[], Made], then: Callable[[Made], object], *, quick: bool = False
     ) -> None:
         if quick:
             self.jobs.load_libraries()
@@ -202,9 +212,9 @@ class Navigator(Controller):
     def show_step(self) -> None:
         self.main.begin_step()
 
-    def show_picture(self, which: Picture) -> None:
+    def show_picture(self, which: LargePicture) -> None:
         screen = PICTURES[which] if running.subject_in_view(self.lab) else LargePlots
-        self.work(bool, lambda _: self.open(screen(self)), quick=True)
+        self.work(do_nothing, lambda _: self.open(screen(self)), quick=True)
 
     def show_help(self) -> None:
         keys = [["Tab, Shift+Tab", "Next and previous panel"], ["Esc", "The menu, which has every command"]]
@@ -215,10 +225,12 @@ class Navigator(Controller):
     def explain(self) -> None:
         self.main.toggle_form()
 
-    def watch(self, live: TrainingSession) -> None:
-        if not any(isinstance(each, TrainingScreen) and each.live is live for each in self._app.screen_stack):
-            self.open(TrainingScreen(self, live))
-        self.jobs.keep_training(live, lambda: training.rested(self, live))
+    def watch(self, session: TrainingSession, rested: Callable[[], object]) -> None:
+        if not any(
+            isinstance(each, TrainingScreen) and each.training is session for each in self._app.screen_stack
+        ):
+            self.open(TrainingScreen(self, session))
+        self.jobs.keep_training(session, rested)
 
     def replay(self, replay: Replay, account: Sequence[Block]) -> None:
         self.open(ReplayScreen(self, replay, account))

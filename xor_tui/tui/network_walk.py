@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, field, replace
 
-from xor_tui.experiments import numeric
 from xor_tui.experiments.kind import Subject
 from xor_tui.plots.look import Look
 from xor_tui.text import Line, packed
-from xor_tui.views import drawing
-from xor_tui.views.cursor import Cursor
+from xor_tui.views.pictures.cursor import Cursor
+lazy from xor_tui.data import loading
+lazy from xor_tui.views.pictures import closeups
+lazy from xor_tui.views.pictures.diagram import diagram
 
 ROW_KEYS = {"space": 1, "pagedown": 1, "pageup": -1}
 
@@ -18,7 +19,7 @@ class Walk:
     row: int = 0  # counted from 1, with 0 for none; it goes round
     is_close_up: bool = False
 
-    def after(self, key: str, subject: Subject) -> "Walk | None":
+    def after(self, key: str, subject: Subject) -> Walk | None:
         """None if the key is not one of these."""
         network = subject.network
         cursor = self.cursor.within(network)
@@ -40,9 +41,9 @@ class Walk:
     def lines(self, subject: Subject, width: int, height: int, look: Look) -> list[Line]:
         network, data, cursor = subject.network, subject.data, self.cursor.within(subject.network)
         if self.is_close_up:
-            figure = drawing.closeups.unit_detail(network, data, cursor.layer, cursor.unit)
+            figure = closeups.unit_detail(network, data, cursor.layer, cursor.unit)
         else:
-            row = self.row % (len(numeric.loading.load(data)) + 1)
-            figure = drawing.diagram.diagram(network, data, cursor, row - 1 if row else None)
+            row = self.row % (len(loading.load(data)) + 1)
+            figure = diagram(network, data, cursor, row - 1 if row else None)
         lines = figure.draw(width, height - 1, look)
         return [*lines, *[[]] * (height - 1 - len(lines)), *packed(figure.key(look), width)[:1]]

@@ -10,12 +10,12 @@ from xor_tui.lab.exhibits import exhibited, worded
 from xor_tui.lab.questions import Choosing, Filling, Judging, Solving, Waiting
 from xor_tui.lab.summary import Sitting
 from xor_tui.lessons.cases.case import Sketch, value_at
-from xor_tui.lessons.claims import Exhibit, Proof, ProofLine
+from xor_tui.lessons.claims import Exhibit, FillInProof, ProofLine
 from xor_tui.model.numbers import show
-from xor_tui.views import drawing
-from xor_tui.views.blocks import Block, Bullets, Figure, Para, paragraphs
-from xor_tui.views.figures import before_run, pictured
+from xor_tui.views.documents.blocks import Block, Bullets, Figure, Para, paragraphs
 from xor_tui.views.formulas import network_blocks
+from xor_tui.views.run_figures import before_run, pictured
+lazy from xor_tui.views.pictures import case_figure
 
 MISSES_BEFORE_TELLING = 2
 
@@ -35,7 +35,7 @@ def _shown(now: CurrentStep, exhibit: Exhibit | None) -> tuple[Run | None, Figur
 
 
 def _drawn(sketch: Sketch | None) -> Figure | None:
-    return drawing.sketches.sketch_figure(sketch) if sketch else None
+    return case_figure.sketch_figure(sketch) if sketch else None
 
 
 def _asked(text: str) -> list[Block]:
@@ -123,7 +123,7 @@ def proof_line(now: CurrentStep, question: Filling) -> Face:
     return Face(f"{proof.label}, line {len(done) + 1} of {len(proof.lines)}", blocks, figure)
 
 
-def conclusion(now: CurrentStep, proof: Proof) -> Face:
+def conclusion(now: CurrentStep, proof: FillInProof) -> Face:
     run, figure = _shown(now, proof.show)
     lines = Para("\n".join(line.filled for line in proof.lines), "goal")
     return Face(proof.label, [lines, *paragraphs(worded(proof.conclusion, run))], figure)

@@ -2,25 +2,27 @@
 
 from collections import Counter
 
-from xor_tui.experiments.causes import Cause, Remedy
+from xor_tui.experiments.diagnosis.causes import Cause, Remedy
 from xor_tui.experiments.train import Trained
 from xor_tui.model.network import activation_title
 from xor_tui.model.numbers import counted
 
-TITLES: dict[Cause, str] = {
-    "cannot-represent": "this network cannot represent it",
-    "output-only": "only the output is wrong",
-    "dead-units": "dead units",
-    "identical-units": "identical units",
-    "saturated": "saturated units",
-    "no-gradient": "no gradient through Step",
-    "rate-too-high": "the rate is too high",
-    "too-slow": "still falling, so too slow or too short",
-    "stuck": "a stuck start",
-    "overlap": "the classes overlap",
-    "overfit": "overfitting",
-    "unclear": "no clear cause",
-}
+TITLES: frozendict[Cause, str] = frozendict(
+    {
+        "cannot-represent": "this network cannot represent it",
+        "output-only": "only the output is wrong",
+        "dead-units": "dead units",
+        "identical-units": "identical units",
+        "saturated": "saturated units",
+        "no-gradient": "no gradient through Step",
+        "rate-too-high": "the rate is too high",
+        "too-slow": "still falling, so too slow or too short",
+        "stuck": "a stuck start",
+        "overlap": "the classes overlap",
+        "overfit": "overfitting",
+        "unclear": "no clear cause",
+    }
+)
 _CHANGES = {
     "activation": "{} as the hidden activation",
     "hidden": "{} hidden units",

@@ -1,7 +1,6 @@
 """A network written out: its formulas, its matrices, and the arithmetic of one row."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from xor_tui.data.source import Source, input_names
 from xor_tui.model.algebra import factor
@@ -10,10 +9,8 @@ from xor_tui.model.algebra import signed_sum as signed_sum
 from xor_tui.model.network import ACTIVATIONS, Layer, Network, activation_title
 from xor_tui.model.numbers import TOO_CLOSE, Number, parse, show
 from xor_tui.text import one_line
-from xor_tui.views.blocks import Block, Heading, Para, Pre
-
-if TYPE_CHECKING:
-    from xor_tui.model.evaluate import Trace
+from xor_tui.views.documents.blocks import Block, Heading, Para, Pre
+lazy from xor_tui.model.evaluate import Trace
 
 IN_FULL = 40
 
@@ -101,7 +98,7 @@ def _factor(value: Number) -> str:
     return factor(value, IN_FULL)
 
 
-def arithmetic(network: Network, data: Source, trace: "Trace", label: int) -> list[Block]:
+def arithmetic(network: Network, data: Source, trace: Trace, label: int) -> list[Block]:
     """Every product and sum on one row's way through the network."""
     names = arriving_names(network, data, 0)
     blocks: list[Block] = [

@@ -4,19 +4,19 @@ from dataclasses import dataclass
 from typing import Literal
 
 from xor_tui.experiments.run import Run
+from xor_tui.lab.course import Course
 from xor_tui.lab.current_step import CurrentStep
 from xor_tui.lab.lab import Lab
-from xor_tui.lab.progress import Course
-from xor_tui.lab.questions import Choosing, Filling, Judging, Question, Solving, Waiting
+from xor_tui.lab.questions import Choosing, Filling, Judging, OpenQuestion, Solving, Waiting
 from xor_tui.lab.summary import sittings
 from xor_tui.lessons.goals import GoalState
 from xor_tui.lessons.loader import FIRST, TEACHING_ORDER
 from xor_tui.lessons.schema import Step
 from xor_tui.text import listed
-from xor_tui.views.blocks import Block, Cell, Heading, Para, Table, paragraphs
+from xor_tui.views.documents.blocks import Block, Heading, Para, Table, TableCell, paragraphs
 from xor_tui.views.results import changes_text, guess_remark
 
-State = Literal["problem", "training", "met", "missed", "changed", "goal", "none"]
+type State = Literal["problem", "training", "met", "missed", "changed", "goal", "none"]
 _STYLES: dict[State, str] = {"problem": "wrong", "met": "good", "goal": "goal", "none": ""}
 
 
@@ -44,8 +44,8 @@ def advice(lab: Lab, how: dict[str, str]) -> Advice:
     now, shown = lab.now, lab.shown
     if now.problem:
         return Advice("problem", now.problem)
-    if lab.live and lab.has_unfinished_training:
-        state = f"is {'running' if lab.live.is_running else 'paused'} ({how['train']})"
+    if lab.training and lab.has_unfinished_training:
+        state = f"is {'running' if lab.training.is_running else 'paused'} ({how['train']})"
         return Advice("training", f"Training {state}. Changing a setting or the step now abandons it.")
     unmet = [state for state in now.course.goals(now.step) if not state.is_met]
     latest = shown if shown and now.course.runs[-1:] == [shown] and shown.step == now.step.id else None
@@ -81,7 +81,7 @@ def _onward(now: CurrentStep) -> str:
     return "check-out" if now.lesson.check_out and not is_taken else "report"
 
 
-def _invitation(now: CurrentStep, question: Question) -> str:
+def _invitation(now: CurrentStep, question: OpenQuestion) -> str:
     match question:
         case Choosing() if question.claim.when == "before":
             return "First, one question: what do you expect?"
@@ -118,9 +118,9 @@ def _miss(now: CurrentStep, run: Run, unmet: list[GoalState]) -> str:
 
 def _differences(now: CurrentStep) -> str:
     against = f"run {now.course.number(now.baseline)}" if now.baseline else "the reference"
-    is_live, is_compared = now.workspace.is_live, now.lesson.baseline == "reference" or now.chosen_baseline
-    if len(now.changes) == 1 or is_live or not is_compared:
-        return f"Changed from {against}: {changes_text(now.changes, 1 if is_live else 3)}."
+    is_bench, is_compared = now.workspace.is_bench, now.lesson.baseline == "reference" or now.chosen_baseline
+    if len(now.changes) == 1 or is_bench or not is_compared:
+        return f"Changed from {against}: {changes_text(now.changes, 1 if is_bench else 3)}."
     labels = [change.label for change in now.changes[:3]]
     named = listed([*labels, "more"] if len(now.changes) > 3 else labels)
     return f"{named} differ from {against}. Change one thing at a time."
@@ -129,7 +129,7 @@ def _differences(now: CurrentStep) -> str:
 def step_blocks(course: Course, step: Step) -> list[Block]:
     blocks = [Para(step.task, "bold"), *paragraphs(step.text)]
     if step.demands:
-        rows: list[list[Cell]] = [
+        rows: list[list[TableCell]] = [
             [("met", "good") if state.is_met else ("to do", "changed"), f"{state.goal.text} {state.remark}"]
             for state in course.goals(step)
         ]

@@ -2,7 +2,7 @@
 
 from xor_tui.lab.lab import Lab
 from xor_tui.model.network import ACTIVATIONS
-from xor_tui.views.blocks import Block, Bullets, Heading, Para, paragraphs
+from xor_tui.views.documents.blocks import Block, Bullets, Heading, Para, paragraphs
 
 TOPICS = {
     "Settings": (
@@ -77,6 +77,6 @@ def help_blocks(lab: Lab, first: str = "") -> list[Block]:
             )
     blocks += [Heading("Activations"), Bullets([each.definition for each in ACTIVATIONS.values()])]
     blocks += [Heading("This lesson"), *paragraphs(lab.lesson.setup or lab.lesson.summary)]
-    if lab.journal.store and not lab.is_seat:
-        blocks += [Heading("Your work"), Para(f"It is saved in {lab.journal.store.path}")]
+    if lab.log_path and not lab.is_seat:
+        blocks += [Heading("Your work"), Para(f"It is saved in {lab.log_path}")]
     return blocks

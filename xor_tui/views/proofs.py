@@ -8,13 +8,14 @@ import numpy as np
 
 from xor_tui.data.source import table_rows
 from xor_tui.experiments.proofs import Verdict
-from xor_tui.model.boolean import Order
 from xor_tui.model.dataset import as_fractions
 from xor_tui.model.numbers import counted, exact, show, show_vector
-from xor_tui.model.separability import Line, Witness, whole_numbers
+from xor_tui.model.proofs.boolean import Order
+from xor_tui.model.proofs.separability import SeparatingLine, Witness, whole_numbers
 from xor_tui.text import one_line
-from xor_tui.views.blocks import Block, Heading, Para, Pre, Table, to_text
+from xor_tui.views.documents.blocks import Block, Heading, Para, Pre, Table, to_text
 from xor_tui.views.formulas import linear
+lazy from xor_tui.views.pictures.proof_plot import proof_figure
 
 IN_FULL = 400
 WEIGHT_ROOM = 24
@@ -38,15 +39,15 @@ def verdict_blocks(verdict: Verdict, *, with_plot: bool = True, full_form: str =
         )
     if proof is None:
         return blocks
-    evidence = _line_blocks(proof, verdict) if isinstance(proof, Line) else _witness_blocks(proof, verdict)
+    evidence = (
+        _line_blocks(proof, verdict) if isinstance(proof, SeparatingLine) else _witness_blocks(proof, verdict)
+    )
     blocks += evidence
     if verdict.is_rounded:
         blocks.append(Para("The numbers after ~ are rounded. The answer was proved for the real values."))
     elif "~" in to_text(evidence) or (isinstance(proof, Witness) and len(verdict.axes) > SHOWN_AXES):
         blocks.append(Para(f"The proof is shortened here, and was checked exactly. {full_form}".strip()))
     if with_plot and len(verdict.axes) == 2:
-        from xor_tui.views.proof_plot import proof_figure
-
         blocks.append(proof_figure(verdict, partial(_name, verdict)))
     return blocks
 
@@ -61,7 +62,7 @@ def _headline(verdict: Verdict) -> str:
                 "could be worked out in time. Smaller weights, or fewer units or rows, make it easier."
             )
         return "Not known. The time ran out before either answer was proved. Try fewer columns or digits."
-    if isinstance(verdict.proof, Line):
+    if isinstance(verdict.proof, SeparatingLine):
         headline = f"Separable: one {cut} parts these {what}."
         advice = "So some output weights do work on this hidden layer."
     else:
@@ -82,7 +83,7 @@ def _shown(verdict: Verdict, values: Iterable[Fraction], room: int = CELL_ROOM) 
     return show_vector(values, 0 if verdict.is_rounded else room)
 
 
-def _line_blocks(line: Line, verdict: Verdict) -> list[Block]:
+def _line_blocks(line: SeparatingLine, verdict: Verdict) -> list[Block]:
     formula = linear(line.weights, list(map(one_line, verdict.axes)), line.bias, WEIGHT_ROOM)
     blocks: list[Block] = [Pre([f"score = {formula}"])]
     rows = list(range(len(verdict.labels)))
@@ -112,7 +113,7 @@ def _line_blocks(line: Line, verdict: Verdict) -> list[Block]:
     return [*blocks, Table(table[0], table[1:])]
 
 
-def _closest(line: Line, verdict: Verdict) -> list[int]:
+def _closest(line: SeparatingLine, verdict: Verdict) -> list[int]:
     if verdict.points.dtype.hasobject:  # floats may not tell these apart
         whole, unit = whole_numbers(verdict.points)
         scores = whole.dot(np.array(line.weights, dtype=object)) + line.bias * unit

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from xor_tui.data.source import CsvFile, Source, source_name
-from xor_tui.experiments.guesses import Mark
+from xor_tui.experiments.guesses import MarkedGuess
 from xor_tui.experiments.run import Run
 from xor_tui.experiments.values import shown_vector
 from xor_tui.lab.compare import Change, describe_data, labelled
+from xor_tui.lab.course import Course
 from xor_tui.lab.current_step import CurrentStep
-from xor_tui.lab.progress import Course
 from xor_tui.lessons.loader import BENCH
-from xor_tui.views.blocks import Block, Cell, Para, Table
+from xor_tui.views.documents.blocks import Block, Para, Table, TableCell
 from xor_tui.views.formulas import matrix
 from xor_tui.views.kinds.presenter import Context
 from xor_tui.views.presenters import presenter
@@ -56,9 +56,9 @@ def result_blocks(course: Course | None, run: Run, baseline: Run | None, width: 
 
 
 def result_sheet(course: Course, run: Run, baseline: Run | None, width: int) -> ResultSheet:
-    shows, is_live = presenter(run.experiment), run.lesson == BENCH
+    shows, is_bench = presenter(run.experiment), run.lesson == BENCH
     blocks = result_blocks(course, run, baseline, width)
-    parts = [f"Run {course.number(run)}" if run.id else "Live", shows.summary(run.outcome, is_live=is_live)]
+    parts = [f"Run {course.number(run)}" if run.id else "Live", shows.summary(run.outcome, is_bench=is_bench)]
     if run.id:
         parts.append(set_up(course, run))
     worked = len(blocks[0].rows) if shows.has_worked_rows and isinstance(blocks[0], Table) else 0
@@ -66,7 +66,7 @@ def result_sheet(course: Course, run: Run, baseline: Run | None, width: int) -> 
 
 
 def live_summary(run: Run) -> str:
-    return presenter(run.experiment).summary(run.outcome, is_live=True)
+    return presenter(run.experiment).summary(run.outcome, is_bench=True)
 
 
 def training_text(run: Run) -> str:
@@ -76,7 +76,7 @@ def training_text(run: Run) -> str:
 
 def knob_matrix(now: CurrentStep) -> list[str]:
     """The matrix that the knobs make, where it is small enough to stand beside them."""
-    given = now.experiment.given if now.experiment and not now.workspace.is_live else None
+    given = now.experiment.given if now.experiment and not now.workspace.is_bench else None
     if given and len(given.network.hidden) == 1 and len(given.network.layers[0].weights) <= 3:
         return matrix(given.network.layers[0])
     return []
@@ -99,7 +99,7 @@ def data_note(data: Source) -> str:
 def guess_remark(run: Run) -> str:
     """How the guesses went that have no row of the table to be marked in."""
 
-    def verdict(mark: Mark) -> str:
+    def verdict(mark: MarkedGuess) -> str:
         if mark.is_exact:
             return "right"
         return f"{'close' if mark.is_right else 'off'}: it is {shown_vector(mark.actual, gap='')}"
@@ -111,7 +111,7 @@ def guess_remark(run: Run) -> str:
 
 
 def guess_table(run: Run) -> Table:
-    def verdict(mark: Mark) -> Cell:
+    def verdict(mark: MarkedGuess) -> TableCell:
         if mark.is_right:
             return "right" if mark.is_exact else "close enough", "good"
         return f"first went wrong at {_STAGES[mark.stage]}" if mark.stage else "wrong", "wrong"

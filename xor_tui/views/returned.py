@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from xor_tui.lab.returned import Returned
-from xor_tui.views.blocks import Block, Bullets, Heading, Para, Quote
+from xor_tui.views.documents.blocks import Block, Bullets, Heading, Para, Quote
 
 SEEN_IN_SHORT = "Your instructor sees your progress, choices, hints and all that you write."
 SEEN = (

@@ -3,16 +3,17 @@
 from functools import lru_cache
 
 from xor_tui.data.source import Source, TableRow
-from xor_tui.experiments import numeric
 from xor_tui.experiments.apply import Apply
-from xor_tui.experiments.guesses import Guessable, Mark
+from xor_tui.experiments.guesses import Guessable, MarkedGuess
 from xor_tui.experiments.kind import worksheet_rows
 from xor_tui.experiments.run import Run
 from xor_tui.experiments.values import shown_vector
 from xor_tui.model.network import SMOOTH, Network
 from xor_tui.model.numbers import TOO_CLOSE, parse, show, show_vector
-from xor_tui.views.blocks import Block, Cell, Table
+from xor_tui.views.documents.blocks import Block, Table, TableCell
 from xor_tui.views.formulas import linear, pre_name, signed_sum
+lazy from xor_tui.data import loading
+lazy from xor_tui.model import evaluate
 
 # Which changed values show their old value too, from the widest table to the narrowest.
 _ARROWS = (("Wx", "h", "score", "class"), ("h", "score", "class"), ("h", "score"), ("h",), ())
@@ -26,9 +27,9 @@ def _demand(row: TableRow, names: list[str]) -> str:
     return linear([*row.point, 1], names) + (" > 0" if row.label else " <= 0")
 
 
-def _table(rows: tuple[TableRow, ...], columns: dict[str, list[Cell]]) -> Table:
+def _table(rows: tuple[TableRow, ...], columns: dict[str, list[TableCell]]) -> Table:
     """Each row's name, input and true class, then the columns."""
-    body: list[list[Cell]] = [
+    body: list[list[TableCell]] = [
         [
             (row.name, "bold"),
             show_vector(row.point).replace(" ", ""),
@@ -45,8 +46,8 @@ def blank_table(
 ) -> tuple[Table, dict[tuple[int, int], Guessable]]:
     """The worksheet's table, and what is guessed in which of its cells. `title` is the baseline's."""
     network, rows = experiment.network, worksheet_rows(experiment.data)
-    columns: dict[str, list[Cell]] = {}
-    unknown: list[Cell] = [("?", "dim")] * len(rows)
+    columns: dict[str, list[TableCell]] = {}
+    unknown: list[TableCell] = [("?", "dim")] * len(rows)
     if network.hidden:
         facts = baseline.outcome.facts() if baseline else {}
         earlier = [shown_vector(facts[name], 6, "") for row in rows if (name := f"h {row.name}") in facts]
@@ -81,13 +82,13 @@ def result_table(experiment: Apply, run: Run, baseline: Run | None, names: list[
                 return text, ""
             return (f"{shown_vector(old, room, '')} → {text}" if kind in arrows else f"{text}*"), "changed"
 
-        def class_cell(row: TableRow, words: tuple[str, str]) -> Cell:
+        def class_cell(row: TableRow, words: tuple[str, str]) -> TableCell:
             if f"class {row.name}" not in facts:
                 return TOO_CLOSE, "changed"
             (text, style), is_right = cell("class", row), facts[f"class {row.name}"] == (str(row.label),)
             return f"{text:2} {words[is_right]}", style if is_right else "wrong"
 
-        columns: dict[str, list[Cell]] = {}
+        columns: dict[str, list[TableCell]] = {}
         if network.hidden:
             if not is_narrow:
                 columns[pre_name(network)] = [cell("Wx", row) for row in rows]
@@ -118,7 +119,7 @@ def _with_numbers(network: Network, row: TableRow) -> str:
     return signed_sum([*terms, show(parse(layer.bias[0]))])
 
 
-def _guess_cell(row_marks: list[Mark]) -> Cell:
+def _guess_cell(row_marks: list[MarkedGuess]) -> TableCell:
     wrong = next((mark for mark in row_marks if not mark.is_right), None)
     if not wrong:
         return ("guess right", "good") if row_marks else ""
@@ -128,15 +129,15 @@ def _guess_cell(row_marks: list[Mark]) -> Cell:
 @lru_cache(maxsize=8)
 def row_listing(network: Network, source: Source, width: int) -> list[Block]:
     """Every row of data that is too large to store with a run, yet small enough to read."""
-    data = numeric.loading.load(source)
+    data = loading.load(source)
 
-    def verdict(trace: "numeric.evaluate.Trace", label: int) -> list[Cell]:
+    def verdict(trace: evaluate.Trace, label: int) -> list[TableCell]:
         if trace.too_close:
             return ["?", (TOO_CLOSE, "changed")]
         return [str(trace.predicted), ("ok", "dim") if trace.is_right(label) else ("wrong", "wrong")]
 
-    traces = numeric.evaluate.trace(network, data, range(len(data)))
-    rows: list[list[Cell]] = [
+    traces = evaluate.trace(network, data, range(len(data)))
+    rows: list[list[TableCell]] = [
         [
             data.name(row),
             show_vector(each.inputs[: network.inputs], 8).replace(" ", ""),

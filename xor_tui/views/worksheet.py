@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from xor_tui.lab.current_step import CurrentStep
 from xor_tui.text import USER
-from xor_tui.views.blocks import Cell, Table
+from xor_tui.views.documents.blocks import Table, TableCell
 from xor_tui.views.kinds.presenter import Context, Worksheet
 from xor_tui.views.presenters import presenter
 
@@ -21,7 +21,7 @@ def worksheet(now: CurrentStep) -> Worksheet:
     blanks = {place: each for place, each in sheet.blanks.items() if each in now.guessables}
     sheet = replace(sheet, blanks=blanks)
     assert sheet.table
-    rows: list[list[Cell]] = [list(row) for row in sheet.table.rows]
+    rows: list[list[TableCell]] = [list(row) for row in sheet.table.rows]
     for (row, column), blank in sheet.blanks.items():
         typed = now.guesses.get(blank.fact)
         rows[row][column] = (typed, USER) if typed else ("_", "dim")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from random import Random
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from xor_tui.data.source import table_rows
 from xor_tui.errors import Refusal, quoted
@@ -13,9 +13,8 @@ from xor_tui.model.algebra import factor, linear, signed_sum
 from xor_tui.model.numbers import parse_vector, show
 from xor_tui.text import listed
 
-Exact = Fraction | int
-Values = tuple[Exact, ...]
-Item = TypeVar("Item")
+type Rational = Fraction | int
+type Values = tuple[Rational, ...]
 INPUTS = ("x1", "x2")
 
 
@@ -28,13 +27,13 @@ class Dice:
     def between(self, least: int, most: int) -> int:
         return least + int(self._random() * (most - least + 1))
 
-    def pick(self, items: Sequence[Item]) -> Item:
+    def pick[Item](self, items: Sequence[Item]) -> Item:
         return items[self.between(0, len(items) - 1)]
 
     def signed(self, least: int, most: int) -> int:
         return self.pick((-1, 1)) * self.between(least, most)
 
-    def shuffled(self, items: Iterable[Item]) -> list[Item]:
+    def shuffled[Item](self, items: Iterable[Item]) -> list[Item]:
         return sorted(items, key=lambda _: self._random())
 
 
@@ -59,7 +58,7 @@ class Sketch:
 
 
 @dataclass(frozen=True)
-class Form:
+class AnswerFormat:
     """How an answer is typed."""
 
     label: str
@@ -69,7 +68,7 @@ class Form:
     likely: range = range(-9, 10)  # what someone who guesses would type
 
 
-def numbers(*names: str) -> Form:
+def numbers(*names: str) -> AnswerFormat:
     def read(typed: str) -> Values:
         try:
             return parse_vector(typed, len(names))
@@ -78,10 +77,10 @@ def numbers(*names: str) -> Form:
                 raise
             raise Refusal(f"Type {len(names)} numbers with commas between: {', '.join(names)}.") from refusal
 
-    return Form(", ".join(names), read, names=names)
+    return AnswerFormat(", ".join(names), read, names=names)
 
 
-def signs(label: str, count: int, no: str, yes: str) -> Form:
+def signs(label: str, count: int, no: str, yes: str) -> AnswerFormat:
     """A row of two signs, such as 0 and 1. Brackets, commas and spaces between them do not matter."""
 
     def read(typed: str) -> Values:
@@ -90,14 +89,16 @@ def signs(label: str, count: int, no: str, yes: str) -> Form:
             raise Refusal(f"{quoted(typed)} is not {count} answers, each {yes} or {no}.")
         return tuple(int(each == yes) for each in text)
 
-    return Form(label, read, lambda values: " ".join(yes if each else no for each in values), likely=range(2))
+    return AnswerFormat(
+        label, read, lambda values: " ".join(yes if each else no for each in values), likely=range(2)
+    )
 
 
 @dataclass(frozen=True)
 class Case:
     given: str
     question: str
-    form: Form
+    form: AnswerFormat
     solution: Values
     worked: str  # the solution, with every number substituted
     sketch: Sketch | None = None  # gives nothing away
@@ -130,7 +131,7 @@ def dots_of(data: str) -> tuple[Dot, ...]:
     return tuple(Dot(*row) for row in table_rows(data))
 
 
-def value_at(line: Values, point: Values) -> Exact:
+def value_at(line: Values, point: Values) -> Rational:
     """A weighted sum. Weights that outnumber the coordinates end in the bias."""
     return sum(weight * value for weight, value in zip(line, (*point, 1)))
 

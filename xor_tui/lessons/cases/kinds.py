@@ -7,31 +7,33 @@ from xor_tui.lessons.cases import affine, layers, learning, neurons, parity
 from xor_tui.lessons.cases.case import Case, Dice
 
 # A log holds a case's kind and seed. To change what a seed gives, add a kind under a new name.
-KINDS: dict[str, Callable[[Dice], Case]] = {
-    "bias": neurons.bias,
-    "fourth-corner": neurons.fourth_corner,
-    "truth-table": neurons.truth_table,
-    "sigmoid-boundary": neurons.sigmoid_boundary,
-    "separable": neurons.separable,
-    "land": layers.land,
-    "repair": layers.repair,
-    "relu": layers.relu,
-    "identity": layers.identity,
-    "thresholds": layers.thresholds,
-    "edge": layers.edge,
-    "strength": layers.strength,
-    "three-corners": affine.three_corners,
-    "midpoint": affine.midpoint,
-    "collapse": affine.collapse,
-    "bend": affine.bend,
-    "third-input": affine.third_input,
-    "product": parity.product,
-    "order": parity.order,
-    "count": parity.count,
-    "gradient-step": learning.gradient_step,
-    "representable": learning.representable,
-    "twins": learning.twins,
-}
+KINDS: frozendict[str, Callable[[Dice], Case]] = frozendict(
+    {
+        "bias": neurons.bias,
+        "fourth-corner": neurons.fourth_corner,
+        "truth-table": neurons.truth_table,
+        "sigmoid-boundary": neurons.sigmoid_boundary,
+        "separable": neurons.separable,
+        "land": layers.land,
+        "repair": layers.repair,
+        "relu": layers.relu,
+        "identity": layers.identity,
+        "thresholds": layers.thresholds,
+        "edge": layers.edge,
+        "strength": layers.strength,
+        "three-corners": affine.three_corners,
+        "midpoint": affine.midpoint,
+        "collapse": affine.collapse,
+        "bend": affine.bend,
+        "third-input": affine.third_input,
+        "product": parity.product,
+        "order": parity.order,
+        "count": parity.count,
+        "gradient-step": learning.gradient_step,
+        "representable": learning.representable,
+        "twins": learning.twins,
+    }
+)
 REMEMBERED = 8
 MOST_DEALS = 50
 

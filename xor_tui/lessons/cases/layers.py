@@ -7,7 +7,7 @@ from xor_tui.lessons.cases.case import (
     Case,
     Dice,
     Dot,
-    Exact,
+    Rational,
     Sketch,
     Values,
     dots_of,
@@ -22,10 +22,10 @@ from xor_tui.model.numbers import show, show_vector
 
 HIDDEN = ("h1", "h2")
 RELU = "ReLU(z) = max(0, z)."
-Matrix = tuple[Values, Values]
+type TwoByTwo = tuple[Values, Values]
 
 
-def _stepped(units: Matrix, dots: tuple[Dot, ...]) -> tuple[Dot, ...]:
+def _stepped(units: TwoByTwo, dots: tuple[Dot, ...]) -> tuple[Dot, ...]:
     return tuple(dot._replace(at=tuple(int(value_at(unit, dot.at) > 0) for unit in units)) for dot in dots)
 
 
@@ -86,13 +86,13 @@ def repair(dice: Dice) -> Case:
     )
 
 
-def _matrix_text(matrix: Matrix) -> str:
+def _matrix_text(matrix: TwoByTwo) -> str:
     width = max(len(show(each)) for row in matrix for each in row)
     rows = (" ".join(show(each).rjust(width) for each in row) for row in matrix)
     return "W = [{}]\n    [{}]".format(*rows)
 
 
-def _relu(matrix: Matrix, point: Values) -> Values:
+def _relu(matrix: TwoByTwo, point: Values) -> Values:
     return tuple(max(0, value_at(row, point)) for row in matrix)
 
 
@@ -134,7 +134,7 @@ def identity(dice: Dice) -> Case:
     return _forward(dice, False)
 
 
-def _threshold_lines(*thresholds: Exact) -> tuple[tuple[str, Values], ...]:
+def _threshold_lines(*thresholds: Rational) -> tuple[tuple[str, Values], ...]:
     return tuple((f"t = {show(each)}", (1, 1, -each)) for each in thresholds)
 
 

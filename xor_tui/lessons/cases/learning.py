@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from xor_tui.lessons.cases.case import Case, Dice, Exact, Sketch, Values, numbers, signs
+from xor_tui.lessons.cases.case import Case, Dice, Rational, Sketch, Values, numbers, signs
 from xor_tui.model.algebra import factor, signed_sum
 from xor_tui.model.numbers import show, show_vector
 
@@ -24,7 +24,7 @@ SHAPES = (
 )
 
 
-def _moved(old: Exact, rate: Fraction, gradient: Exact) -> str:
+def _moved(old: Rational, rate: Fraction, gradient: Rational) -> str:
     return f"{show(old)} - {show(rate)}·{factor(gradient)} = {show(old - rate * gradient)}"
 
 
@@ -34,7 +34,7 @@ def gradient_step(dice: Dice) -> Case:
     misses.append(4 * gradient - sum(misses))
     new = old - rate * gradient
 
-    def on_curve(bias: Exact) -> Values:
+    def on_curve(bias: Rational) -> Values:
         return bias, sum(Fraction((miss + bias - old) ** 2, 8) for miss in misses)
 
     outputs = [miss + target for miss, target in zip(misses, TARGETS)]

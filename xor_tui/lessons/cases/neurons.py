@@ -6,10 +6,10 @@ from math import lcm
 
 from xor_tui.errors import Refusal
 from xor_tui.lessons.cases.case import (
+    AnswerFormat,
     Case,
     Dice,
     Dot,
-    Form,
     Sketch,
     Values,
     dots_of,
@@ -149,7 +149,7 @@ def separable(dice: Dice) -> Case:
         f"Class 0: {listed(told[:2])}\nClass 1: {listed(told[2:])}",
         "Can one line part them? If so, type w1, w2, b of a score that is above 0 only for class 1. "
         "If not, type the point where PQ crosses RS.",
-        Form("w1, w2, b, or the point", _line_or_point),
+        AnswerFormat("w1, w2, b, or the point", _line_or_point),
         line if is_separable else (x, y),
         worked,
         bare,

@@ -33,4 +33,4 @@ class Dialog(LabScreen):
     def action_close(self) -> None:
         if self.is_active:
             self.app.pop_screen()
-            self.controller.attempt(bool)
+            self.controller.redraw()

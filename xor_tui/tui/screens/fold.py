@@ -1,7 +1,7 @@
 """The fold, scrubbed and played: through the layers, and between a run and its baseline."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, override
 
 from textual.binding import Binding, BindingType
 
@@ -10,7 +10,7 @@ from xor_tui.text import Line
 from xor_tui.tui.controller import Controller
 from xor_tui.tui.screens.picture import legend_of
 from xor_tui.tui.screens.run_picture import RunPicture
-from xor_tui.views import drawing
+lazy from xor_tui.views.pictures import fold
 
 NOTCH = 1 / 8
 SECONDS_A_STAGE = 1.5
@@ -40,10 +40,10 @@ class FoldScreen(RunPicture):
         assert self.subject
         self._network, self._data = self.subject.network, self.subject.data
         self._baseline = running.fold_baseline(self.lab)
-        last = len(drawing.fold.stage_names(self._network)) - 1
+        last = len(fold.stage_names(self._network)) - 1
         self._stages, self._blend = Track(last, last), Track(1, 1)
         self._tracks = [self._stages]
-        if self._baseline and drawing.fold.can_blend(self._network, self._baseline):
+        if self._baseline and fold.can_blend(self._network, self._baseline):
             self._tracks.append(self._blend)
         self._track = self._tracks[-1]
 
@@ -54,7 +54,7 @@ class FoldScreen(RunPicture):
     def action_scrub(self, by: float) -> None:
         self.pause()
         self._track.at = min(max(0, round((self._track.at + by) / NOTCH) * NOTCH), self._track.end)
-        self.controller.attempt(bool)
+        self.controller.redraw()
 
     def action_play(self) -> None:
         track = self._track
@@ -66,11 +66,12 @@ class FoldScreen(RunPicture):
 
         self.play_or_pause(move)
 
+    @override
     def draw(self, width: int, height: int) -> None:
         position, blend, look = self._stages.at, self._blend.at, self.controller.look
 
         def build() -> list[Line]:
-            figure = drawing.fold.fold(self._network, self._data, position, self._baseline, blend)
+            figure = fold.fold(self._network, self._data, position, self._baseline, blend)
             return [*figure.draw(width, height - 1, look), legend_of([figure], width, look)]
 
         key = self, position, blend, width, height

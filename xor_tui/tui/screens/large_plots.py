@@ -1,6 +1,6 @@
 """Two plots side by side."""
 
-from typing import ClassVar
+from typing import ClassVar, override
 
 from textual.binding import Binding, BindingType
 
@@ -8,7 +8,7 @@ from xor_tui.actions import running
 from xor_tui.text import Line, wrap
 from xor_tui.tui.screens.picture import legend_of, row_of
 from xor_tui.tui.screens.run_picture import RunPicture
-from xor_tui.views.figures import pairs
+from xor_tui.views.run_figures import pairs
 
 
 class LargePlots(RunPicture):
@@ -22,8 +22,9 @@ class LargePlots(RunPicture):
 
     def action_turn(self, by: int) -> None:
         self._pair += by
-        self.controller.attempt(bool)
+        self.controller.redraw()
 
+    @override
     def draw(self, width: int, height: int) -> None:
         lab, pair, look = self.lab, self._pair, self.controller.look
         baseline, view = lab.baseline_of(self.run), lab.now.workspace.view

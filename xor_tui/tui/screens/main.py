@@ -1,24 +1,25 @@
 """The panels' places, and which has the focus."""
 
 from collections.abc import Awaitable
-from typing import ClassVar
+from typing import ClassVar, override
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
+from xor_tui.actions.ui import do_nothing
 from xor_tui.tui.controller import Controller
 from xor_tui.tui.screens.base import LabScreen
-from xor_tui.tui.widgets.diagram import Diagram
-from xor_tui.tui.widgets.form import Form
-from xor_tui.tui.widgets.heading import Heading
+from xor_tui.tui.widgets.diagram import DiagramPanel
+from xor_tui.tui.widgets.form import ExplanationForm
+from xor_tui.tui.widgets.heading import HeadingBar
 from xor_tui.tui.widgets.history import History
 from xor_tui.tui.widgets.key_line import KeyLine
 from xor_tui.tui.widgets.knobs import Knobs
 from xor_tui.tui.widgets.lines import Lines, entitle
 from xor_tui.tui.widgets.panel import Panel
-from xor_tui.tui.widgets.plot import Plot
+from xor_tui.tui.widgets.plot import PlotPanel
 from xor_tui.tui.widgets.prediction import Prediction
 from xor_tui.tui.widgets.sheet import Sheet
 from xor_tui.tui.widgets.step_text import formula_lines, step_lines
@@ -37,17 +38,18 @@ class MainScreen(LabScreen):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self._heading, self._keys = Heading(controller), KeyLine(controller)
+        self._heading, self._keys = HeadingBar(controller), KeyLine(controller)
         self._knobs, self.prediction = Knobs(controller), Prediction(controller)
-        self._plot, self._history = Plot(controller), History(controller)
+        self._plot, self._history = PlotPanel(controller), History(controller)
         self.sheet, self._note = Sheet(controller), Lines(controller, id="note")
         self._text = Lines(controller, id="text")
         self._left = Vertical(self._knobs, self.prediction, self._text, id="left")
         self._table = Vertical(self._note, self.sheet, id="table")
         self._upper = Horizontal(self._left, self._plot, id="upper")
-        self._form: Form | None = None
-        self._diagram: Diagram | None = None
+        self._form: ExplanationForm | None = None
+        self._diagram: DiagramPanel | None = None
 
+    @override
     def compose(self) -> ComposeResult:
         yield Vertical(self._heading, self._upper, self._table, self._history, self._keys, id="lab")
 
@@ -55,7 +57,7 @@ class MainScreen(LabScreen):
         self.begin_step()
 
     def on_resize(self) -> None:
-        self.controller.attempt(bool)
+        self.controller.redraw()
 
     @property
     def panel(self) -> Panel:
@@ -82,7 +84,9 @@ class MainScreen(LabScreen):
     def watch_focused(self, left: Widget | None, _: Widget | None) -> None:
         """A refusal is said, but the focus still moves: it is never trapped."""
         if self.is_mounted:
-            self.controller.attempt(left.settle if isinstance(left, Panel) else bool, may_move_focus=False)
+            self.controller.attempt(
+                left.settle if isinstance(left, Panel) else do_nothing, may_move_focus=False
+            )
 
     def begin_step(self) -> None:
         self.close_form()
@@ -95,7 +99,7 @@ class MainScreen(LabScreen):
         first = self.lab.now.workspace.first_focus
         self.set_focus(self.prediction if first == "prediction" else self._knobs)
         if first == "diagram":
-            self._diagram = Diagram(self.controller)
+            self._diagram = DiagramPanel(self.controller)
             self._enter(self._diagram, self.query_one("#lab").mount(self._diagram, before=self._upper))
         self.follow()
 
@@ -113,7 +117,7 @@ class MainScreen(LabScreen):
         if self._form:
             self.close_form()
             return
-        self._form = form = Form(self.controller)
+        self._form = form = ExplanationForm(self.controller)
         self._arrange_left()
         due = next(each for each in form.fields if each.field == self.lab.now.field_due)
         self._enter(due, self._left.mount(form))
@@ -143,6 +147,7 @@ class MainScreen(LabScreen):
             diagram.display = is_editing
         return [each for each in self._panels() if (each is diagram) == is_editing]
 
+    @override
     def follow(self) -> None:
         self._arrange_left()
         for widget in self._in_sight():
@@ -156,7 +161,7 @@ class MainScreen(LabScreen):
         chords = [("^R", "record" if self.lab.now.step.live else "run"), ("^N", "next step")]
         if self.lab.shown:
             chords.insert(1, ("^L", "fold"))
-        if self.lab.now.workspace.is_live:
+        if self.lab.now.workspace.is_bench:
             chords = [("^T", "train"), ("^L", "fold"), ("^R", "record")]
         back = "close form" if self._form else "menu, hint"
         self._keys.offer(
@@ -176,7 +181,7 @@ class MainScreen(LabScreen):
         """The table and the settings take what they need, within reason, and the plot takes the rest."""
         height, content = max(23, self.app.size.height), self.sheet.content
         needed = bool(content.header) + len(content.rows) + len(content.note)
-        most = LEAST_SHEET_ROWS if self.lab.now.workspace.is_live else max(7, height // 4)
+        most = LEAST_SHEET_ROWS if self.lab.now.workspace.is_bench else max(7, height // 4)
         table, history = max(LEAST_SHEET_ROWS, min(needed, most)), max(1, (height - 18) // 6)
         upper = height - 6 - table - history
         heights = {

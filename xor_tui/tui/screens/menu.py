@@ -1,7 +1,7 @@
 """A list to choose from, narrowed by typing."""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import ClassVar, override
 
 from textual import events
 from textual.app import ComposeResult
@@ -39,6 +39,7 @@ class Menu(Dialog):
         widths = (width_of(option.label) + len(option.note) + 4 for option in options[:MOST_LISTED])
         self._width = min(72, max([44, *widths]))
 
+    @override
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:
             entitle(box, self.controller, self.heading, is_focused=True)

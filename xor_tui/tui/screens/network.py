@@ -1,5 +1,7 @@
 """The network of the run in view, to walk through."""
 
+from typing import override
+
 from textual import events
 
 from xor_tui.tui.network_walk import Walk
@@ -14,8 +16,9 @@ class NetworkScreen(RunPicture):
         if self.subject and (walk := self._walk.after(event.key, self.subject)):
             event.stop()
             self._walk = walk
-            self.controller.attempt(bool)
+            self.controller.redraw()
 
+    @override
     def draw(self, width: int, height: int) -> None:
         walk, subject, look = self._walk, self.subject, self.controller.look
         assert subject

@@ -1,7 +1,7 @@
 """Something to read. It has no side borders and leaves the mouse to the terminal, so it copies cleanly."""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import ClassVar, override
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -12,7 +12,7 @@ from xor_tui.tui.controller import Controller
 from xor_tui.tui.screens.base import Dialog
 from xor_tui.tui.widgets.key_line import KeyLine
 from xor_tui.tui.widgets.lines import Lines, entitle
-from xor_tui.views.blocks import Block, Heading, block_lines
+from xor_tui.views.documents.blocks import Block, Heading, block_lines
 
 WIDEST = 116
 PAGES_AHEAD = 5
@@ -34,6 +34,7 @@ class Page(Dialog):
         self._lines: list[Line] = []
         self._laid_out = self._width = 0
 
+    @override
     def compose(self) -> ComposeResult:
         with Vertical(id="page") as box:
             entitle(box, self.controller, self._title, is_focused=True)
@@ -45,6 +46,7 @@ class Page(Dialog):
     def on_resize(self) -> None:
         self.follow()
 
+    @override
     def follow(self) -> None:
         """Lay out only as far as is read: a report of a thousand runs opens at once."""
         width, height = self.app.size

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from typing import override
 
 from textual.app import ComposeResult
 from textual.timer import Timer
@@ -13,7 +14,7 @@ from xor_tui.tui.screens.base import Dialog
 from xor_tui.tui.widgets.key_line import KeyLine
 from xor_tui.tui.widgets.lines import Lines
 from xor_tui.tui.widgets.panel import Keys
-from xor_tui.views.blocks import Figure
+from xor_tui.views.documents.blocks import Figure
 
 FRAME_SECONDS = 0.04
 
@@ -26,12 +27,14 @@ class PictureScreen(Dialog):
         self._picture, self._keys = Lines(controller, id="picture"), KeyLine(controller)
         self._player: Timer | None = None
 
+    @override
     def compose(self) -> ComposeResult:
         yield from (self._picture, self._keys)
 
     def on_resize(self) -> None:
-        self.controller.attempt(bool)
+        self.controller.redraw()
 
+    @override
     def follow(self) -> None:
         self.draw(max(80, self.app.size.width) - 2, max(23, self.app.size.height) - 2)
 
@@ -59,13 +62,13 @@ class PictureScreen(Dialog):
             if not move(time.monotonic() - started):
                 self.pause()
             if self.controller.has_room_for_a_frame or not self.is_playing:
-                self.controller.attempt(bool)
+                self.controller.redraw()
 
         if self.is_playing:
             self.pause()
         elif move(0):
             self._player = self.set_interval(FRAME_SECONDS, frame)
-        self.controller.attempt(bool)
+        self.controller.redraw()
 
     def pause(self) -> None:
         if self._player:

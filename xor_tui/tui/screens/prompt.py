@@ -1,6 +1,7 @@
 """A question with a typed answer. A refused answer stays, to be mended."""
 
 from collections.abc import Callable
+from typing import override
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -30,6 +31,7 @@ class Prompt(Dialog):
         super().__init__(controller)
         self._question, self._then, self._answer, self._problem = question, then, answer, problem
 
+    @override
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:
             entitle(box, self.controller, "Question", is_focused=True)

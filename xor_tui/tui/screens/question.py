@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import ClassVar
+from typing import ClassVar, override
 
 from textual import events
 from textual.app import ComposeResult
@@ -19,7 +19,7 @@ from xor_tui.tui.widgets.entry import Entry
 from xor_tui.tui.widgets.key_line import KeyLine
 from xor_tui.tui.widgets.lines import Lines, entitle
 from xor_tui.tui.widgets.panel import Keys
-from xor_tui.views.blocks import to_lines
+from xor_tui.views.documents.blocks import to_lines
 
 LOOK_SECONDS = 0.5  # how often a waiting seat looks whether it may go on
 NARROWEST_TEXT, WIDEST_TEXT = 43, 64
@@ -48,6 +48,7 @@ class QuestionScreen(Dialog):
         self._entry.select_on_focus = False  # or the next letter would replace what was kept
         self._left = Vertical(self._text, self._entry, self._below, id="card")
 
+    @override
     def compose(self) -> ComposeResult:
         yield from (self._heading, Horizontal(self._left, self._figure), self._keys)
 
@@ -56,14 +57,14 @@ class QuestionScreen(Dialog):
         self.pose(self._card)
 
     def on_resize(self) -> None:
-        self.controller.attempt(bool)
+        self.controller.redraw()
 
     def pose(self, card: Card) -> None:
         self._card, self._problem, self._cursor = card, "", None
         if self.is_mounted or self._entry.is_attached:
             self._entry.display = bool(card.entry)
             with self._entry.prevent(Input.Changed):
-                self._entry.value = self.lab.journal.get(card.draft) if card.draft else ""
+                self._entry.value = self.lab.remembered(card.draft) if card.draft else ""
             self._entry.cursor_position = len(self._entry.value)
             self.set_focus(self._entry if card.entry else None)
             self._text.scroll_home(animate=False)
@@ -88,17 +89,17 @@ class QuestionScreen(Dialog):
 
     def on_input_changed(self, event: Input.Changed) -> None:
         if self._card.draft and event.value == self._entry.value:
-            self.lab.journal.put({self._card.draft: event.value})
+            self.lab.remember(self._card.draft, event.value)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         card = self._card
 
         def submit() -> None:
-            self.lab.journal.put({card.draft: ""})
+            self.lab.remember(card.draft, "")
             try:
                 card.then(event.value)
             except LabError:
-                self.lab.journal.put({card.draft: event.value})
+                self.lab.remember(card.draft, event.value)
                 raise
 
         if event.value.strip():
@@ -115,7 +116,7 @@ class QuestionScreen(Dialog):
         row = event.y + self._text.scroll_offset.y
         if event.widget is self._text and row < len(self._option_rows):
             self._cursor = self._option_rows[row]
-            self.controller.attempt(bool)
+            self.controller.redraw()
 
     def action_accept(self) -> None:
         card = self._card
@@ -127,7 +128,7 @@ class QuestionScreen(Dialog):
     def action_move(self, by: int) -> None:
         if count := len(self._card.options):
             self._cursor = min(by, 0) % count if self._cursor is None else (self._cursor + by) % count
-            self.controller.attempt(bool)
+            self.controller.redraw()
             row = self._option_rows.index(self._cursor)
             self._text.scroll_to(y=max(0, row + 3 - self._text.size.height), animate=False)
         else:
@@ -136,6 +137,7 @@ class QuestionScreen(Dialog):
     def action_scroll(self, by: int) -> None:
         self._text.scroll_relative(y=by * (self._text.size.height - 1), animate=False)
 
+    @override
     def follow(self) -> None:
         card, controller = self._card, self.controller
         width, height = max(80, self.app.size.width), max(23, self.app.size.height) - 3
@@ -189,7 +191,7 @@ class QuestionScreen(Dialog):
         title = [(f" {one_line(now.step.title)}", "title"), (where, "dim")]
         if self._card.is_about_lesson:
             title = [(f" {one_line(now.lesson.title)}", "title"), (f" · {now.lesson.id}", "dim")]
-        status = "NOT SAVED " if self.lab.journal.problem else ""
+        status = "NOT SAVED " if self.lab.saving.problem else ""
         return [*fit(title, width - len(status)), (status, "wrong")]
 
     def _card_keys(self) -> Keys:

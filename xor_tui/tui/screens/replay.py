@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import ClassVar
+from typing import ClassVar, override
 
 from textual.binding import Binding, BindingType
 
@@ -12,7 +12,7 @@ from xor_tui.text import Line
 from xor_tui.tui.controller import Controller
 from xor_tui.tui.screens.training_picture import TrainingPicture
 from xor_tui.tui.widgets.panel import Keys
-from xor_tui.views.blocks import Block
+from xor_tui.views.documents.blocks import Block
 
 PLACES_A_SECOND = 12
 
@@ -36,7 +36,7 @@ class ReplayScreen(TrainingPicture):
     def action_scrub(self, by: int) -> None:
         self.pause()
         self._place = min(max(0, self._place + by), self._last)
-        self.controller.attempt(bool)
+        self.controller.redraw()
 
     def action_play(self) -> None:
         start = 0 if self._place == self._last else self._place
@@ -51,6 +51,7 @@ class ReplayScreen(TrainingPicture):
         self.pause()
         self.controller.attempt(lambda: self.controller.ui.page(self._title, self._account))
 
+    @override
     def state(self) -> tuple[Run | None, Line, Keys]:
         keys = [("Space", "pause" if self.is_playing else "play"), ("←→", "scrub"), ("Enter", "weights")]
         return self._run_at(self._place), [(f"[ {self._title}, replayed ]", "focus")], keys

@@ -5,12 +5,14 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from xor_tui.actions import running
-from xor_tui.actions.ui import Picture
+from xor_tui.actions.ui import LargePicture
 from xor_tui.text import Line
 from xor_tui.tui.controller import Controller
 from xor_tui.tui.screens.picture import PictureScreen
 
-TITLES: dict[Picture, str] = {"fold": "The fold", "diagram": "The network", "plots": "Larger plot"}
+TITLES: frozendict[LargePicture, str] = frozendict(
+    {"fold": "The fold", "diagram": "The network", "plots": "Larger plot"}
+)
 
 
 class RunPicture(PictureScreen):
@@ -18,7 +20,7 @@ class RunPicture(PictureScreen):
         Binding("tab", "turn_to(1)"),
         Binding("shift+tab", "turn_to(-1)"),
     ]
-    which: Picture
+    which: LargePicture
     passes_chords = True
 
     def __init__(self, controller: Controller) -> None:

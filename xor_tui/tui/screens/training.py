@@ -1,6 +1,6 @@
 """Training as it goes."""
 
-from typing import ClassVar
+from typing import ClassVar, override
 
 from textual.binding import Binding, BindingType
 
@@ -20,21 +20,24 @@ class TrainingScreen(TrainingPicture):
         Binding("space,ctrl+t", "do('train', 'seed')"),
     ]
 
-    def __init__(self, controller: Controller, live: TrainingSession) -> None:
+    def __init__(self, controller: Controller, session: TrainingSession) -> None:
         super().__init__(controller)
-        self.live = live
+        self.training = session
 
     def action_do(self, before_the_end: str, after: str) -> None:
-        if command := after if self.live.finished else before_the_end:
+        if command := after if self.training.finished else before_the_end:
             self.controller.attempt(lambda: self.controller.command(command))
 
+    @override
     def state(self) -> tuple[Run | None, Line, Keys]:
-        live = self.live = self.lab.live or self.live  # a change that was tried takes its place
-        if live.finished:
-            is_batch = live.experiment.recipe.seeds > 1
+        session = self.training = (
+            self.lab.training or self.training
+        )  # a change that was tried takes its place
+        if session.finished:
+            is_batch = session.experiment.recipe.seeds > 1
             state, keys = "finished", [("Space", "open a seed" if is_batch else "replay")]
-        elif live.is_running:
+        elif session.is_running:
             state, keys = "running", [("Space", "pause"), ("→", "one epoch")]
         else:
             state, keys = "paused", [("Space", "go on"), ("→", "one epoch")]
-        return live.as_run(), [(f"[ Training · {state} ]", "focus")], [*keys, ("←", "rewind")]
+        return session.as_run(), [(f"[ Training · {state} ]", "focus")], [*keys, ("←", "rewind")]

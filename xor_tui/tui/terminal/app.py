@@ -4,7 +4,7 @@ import os
 import textwrap
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Any
+from typing import Any, override
 
 from rich.color import ColorSystem
 from rich.console import RenderableType
@@ -59,6 +59,7 @@ class TerminalApp(App[None], inherit_bindings=False):
         if self.cells.is_behind:
             self._send()
 
+    @override
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded:
             self.gate.queue(partial(self.let_through, event))
@@ -81,10 +82,12 @@ class TerminalApp(App[None], inherit_bindings=False):
             self._driver.write(MOUSE_ON if is_wanted else MOUSE_OFF)
             self._driver.flush()
 
+    @override
     async def _shutdown(self) -> None:
         self.take_mouse(False)
         await super()._shutdown()
 
+    @override
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
         if isinstance(renderable, LayoutUpdate | ChopsUpdate):
             for x, y, segments in _pieces(renderable):

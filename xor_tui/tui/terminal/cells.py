@@ -25,7 +25,7 @@ class Pen(NamedTuple):
 
 PLAIN = Pen()
 BLANK = (" ", PLAIN)
-Cell = tuple[str, Pen]  # the second cell of a wide character has no text
+type ScreenCell = tuple[str, Pen]  # the second cell of a wide character has no text
 
 
 @lru_cache(maxsize=4096)
@@ -56,7 +56,7 @@ def _change_pen(old: Pen, new: Pen) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _cells(text: str, style: Style | None, system: ColorSystem | None) -> list[Cell]:
+def _cells(text: str, style: Style | None, system: ColorSystem | None) -> list[ScreenCell]:
     pen = _pen(style, system)
     letters: Iterable[str] = text
     if not text.isascii() and any(cell_len(letter) != 1 for letter in set(text)):
@@ -69,8 +69,8 @@ def _cells(text: str, style: Style | None, system: ColorSystem | None) -> list[C
 class Cells:
     def __init__(self, system: ColorSystem | None, *, can_erase: bool = True) -> None:
         self._system, self._can_erase = system, can_erase
-        self._wanted: list[list[Cell]] = []
-        self._shown: list[list[Cell]] = []
+        self._wanted: list[list[ScreenCell]] = []
+        self._shown: list[list[ScreenCell]] = []
         self._stale: set[int] = set()
         self._must_clear = False
 
@@ -150,5 +150,5 @@ def _runs(columns: list[int]) -> list[list[int]]:
     return runs
 
 
-def _blanks(row: list[Cell], start: int, end: int) -> int:
+def _blanks(row: list[ScreenCell], start: int, end: int) -> int:
     return next((x for x in range(start, end) if row[x] is not BLANK), end) - start

@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from math import inf
+from typing import override
 
 from textual.drivers.linux_driver import LinuxDriver
 
@@ -38,15 +39,18 @@ class _Output:
 
 def make_driver(encoding: str, on_hang_up: Callable[[], None]) -> type[LinuxDriver]:
     class LenientDriver(LinuxDriver):
+        @override
         def start_application_mode(self) -> None:
             self._file = _Output(encoding)  # type: ignore[assignment]
             # With any handler of its own, the loop is woken by every signal, whichever thread receives it.
-            asyncio.get_running_loop().add_signal_handler(signal.SIGURG, bool)
+            asyncio.get_running_loop().add_signal_handler(signal.SIGURG, lambda: None)
             super().start_application_mode()  # type: ignore[no-untyped-call]
 
+        @override
         def _query_in_band_window_resize(self) -> None:
             """With that mode comes a mouse that reports pixels. SIGWINCH is enough."""
 
+        @override
         def run_input_thread(self) -> None:
             """Textual's own spins at the end of input, and dies on a stray byte."""
             erase = self.attrs_before[6][termios.VERASE].decode("latin-1") if self.attrs_before else "\x7f"

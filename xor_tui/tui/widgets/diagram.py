@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import override
 
 from textual import events
 
@@ -40,7 +41,7 @@ EDIT_KEYS = [
 ]
 
 
-class Diagram(Panel, Lines, can_focus=True):
+class DiagramPanel(Panel, Lines, can_focus=True):
     topic = "Diagram"
 
     def __init__(self, controller: Controller) -> None:
@@ -97,14 +98,16 @@ class Diagram(Panel, Lines, can_focus=True):
     def _nudge(self, name: str, direction: int) -> None:
         self.lab.nudge(self._setting(name), direction)
 
+    @override
     def settle(self) -> None:
         typed, self._typed = self._typed, ""
         if typed:
             self.lab.set(self._setting("weight"), typed)
 
     def on_resize(self) -> None:
-        self.controller.attempt(bool)
+        self.controller.redraw()
 
+    @override
     def follow(self) -> None:
         if self.size.height < LEAST_HEIGHT:  # not laid out yet
             return

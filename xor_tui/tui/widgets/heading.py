@@ -23,7 +23,7 @@ HOW = {
 }
 
 
-class Heading(Lines):
+class HeadingBar(Lines):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.controller = controller
@@ -47,13 +47,13 @@ class Heading(Lines):
 
     def _status(self) -> Span:
         lab = self.controller.lab
-        if (state := lab.journal.status) == "failed":
+        if (state := lab.saving.status) == "failed":
             return "NOT SAVED", "wrong"
         runs = counted(len(lab.now.course.runs), "run")
         return f"{runs} · {'working' if self.controller.is_working else state}".ljust(len(runs) + 9), "dim"
 
     def _remark(self, is_in_form: bool) -> Span:
-        if problem := self.controller.lab.journal.problem:
+        if problem := self.controller.lab.saving.problem:
             return f"Not saved: {problem}. Retrying. Ctrl+O still gives your report.", "wrong"
         next_thing = advice(self.controller.lab, HOW)
         if is_in_form and next_thing.state == "met":

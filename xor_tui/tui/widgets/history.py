@@ -1,6 +1,7 @@
 """Every run of the lesson. Moving the cursor shows a run again."""
 
 from functools import partial
+from typing import override
 
 from textual import events
 from textual.widgets import OptionList
@@ -12,7 +13,7 @@ from xor_tui.text import Line
 from xor_tui.tui.controller import Controller
 from xor_tui.tui.widgets.options import Options
 from xor_tui.tui.widgets.panel import Panel
-from xor_tui.views.blocks import Cell, Table
+from xor_tui.views.documents.blocks import Table, TableCell
 from xor_tui.views.results import headline, set_up
 
 MOVES = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -(10**6), "end": 10**6}
@@ -35,6 +36,7 @@ class History(Panel, Options):
         rows = (row for row in reversed(range(len(runs))) if not shown or runs[row] is shown)
         return next(rows, len(runs) - 1)
 
+    @override
     def follow(self) -> None:
         now = self.lab.now
         if (made_for := (now, self.lab.shown, self.controller.look)) == self._made_for:
@@ -48,7 +50,7 @@ class History(Panel, Options):
             lines = Table([""] * 4, [self._cells(run) for run in self._listed]).lines()[1:]
         self.show(lines, row - start if runs else None)
 
-    def _cells(self, run: Run) -> list[Cell]:
+    def _cells(self, run: Run) -> list[TableCell]:
         now = self.lab.now
         notes = ["to compare with"] if run is now.baseline else []
         if changes := now.course.changes_of(run):

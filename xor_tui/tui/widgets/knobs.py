@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from typing import override
 
 from textual import events
 from textual.geometry import Region
@@ -48,6 +49,7 @@ class Knobs(Panel, Lines, can_focus=True):
         names = [control.name for control in self.controller.lab.now.controls]
         self.row = names.index(name) if name in names else self.row
 
+    @override
     def settle(self) -> None:
         typed, self._typed, lab = self._typed, None, self.controller.lab
         if not typed:
@@ -57,7 +59,7 @@ class Knobs(Panel, Lines, can_focus=True):
         except Refusal as refusal:
             if len(re.findall(r"[^\W\d]{2,}", typed)) < LEAST_WORDS_OF_PROSE:
                 raise
-            lab.write(lab.now.draft_key, f"{lab.journal.text(lab.now.draft_key)} {typed}".strip())
+            lab.write(lab.now.draft_key, f"{lab.text(lab.now.draft_key)} {typed}".strip())
             raise NeedsPrediction(
                 "Those words were typed in a setting. They are now in your prediction."
             ) from refusal
@@ -125,6 +127,7 @@ class Knobs(Panel, Lines, can_focus=True):
         mark = "*" if control.was else ""
         return [*label, ("‹", "dim"), (value, "cursor" if is_current else style), ("›", "dim"), (mark, style)]
 
+    @override
     def follow(self) -> None:
         now = self.controller.lab.now
         width, controls = self.scrollable_content_region.width, now.controls

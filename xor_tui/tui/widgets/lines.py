@@ -1,5 +1,6 @@
 """Styled lines from the views, shown as they are: nothing in them is parsed as markup."""
 
+from typing import override
 from weakref import WeakKeyDictionary
 
 from rich.segment import Segment
@@ -45,6 +46,7 @@ class Lines(ScrollView, can_focus=False):
         if regions := [Region(0, y, width, 1) for y in rows]:
             self.refresh(*regions)
 
+    @override
     def render_line(self, y: int) -> Strip:
         place = y + self.scroll_offset.y
         line = self.lines[place] if place < len(self.lines) else []

@@ -1,5 +1,7 @@
 """A list of one-line options."""
 
+from typing import override
+
 from rich.segment import Segment
 from rich.style import Style
 from textual.strip import Strip
@@ -22,6 +24,7 @@ class Options(OptionList):
         self.highlighted = highlighted
         self.scroll_to_highlight()
 
+    @override
     def render_line(self, y: int) -> Strip:
         """Textual marks the cursor by colour alone, and leaves `reverse` out of an option's style."""
         strip = super().render_line(y)

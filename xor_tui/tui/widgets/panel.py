@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-Keys = Sequence[tuple[str, str]]  # each key's name, and what it does
+type Keys = Sequence[tuple[str, str]]  # each key's name, and what it does
 
 
 class Panel:

@@ -1,6 +1,6 @@
 """The plot. Until a step has a result, it shows the givens, and the step's text if nothing else does."""
 
-from typing import ClassVar
+from typing import ClassVar, override
 
 from textual.binding import Binding, BindingType
 
@@ -10,7 +10,7 @@ from xor_tui.tui.controller import Controller
 from xor_tui.tui.widgets.lines import Lines
 from xor_tui.tui.widgets.panel import Panel
 from xor_tui.tui.widgets.step_text import step_lines
-from xor_tui.views.figures import before_run, in_step, main_figure, other_plane
+from xor_tui.views.run_figures import before_run, in_step, main_figure, other_plane
 
 LEAST_WIDTH_FOR_TWO = 90
 LEAST_PICTURE_ROWS = 6
@@ -18,7 +18,7 @@ LEAST_ROWS_FOR_LEGEND = 16
 WITH_PANELS = ("inputs", "curve", "sigmoid", "midpoint")  # these pictures need no other plane beside them
 
 
-class Plot(Panel, Lines, can_focus=True):
+class PlotPanel(Panel, Lines, can_focus=True):
     topic = "Plot"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "enlarge")]
 
@@ -36,8 +36,9 @@ class Plot(Panel, Lines, can_focus=True):
         self.controller.attempt(lambda: self.controller.command("fold" if self._has_result else "guide"))
 
     def on_resize(self) -> None:
-        self.controller.attempt(bool)
+        self.controller.redraw()
 
+    @override
     def follow(self) -> None:
         if self.size.area:
             self.keys = (("Enter", "fold, network" if self._has_result else "text and goals"),)

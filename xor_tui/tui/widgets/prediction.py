@@ -1,5 +1,7 @@
 """The prediction. While it is empty, it shows the one that was made for the run in view."""
 
+from typing import override
+
 from textual.content import Content
 
 from xor_tui.text import one_line
@@ -15,6 +17,7 @@ class Prediction(Writing):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, controller.lab.now.draft_key, id="prediction")
 
+    @override
     def follow(self) -> None:
         lab = self.controller.lab
         self.key = lab.now.draft_key

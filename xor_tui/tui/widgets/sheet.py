@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from typing import override
 
 from textual import events
 from textual.coordinate import Coordinate
@@ -14,7 +15,7 @@ from xor_tui.text import USER, Line, line_width, masked, wrap
 from xor_tui.tui.controller import Controller
 from xor_tui.tui.widgets.panel import Panel
 from xor_tui.tui.widgets.writing import typed_text
-from xor_tui.views.blocks import Table, to_lines
+from xor_tui.views.documents.blocks import Table, to_lines
 from xor_tui.views.results import is_stored, result_sheet
 from xor_tui.views.worksheet import worksheet
 
@@ -51,6 +52,7 @@ class Sheet(Panel, DataTable[object]):
     def go_to(self, blank: Guessable | None) -> None:
         self._blank, self._is_fresh, self._made_for = blank, True, None
 
+    @override
     def follow(self) -> None:
         lab, width = self.lab, max(80, self.app.size.width) - 2
         made_for = lab.now, lab.shown, width, self.controller.look
@@ -132,6 +134,7 @@ class Sheet(Panel, DataTable[object]):
         self.add_rows([self.controller.text(cell) for cell in row] for row in content.rows)
         self.move_cursor(row=row if len(old.rows) == len(content.rows) else 0)
 
+    @override
     def settle(self) -> None:
         was_typing, self._is_fresh, guesses = not self._is_fresh, True, self.lab.now.guesses
         if was_typing and self._blank and self._blank.fact in guesses:
@@ -156,7 +159,7 @@ class Sheet(Panel, DataTable[object]):
         if not blanks:
             return
         self._blank = blank = self._blank if self._blank in blanks and self._blank else blanks[0]
-        typed = self.lab.journal.get(self.lab.now.guess_key(blank.fact))
+        typed = self.lab.remembered(self.lab.now.guess_key(blank.fact))
         if key == "delete" or (text and self._is_fresh):
             typed = ""
         self.lab.guess(blank.fact, typed + text if text else typed[:-1])

@@ -2,7 +2,7 @@
 
 from xor_tui.lab.current_step import CurrentStep
 from xor_tui.text import Line
-from xor_tui.views.blocks import paragraphs, to_lines
+from xor_tui.views.documents.blocks import paragraphs, to_lines
 from xor_tui.views.formulas import network_blocks
 
 LARGEST_NETWORK = 20  # weights and biases, for its formulas to be shown

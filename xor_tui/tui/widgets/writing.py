@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from typing import ClassVar
+from typing import ClassVar, override
 
 from rich.style import Style
 from rich.text import Text
@@ -44,6 +44,7 @@ class Writing(Panel, TextArea):
         self._component_looks: dict[tuple[str, ...], Style] = {}
         self._seen = ""  # the draft's text, which may break its lines in other ways than the widget
 
+    @override
     def get_component_rich_style(
         self, *names: str, partial: bool = False, default: Style | None = None
     ) -> Style:
@@ -52,9 +53,11 @@ class Writing(Panel, TextArea):
             self._component_looks[names] = super().get_component_rich_style(*names, default=default)
         return self._component_looks[names]
 
+    @override
     def on_mount(self) -> None:
         self.follow()
 
+    @override
     def follow(self) -> None:
         """Show what the log holds: after an undo, a refused edit, a run, or another window's edit."""
         draft = self.controller.draft(self.key)
@@ -65,6 +68,7 @@ class Writing(Panel, TextArea):
             before = self.text[: draft.cursor].split("\n")
             self.move_cursor((len(before) - 1, len(before[-1])))
 
+    @override
     def edit(self, edit: Edit) -> EditResult:
         result = super().edit(edit)
         self._seen = text = self.text
@@ -84,13 +88,16 @@ class Writing(Panel, TextArea):
     def action_break_line(self) -> None:
         self.put("\n")
 
+    @override
     def undo(self) -> None:
         """Through the log, which knows this window's edits from another's."""
         self.controller.attempt(self.controller.draft(self.key).undo)
 
+    @override
     def redo(self) -> None:
         self.controller.attempt(self.controller.draft(self.key).redo)
 
+    @override
     def get_line(self, line_index: int) -> Text:
         line = super().get_line(line_index)
         line.plain = self.controller.charset.shown(masked(self.document.get_line(line_index)), is_users=True)

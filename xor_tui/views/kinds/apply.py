@@ -1,10 +1,9 @@
 """A network applied to data: its worksheet, its table and its counts."""
 
 from collections.abc import Sequence
-from typing import final
+from typing import final, override
 
 from xor_tui.data.source import CsvFile, table_rows
-from xor_tui.experiments import numeric
 from xor_tui.experiments.apply import Applied, Apply
 from xor_tui.experiments.kind import worksheet_rows
 from xor_tui.experiments.run import Run
@@ -13,10 +12,12 @@ from xor_tui.model.algebra import linear, signed_sum
 from xor_tui.model.network import Layer, activation_title
 from xor_tui.model.numbers import TOO_CLOSE, percent, show
 from xor_tui.text import listed
-from xor_tui.views.blocks import Block, Cell, Para, Table
+from xor_tui.views.documents.blocks import Block, Para, Table, TableCell
 from xor_tui.views.formulas import arriving_names, givens
 from xor_tui.views.kinds.presenter import Context, Presenter, Worksheet, accuracy, held_out_words
 from xor_tui.views.tables import blank_table, result_table, row_listing
+lazy from xor_tui.data import loading
+lazy from xor_tui.model import evaluate
 
 LISTED_ROWS = 50  # clouds, and tables longer than this, get counts
 ALWAYS_IN_SIGHT = 4
@@ -27,10 +28,12 @@ NO_ONE_MAP = "It is not one layer: the activations are not all Identity."
 @final
 class ApplyPresenter(Presenter[Apply, Applied]):
     @property
+    @override
     def is_stored(self) -> bool:
         return bool(worksheet_rows(self.experiment.data))
 
     @property
+    @override
     def has_worked_rows(self) -> bool:
         data = self.experiment.data
         rows = data.rows if isinstance(data, CsvFile) else table_rows(data)
@@ -42,6 +45,7 @@ class ApplyPresenter(Presenter[Apply, Applied]):
         usual = [*(f"w{place + 1}" for place in range(len(weights))), "b"]
         return list(context.knob_names) if len(context.knob_names) == len(usual) else usual
 
+    @override
     def worksheet(self, context: Context) -> Worksheet:
         experiment = self.experiment
         formulas = " · ".join([*givens(experiment.network, experiment.data), "class 1 when score > 0"])
@@ -52,11 +56,13 @@ class ApplyPresenter(Presenter[Apply, Applied]):
         )
         return Worksheet(formulas, "", table, blanks)
 
+    @override
     def headline(self, result: Applied) -> str:
         return percent(result.tally.correct, result.tally.total)
 
-    def summary(self, result: Applied, *, is_live: bool) -> str:
-        if not is_live:
+    @override
+    def summary(self, result: Applied, *, is_bench: bool) -> str:
+        if not is_bench:
             return f"accuracy {accuracy(result.tally)}"
         if not (held := result.held_out):
             return " · ".join([self.headline(result), *_counts(result)])
@@ -64,6 +70,7 @@ class ApplyPresenter(Presenter[Apply, Applied]):
         apart = f"held out {held.correct} of {held.total}{doubt}" if held.total else "none held out"
         return f"{accuracy(result.tally)} · {apart}"
 
+    @override
     def totals(self, result: Applied, *, in_full: bool) -> list[Block]:
         parts = [f"Accuracy: {accuracy(result.tally)}"]
         if self.has_worked_rows and (in_full or not result.rows):
@@ -72,6 +79,7 @@ class ApplyPresenter(Presenter[Apply, Applied]):
             parts.append(held_out_words(result.held_out, self.experiment.is_imported))
         return [Para(". ".join(parts) + ".")]
 
+    @override
     def blocks(self, run: Run, result: Applied, context: Context) -> list[Block]:
         network, data = self.experiment.network, self.experiment.data
         if not self.has_worked_rows:
@@ -148,17 +156,17 @@ class ApplyPresenter(Presenter[Apply, Applied]):
             names = [row.name for row, given in pairs if row.predicted != given.label]
         else:
             try:
-                data = numeric.loading.load(source)
-            except numeric.loading.DataGone as gone:
+                data = loading.load(source)
+            except loading.DataGone as gone:
                 return [Para(f"{gone} The counts were recorded with the run.")]
-            wrong = (~numeric.evaluate.rows_right(network, data)[: data.used]).nonzero()[0]
+            wrong = (~evaluate.rows_right(network, data)[: data.used]).nonzero()[0]
             names = [data.name(row) for row in wrong[: NAMED_WRONG_ROWS // 2].tolist()]
         more = tally.total - tally.correct - len(names)
         return [Para(f"Wrong rows: {', '.join(names)}{f' and {more:,} more' if more else ''}.", "wrong")]
 
 
 def _count_table(result: Applied) -> Table:
-    def row(name: Cell, right: int, wrong: int) -> list[Cell]:
+    def row(name: TableCell, right: int, wrong: int) -> list[TableCell]:
         return [name, f"{right:,}", (f"{wrong:,}", "wrong" if wrong else "")]
 
     counts, held = result.confusion, result.held_out

@@ -1,13 +1,13 @@
 """One gradient step, with every number."""
 
-from typing import final
+from typing import final, override
 
 from xor_tui.experiments.gradient import GradientStep, Stepped
 from xor_tui.experiments.kind import worksheet_rows
 from xor_tui.experiments.run import Run
 from xor_tui.experiments.values import shown
 from xor_tui.model.numbers import show, show_vector
-from xor_tui.views.blocks import Block, Para, Table
+from xor_tui.views.documents.blocks import Block, Para, Table
 from xor_tui.views.formulas import arriving_names, givens, unit_names
 from xor_tui.views.kinds.presenter import Context, Presenter, Worksheet
 
@@ -21,15 +21,18 @@ RULE = (
 
 @final
 class GradientPresenter(Presenter[GradientStep, Stepped]):
+    @override
     def worksheet(self, context: Context) -> Worksheet:
         network, data = self.experiment.network, self.experiment.data
         inputs = ", ".join(f"{row.name} {show_vector(row.point)}" for row in worksheet_rows(data))
         parts = [*givens(network, data), f"the output's bias is now {network.layers[-1].bias[0]}"]
         return Worksheet("Worksheet", f"Inputs: {inputs}.\n{' · '.join(parts)}")
 
+    @override
     def headline(self, result: Stepped) -> str:
         return f"loss {shown(result.loss, 8)} → {shown(result.new_loss, 8)}"
 
+    @override
     def blocks(self, run: Run, result: Stepped, context: Context) -> list[Block]:
         network, data, step = self.experiment.network, self.experiment.data, self.experiment.worked()
         header = ["", "input", "output", "target", "output's delta"]

@@ -1,47 +1,51 @@
 """A grid search, as a gallery of the 16 truth tables."""
 
 from functools import lru_cache, partial
-from typing import final
+from typing import final, override
 
 from xor_tui.data.source import GATES
-from xor_tui.experiments import numeric
 from xor_tui.experiments.grid import TABLES, Grid, Searched
 from xor_tui.experiments.run import Run
 from xor_tui.model.numbers import parse, show_vector
 from xor_tui.model.view import View
 from xor_tui.text import Line, Span, side_by_side
-from xor_tui.views.blocks import Block, Cell, Figure, Table
+from xor_tui.views.documents.blocks import Block, Figure, Table, TableCell
 from xor_tui.views.kinds.presenter import Context, Presenter, Worksheet
+lazy from xor_tui.model.proofs import boolean
 
 GATE_NAMES = {table: name.upper() for name, table in GATES.items()}
 
 
 @final
 class GridPresenter(Presenter[Grid, Searched]):
+    @override
     def worksheet(self, context: Context) -> Worksheet:
         points = self.experiment.points
         return Worksheet(
             "Worksheet", f"The search tries all {points:,} settings of (w1, w2, b) on this grid."
         )
 
+    @override
     def headline(self, result: Searched) -> str:
         return f"{len(result.tables)} of {len(TABLES)}"
 
+    @override
     def blocks(self, run: Run, result: Searched, context: Context) -> list[Block]:
         return [_gallery(self.experiment)]
 
+    @override
     def figure(self, run: Run, result: Searched, baseline: Run | None, view: View) -> Figure:
         return Figure("The 16 truth tables", partial(_gallery_lines, self.experiment))
 
 
 @lru_cache(maxsize=8)
 def _gallery(grid: Grid) -> Table:
-    found = numeric.boolean.grid_search(grid.steps, parse(grid.spacing))
+    found = boolean.grid_search(grid.steps, parse(grid.spacing))
 
-    def status(table: str) -> Cell:
+    def status(table: str) -> TableCell:
         if table in found:
             return "found", "good"
-        order = numeric.boolean.order_of(table)
+        order = boolean.order_of(table)
         return ("proved impossible", "wrong") if order and order.order > 1 else ("not found", "changed")
 
     rows = [

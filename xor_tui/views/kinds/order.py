@@ -1,33 +1,37 @@
 """The least order of a function, with its proof."""
 
-from typing import final
+from typing import final, override
 
-from xor_tui.experiments import numeric
 from xor_tui.experiments.order import FindOrder, OrderFound
 from xor_tui.experiments.run import Run
 from xor_tui.model.numbers import counted
 from xor_tui.model.view import View
-from xor_tui.views import drawing
-from xor_tui.views.blocks import Block, Cell, Figure, Para, Table
+from xor_tui.views.documents.blocks import Block, Figure, Para, Table, TableCell
 from xor_tui.views.kinds.presenter import Context, Presenter, Worksheet, panel
+lazy from xor_tui.model.proofs import boolean
+lazy from xor_tui.views.proofs import order_blocks
 
 
 @final
 class OrderPresenter(Presenter[FindOrder, OrderFound]):
+    @override
     def worksheet(self, context: Context) -> Worksheet:
         data = self.experiment.data
         return Worksheet("Worksheet", f"The run tries order 1, 2, ... on {data}, until it finds weights.")
 
+    @override
     def headline(self, result: OrderFound) -> str:
         return f"order {result.order}"
 
+    @override
     def blocks(self, run: Run, result: OrderFound, context: Context) -> list[Block]:
-        if order := numeric.boolean.order_of(self.experiment.table):
-            return drawing.proofs.order_blocks(order, self.experiment.table)
+        if order := boolean.order_of(self.experiment.table):
+            return order_blocks(order, self.experiment.table)
         return [Para("The order could not be verified.")]
 
+    @override
     def figure(self, run: Run, result: OrderFound, baseline: Run | None, view: View) -> Figure:
-        rows: list[list[Cell]] = [
+        rows: list[list[TableCell]] = [
             [
                 f"order {order}",
                 counted(order, "input"),

@@ -2,21 +2,18 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
 
 from xor_tui.data.source import source_name
-from xor_tui.experiments import numeric
 from xor_tui.experiments.guesses import Guessable
-from xor_tui.experiments.kind import Own, Subject, Tally, Template
+from xor_tui.experiments.kind import Result, Subject, Tally, Template
 from xor_tui.experiments.run import Run
 from xor_tui.model.network import activation_title
 from xor_tui.model.numbers import percent
 from xor_tui.model.view import View
 from xor_tui.text import Line
-from xor_tui.views import drawing
-from xor_tui.views.blocks import Block, Figure, Para, Table, to_lines
-
-Shown = TypeVar("Shown", bound=Template)
+from xor_tui.views.documents.blocks import Block, Figure, Para, Table, to_lines
+lazy from xor_tui.data import loading
+lazy from xor_tui.views.pictures import planes
 
 
 @dataclass(frozen=True)
@@ -38,7 +35,7 @@ class Worksheet:
     questions: list[Guessable] = field(default_factory=list)  # those that have no row
 
 
-class Presenter(ABC, Generic[Shown, Own]):
+class Presenter[Shown: Template, Own: Result](ABC):
     def __init__(self, experiment: Shown) -> None:
         self.experiment = experiment
 
@@ -65,7 +62,7 @@ class Presenter(ABC, Generic[Shown, Own]):
         """What can stand beside the figure, besides other planes."""
         return []
 
-    def summary(self, result: Own, *, is_live: bool) -> str:
+    def summary(self, result: Own, *, is_bench: bool) -> str:
         """For a title that has a line to itself."""
         return self.headline(result)
 
@@ -121,6 +118,6 @@ def plane_of(subject: Subject | None, view: View, beside: Subject | None = None)
         return panel("No network", Para("Training diverged, so there is nothing to draw."))
     other = (beside.network, beside.data) if beside and beside.data == subject.data else None
     try:
-        return drawing.planes.plane(subject.network, subject.data, view, other)
-    except numeric.loading.DataGone as gone:
+        return planes.plane(subject.network, subject.data, view, other)
+    except loading.DataGone as gone:
         return panel("No plot", Para(str(gone)))

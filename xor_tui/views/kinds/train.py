@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from statistics import median
-from typing import final
+from typing import final, override
 
 from xor_tui.data.source import input_names, source_name
 from xor_tui.experiments.kind import Subject
@@ -11,22 +11,24 @@ from xor_tui.experiments.run import Run
 from xor_tui.experiments.train import Train, Trained, as_trained
 from xor_tui.model.network import activation_title
 from xor_tui.model.numbers import percent, show
-from xor_tui.model.recipe import wilson_interval
+from xor_tui.model.training.recipe import wilson_interval
 from xor_tui.model.view import View
-from xor_tui.views import drawing
-from xor_tui.views.blocks import Block, Figure, Para, Table
 from xor_tui.views.diagnosis import diagnosis_sentences
+from xor_tui.views.documents.blocks import Block, Figure, Para, Table
 from xor_tui.views.kinds.presenter import Context, Presenter, Worksheet, accuracy, held_out_words, plane_of
+lazy from xor_tui.views.pictures import curves, histogram
 
 
 @final
 class TrainPresenter(Presenter[Train, Trained]):
+    @override
     def worksheet(self, context: Context) -> Worksheet:
         recipe, data = self.experiment.recipe, self.experiment.data
         arriving, *hidden, _ = recipe.widths(len(input_names(data)))
         shape = f"{arriving} inputs, {' then '.join(map(str, hidden)) or 'no'} hidden units and 1 output"
         return Worksheet("Worksheet", f"{shape} train for {recipe.epochs:,} epochs on {source_name(data)}.")
 
+    @override
     def headline(self, result: Trained) -> str:
         if len(result.correct) > 1 and self._is_about_accuracy(result):
             return f"median {_spread(result)[1]}"
@@ -34,9 +36,11 @@ class TrainPresenter(Presenter[Train, Trained]):
             return f"{result.solved} of {len(result.correct)} solved"
         return "diverged" if result.diverged else percent(result.tally.correct, result.tally.total)
 
+    @override
     def set_up(self, subject: Subject | None) -> list[str]:
         return [*super().set_up(subject), "trained"]
 
+    @override
     def method(self) -> list[Block]:
         given, recipe = self.experiment, self.experiment.recipe
         start = "the given weights" if recipe.network else f"{given.start} weights, from seed {recipe.seed}"
@@ -56,9 +60,11 @@ class TrainPresenter(Presenter[Train, Trained]):
         return [Para(f"Trained from {start}: {', '.join(options)}. Network: {network}.")]
 
     @property
+    @override
     def is_stored(self) -> bool:
         return True
 
+    @override
     def blocks(self, run: Run, result: Trained, context: Context) -> list[Block]:
         told = self._shares(result) if len(result.correct) > 1 else []
         if result.loss is not None:
@@ -107,13 +113,15 @@ class TrainPresenter(Presenter[Train, Trained]):
             )
         return " ".join(told)
 
+    @override
     def figure(self, run: Run, result: Trained, baseline: Run | None, view: View) -> Figure:
         if len(result.correct) > 1:
             if self._is_about_accuracy(result):
-                return drawing.histogram.accuracies(result)
-            return drawing.histogram.histogram(result, result.tally.total)
+                return histogram.accuracies(result)
+            return histogram.histogram(result, result.tally.total)
         return super().figure(run, result, baseline, view)
 
+    @override
     def figures(self, run: Run, result: Trained, baseline: Run | None, view: View) -> list[Figure]:
         """The regions; the hidden points or the histogram; then the loss."""
         subject, is_inputs = run.subject, view.kind == "inputs"
@@ -127,8 +135,9 @@ class TrainPresenter(Presenter[Train, Trained]):
             found.append(plane_of(subject, View()))
         return found + self.companions(result)
 
+    @override
     def companions(self, result: Trained) -> list[Figure]:
-        return [drawing.curves.loss_curve(result, self.experiment.recipe.epochs, result.held_out_curve)]
+        return [curves.loss_curve(result, self.experiment.recipe.epochs, result.held_out_curve)]
 
 
 def replay_table(replay: Replay) -> Table:

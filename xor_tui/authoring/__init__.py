@@ -1,0 +1,1 @@
+"""For those who write lessons: the playthrough, the bad students and the answer key."""

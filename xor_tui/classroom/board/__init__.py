@@ -1,0 +1,1 @@
+"""The class as it works, and its votes."""

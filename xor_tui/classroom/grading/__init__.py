@@ -1,0 +1,1 @@
+"""From logs and marks to points, and back to the students."""

@@ -1,0 +1,1 @@
+"""Students on one shared account, told apart by their SSH keys."""

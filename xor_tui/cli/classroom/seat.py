@@ -1,0 +1,31 @@
+"""`xor-tui seat`, which sshd runs. No other command loads the seat code, which needs POSIX."""
+
+import os
+from argparse import Namespace
+from functools import partial
+
+from xor_tui.classroom.folder import ClassFolder
+from xor_tui.classroom.seats import restrictions
+from xor_tui.log.store import home
+lazy from xor_tui.classroom.seats.seated_lab import seated_lab
+lazy from xor_tui.cli.open_lab import open_lab
+lazy from xor_tui.cli.report import report
+
+
+def seat(options: Namespace) -> int:
+    place = options.home or home()
+    folder = ClassFolder(place / "seats")
+    request = restrictions.request(os.environ.get("SSH_ORIGINAL_COMMAND", ""), folder.masters)
+    log = restrictions.take(place, options.id, is_brief=request.is_report)
+    if request.is_report:
+        form = "html" if request.is_html else "markdown"
+        report(
+            Namespace(log=log, lesson=request.lesson, name=None, output=None, format=form, brief=False),
+            may_be_new=True,
+            masters=folder.masters,
+        )
+        return 0
+    return open_lab(
+        Namespace(log=log, lesson=None, plain=request.is_plain, ascii=request.is_ascii),
+        partial(seated_lab, folder, options.id, request.lesson, request.is_plain),
+    )

@@ -1,0 +1,1 @@
+"""Labelled rows from CSV and ARFF files."""

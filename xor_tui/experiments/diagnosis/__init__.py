@@ -1,0 +1,1 @@
+"""Why a training failed, and what would help."""

@@ -1,0 +1,1 @@
+"""Arithmetic that decides: error bounds, formulas and intervals."""

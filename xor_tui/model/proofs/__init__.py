@@ -1,0 +1,1 @@
+"""Separability and order, with proofs."""

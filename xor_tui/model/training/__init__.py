@@ -1,0 +1,1 @@
+"""Backpropagation, and the loop around it."""

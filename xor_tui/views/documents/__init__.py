@@ -1,0 +1,1 @@
+"""Documents as blocks, and blocks as lines, Markdown or HTML."""

@@ -1,0 +1,1 @@
+"""What each picture shows. Most need numpy, so callers import them lazily."""
