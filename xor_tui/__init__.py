@@ -1,3 +1,3 @@
 """A terminal lab on why one neuron cannot compute XOR."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

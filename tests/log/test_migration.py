@@ -55,7 +55,7 @@ def test_the_original_is_kept_once_and_only_when_the_log_is_saved():
     assert (path.read_bytes(), kept.exists()) == (OLD.read_bytes(), False)
     for _ in range(2):
         cli("run", "--predict", "more", "--log", path)
-    assert json.loads(path.read_text("utf-8"))["version"] == 2
+    assert json.loads(path.read_text("utf-8"))["version"] == 3
     assert (kept.read_bytes(), stat.S_IMODE(kept.stat().st_mode)) == (OLD.read_bytes(), 0o600)
     assert sorted(each.name for each in Path().glob("*v1*")) == [kept.name]
 

@@ -32,7 +32,7 @@ def test_everything_comes_back_and_the_file_is_private(home):
     assert [run.prediction for run in again.now.course.runs] == ["first"]
     assert (again.now.step.id, again.now.workspace.settings["threshold"]) == ("thresholds", "1/3")
     assert (again.journal.text(again.now.draft_key), again.now.guesses) == ("half a sent", {"h A": "(0,"})
-    assert json.loads((home / "log.json").read_text())["version"] == 2
+    assert json.loads((home / "log.json").read_text())["version"] == 3
     assert {stat.S_IMODE(path.stat().st_mode) for path in home.iterdir()} == {0o600}
 
 
@@ -75,7 +75,7 @@ def test_when_both_edit_a_field_no_line_is_lost(base, mine, theirs):
 
 @pytest.mark.parametrize(
     "damage",
-    [lambda text: text[:-40], lambda text: "", lambda text: text.replace('"version": 2', '"version": 3')],
+    [lambda text: text[:-40], lambda text: "", lambda text: text.replace('"version": 3', '"version": 4')],
 )
 def test_an_unreadable_log_is_kept_and_its_last_good_copy_offered(home, damage):
     lab = new_lab()

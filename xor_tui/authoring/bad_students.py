@@ -28,7 +28,7 @@ def steps_met_by_junk(lesson: Lesson, seed: str = SEED) -> list[str]:
             for settings in step.solution:
                 run_solution(lab, settings)
         for goal in step.goals:
-            goal.play(lab.now.course.work(step), lab.write, lab.note)
+            goal.play(lab.now.course.work(step), lab.submit, lab.note)
         _type_junk(lab)
         if (step.claims or step.proofs) and lab.now.course.is_met(step):
             met.append(step.id)

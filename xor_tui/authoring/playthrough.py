@@ -46,8 +46,8 @@ def answer_rightly(lab: Lab, question: OpenQuestion) -> None:
         case Choosing(claim, round, seen):
             right = next(each for each in claim.options if each.right)
             lab.answer("choice", claim.id, right.id, round=round, seen=seen)
-        case Judging(claim):
-            lab.answer("verdict", claim.id)
+        case Judging():
+            lab.hear_verdict(question)
         case Filling(work, line):
             lab.answer("line", work.asked(line), line.answer)
         case Solving():
@@ -66,7 +66,7 @@ def _solve_step(lab: Lab, step: Step) -> tuple[list[Run], list[str]]:
         answer_rightly(lab, question)
     runs = [run_solution(lab, settings) for settings in step.solution]
     for number, goal in enumerate(step.goals, 1):
-        reason = goal.play(lab.now.course.work(step), lab.write, lab.note)
+        reason = goal.play(lab.now.course.work(step), lab.submit, lab.note)
         if reason or not goal.state(lab.now.course.work(step)).is_met:
             problems.append(
                 f"goal {number}: the solution does not meet it: {reason} Mend the solution or the goal."

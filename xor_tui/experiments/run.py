@@ -33,7 +33,7 @@ class Plan(Frozen, frozen=True):
 
 class Run(Plan, frozen=True, kw_only=True):
     outcome: Outcome
-    version: Literal[1, 2] = 2  # of the log that first recorded it
+    version: Literal[1, 2] = 2  # 1 if a log of that version first recorded it
 
     @property
     def kind(self) -> Kind[Any]:

@@ -1,8 +1,9 @@
 """The lab: the student's state and every action on it. Interfaces send intents and draw what it holds."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 
 from xor_tui.errors import Refusal
@@ -12,6 +13,7 @@ from xor_tui.experiments.kinds import Experiment, Outcome
 from xor_tui.experiments.run import Plan, Run
 from xor_tui.experiments.training_session import TrainingSession
 from xor_tui.experiments.values import Vector
+from xor_tui.lab.assigned import Assigned, shown_time
 from xor_tui.lab.course import ARRIVED, Course, own_variant
 from xor_tui.lab.current_step import BASELINE, CurrentStep
 from xor_tui.lab.hold import Hold, HoldOf, never_held
@@ -51,7 +53,7 @@ class Lab:
         """
         if seed and journal.get(SEED) != seed:
             journal.put({SEED: seed})
-        self.assigned: Sequence[str] = ()  # the ids of a class's lessons, which are listed first
+        self.assignments: Callable[[], Sequence[Assigned]] = tuple  # a seat's, as they stand now
         self.hold: HoldOf = never_held
         given = {each.id: each for each in (*lessons, lesson) if each and each.id not in BUILT_IN}
         self.masters = ({} if is_seat else lesson_files(journal.log)) | given
@@ -100,7 +102,15 @@ class Lab:
     def lessons(self) -> list[Lesson]:
         own = self.journal.log.lessons | self.masters
         every = [*map(built_in, TEACHING_ORDER), *own.values(), built_in(BENCH)]
-        return sorted(every, key=lambda each: [*self.assigned, each.id].index(each.id))
+        assigned = [name for each in self.assignments() for name in each.lessons]
+        return sorted(every, key=lambda each: [*assigned, each.id].index(each.id))
+
+    def opens_at(self, lesson: Lesson) -> datetime | None:
+        """Of a lesson that is assigned, but by no assignment that is open yet."""
+        own = [each for each in self.assignments() if lesson.id in each.lessons]
+        if any(each.is_open for each in own):
+            return None
+        return min((each.opens for each in own if each.opens), default=None)
 
     @property
     def now(self) -> CurrentStep:
@@ -160,6 +170,8 @@ class Lab:
     # Lessons and steps
 
     def open_lesson(self, lesson: Lesson) -> None:
+        if opens := self.opens_at(lesson):
+            raise Refusal(f'"{lesson.title}" opens on {shown_time(opens)}.')
         self.lesson = own_variant(self.journal.log, lesson)
         self.go_to(Course(self.journal.log, self.lesson).step)
 
@@ -180,8 +192,9 @@ class Lab:
 
     def note(self, deed: Deed) -> None:
         course = self.now.course
-        self._put({course.deed_key(self._step, deed): str(course.attempt(self._step))})
-        self._keep_mark()
+        if not course.work(self._step).has_done(deed):
+            self._put({course.deed_key(self._step, deed): str(course.attempt(self._step))})
+            self.answer("deed", deed)
 
     # Settings
 
@@ -252,6 +265,12 @@ class Lab:
             self._touch()
         self.journal.write(key, text, was)
         self._keep_mark()
+
+    def submit(self, key: str, text: str) -> None:
+        """Hand in a written answer, or the choice for a field that has choices."""
+        with self.journal.together():
+            self.write(key, text)
+            self.answer("written", key, text)
 
     def answer(
         self,

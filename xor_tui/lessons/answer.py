@@ -4,7 +4,9 @@ from typing import Literal
 
 from xor_tui.model.network import Frozen
 
-type AnswerKind = Literal["choice", "verdict", "case", "line", "check-out", "hint"]
+type AnswerKind = Literal[
+    "choice", "verdict", "case", "line", "check-out", "hint", "written", "compared", "deed", "review"
+]
 LONGEST_ANSWER = 200
 
 
@@ -15,8 +17,9 @@ class Answer(Frozen, frozen=True):
     step: str  # empty in a check-out
     attempt: int  # at the step; or which check-out this is
     kind: AnswerKind  # "verdict" and "hint" record that one was shown
-    asked: str = ""  # a claim's id, a proof's with its line's after a slash, or a place in the check-out
-    given: str = ""  # an option's id, or the text as typed
+    # A claim's id; a proof's, with its line's after a slash; a place in the check-out; a field's key; a deed.
+    asked: str = ""
+    given: str = ""  # an option's id, the text as typed, or the numbers of the points that were ticked
     case: str = ""  # the kind of case, which with the seed gives its numbers
     seed: str = ""
     round: int = 1  # of a class's vote

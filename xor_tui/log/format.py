@@ -17,7 +17,7 @@ from xor_tui.lessons.schema import Lesson
 from xor_tui.log import migration
 
 FORMAT = "xor-tui log"
-VERSION = 2
+VERSION = 3
 SAVED = "saved"  # the key, in `state`, of the time of the last save
 SEED = "seed"  # the key, in `state`, of a seat's own seed
 MOST_RUNS = 10_000
@@ -70,12 +70,13 @@ class UnreadableLog(Refusal):
     """Its message completes "The log ..."."""
 
 
-def is_older(content: bytes) -> bool:
-    """Whether this is a log that saving would move to a newer version."""
+def older_version(content: bytes) -> int:
+    """Of a log that saving would move to a newer version; else 0."""
     try:
-        return msgspec.json.decode(content.removeprefix(BOM_UTF8), type=_Envelope).version < VERSION
+        version = msgspec.json.decode(content.removeprefix(BOM_UTF8), type=_Envelope).version
     except msgspec.DecodeError, ValueError, RecursionError:
-        return False
+        return 0
+    return version if version < VERSION else 0
 
 
 def decode(content: bytes) -> Log:
@@ -88,14 +89,17 @@ def decode(content: bytes) -> Log:
             )
         if envelope.format != FORMAT or envelope.version < 1:
             raise UnreadableLog("is not an xor-tui log")
-        return _version_1(content) if envelope.version == 1 else _version_2(content)
+        log = _version_1(content) if envelope.version == 1 else _since_version_2(content)
+        if envelope.version < 3:
+            log.answers += migration.submissions(log.texts, log.state.get(SAVED, ""), log.runs)
+        return log
     except UnreadableLog:
         raise
     except (msgspec.DecodeError, ValueError, RecursionError, Refusal) as error:
         raise UnreadableLog(f"is damaged ({str(error).rstrip('.')})") from error
 
 
-def _version_2(content: bytes) -> Log:
+def _since_version_2(content: bytes) -> Log:
     stored = msgspec.json.decode(content, type=_Stored[Run])
     lessons = _own(_lessons(stored))
     return _checked(Log(stored.id, stored.texts, stored.state, lessons, stored.runs, stored.answers))

@@ -1,5 +1,11 @@
-"""Version 1 logs, which held results as the text that was shown, and copies of the built-in lessons."""
+"""Older logs.
 
+Version 1 held results as the text that was shown, and copies of the built-in lessons. Up to version 2, a
+written answer was never submitted: it counted as it stood.
+"""
+
+import re
+import zlib
 from functools import lru_cache
 from typing import Any
 
@@ -13,6 +19,7 @@ from xor_tui.experiments.kinds import Experiment, Outcome
 from xor_tui.experiments.run import Plan, Run
 from xor_tui.experiments.train import Train
 from xor_tui.experiments.values import Vector, written_vector
+from xor_tui.lessons.answer import Answer
 from xor_tui.lessons.loader import BENCH, BUILT_IN
 from xor_tui.lessons.schema import Lesson
 from xor_tui.log.record import EARLIER, MARKED, LessonRecord
@@ -20,6 +27,8 @@ from xor_tui.model.network import Frozen
 
 # Steps that were once part of another.
 SPLIT_OFF = {"training/steps/vary/met": ("training/steps/equal/met", "training/steps/identity/met")}
+
+WRITTEN_KEY = re.compile(r"([^/]+)/(?:explanation|steps/([^/]+)/answers)/[^/]+")
 
 
 class OldRun(Plan, frozen=True, kw_only=True):
@@ -116,6 +125,16 @@ def _applied(facts: dict[str, Vector], old: _OldOutcome) -> dict[str, Any]:
         "collapsed": facts.get("collapsed"),
         "midpoint": facts["midpoint"] + facts["mean"] if "midpoint" in facts else None,
     }
+
+
+def submissions(texts: dict[str, str], saved: str, runs: list[Run]) -> list[Answer]:
+    """Each written answer, as if submitted at the last save. Every window gives it the same id."""
+    time = saved or (runs[-1].time if runs else "")
+    return [
+        Answer(f"{zlib.crc32(key.encode()):016x}", time, field[1], field[2] or "", 1, "written", key, text)
+        for key, text in texts.items()
+        if text.strip() and (field := WRITTEN_KEY.fullmatch(key))
+    ]
 
 
 def credits(

@@ -41,6 +41,13 @@ class LessonRecord:
     def text(self, key: str) -> str:
         return self._texts.get(key, "")
 
+    def submitted(self, key: str) -> Answer | None:
+        """The first text that was submitted for a field, in any attempt. It is the one that is marked."""
+        return next((each for each in self.answers if each.kind == "written" and each.asked == key), None)
+
+    def second_thought_key(self, key: str) -> str:
+        return f"{key}/second-thought"
+
     def attempt(self, step: Step) -> int:
         text = self._state.get(self.key("steps", step.id, "attempt"), "")
         return int(text) if text.isdecimal() and len(text) < 9 else 1

@@ -13,7 +13,7 @@ lazy from platformdirs import user_data_path
 from xor_tui.errors import Refusal
 from xor_tui.files import MEGABYTE, SPARE, free_name, read_bytes, replace_file
 from xor_tui.log.ancestry import Version, is_stale_copy
-from xor_tui.log.format import MOST_MEGABYTES, Log, decode, encode, is_older
+from xor_tui.log.format import MOST_MEGABYTES, Log, decode, encode, older_version
 
 LOCK_SECONDS = 2
 NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)
@@ -137,7 +137,7 @@ class Store:
         content = read_bytes(self.path, MOST_MEGABYTES) if exists else b""
         log = decode(content) if content or (exists and has_copy) else None
         source = content or copy_content  # a deleted log goes on from its copy
-        self._original = source if is_older(source) else b""
+        self._original = source if older_version(source) else b""
 
         copies = [_log_or_none(_content_or_nothing(path)) for path in self._unread]
         self._is_copy_foreign = False
@@ -163,7 +163,7 @@ class Store:
                 self.copy_path.rename(free_name(_beside(self.path, ".deleted")))
             self._is_copy_foreign = False
         if self._original:
-            kept = _beside(self.path, ".v1")
+            kept = _beside(self.path, f".v{older_version(self._original)}")
             if _content_or_nothing(kept) != self._original:
                 replace_file(free_name(kept), self._original)
             self._original = b""

@@ -282,11 +282,11 @@ class Dialogue:
             if field.choices and typed.strip():
                 is_exact = typed.strip() in field.choices
                 choice = typed.strip() if is_exact else field.choices[_place_of(typed, field.choices)]
-                self.lab.write(field.key, choice)
+                self.lab.submit(field.key, choice)
             elif typed.strip():
                 replaces = written and typed.startswith("=")
                 text = typed[1:] if replaces else f"{self.lab.text(field.key)}\n{typed}"
-                self.lab.write(field.key, text.strip())
+                self.lab.submit(field.key, text.strip())
             self.lab.saving.save()
 
         written = self.lab.text(field.key)

@@ -5,6 +5,7 @@ import time
 
 from xor_tui.classroom.folder import ClassFolder
 from xor_tui.classroom.holds import HoldFile
+from xor_tui.lab.assigned import Assigned
 from xor_tui.lab.course import Course
 from xor_tui.lab.lab import Lab
 from xor_tui.lab.returned import returned_to
@@ -20,7 +21,8 @@ LOOK_SECONDS = 3
 def seated_lab(folder: ClassFolder, seat: str, wanted: str | None, is_plain: bool, journal: Journal) -> Lab:
     lesson = _opening_lesson(folder, wanted, journal)
     lab = Lab(journal, lesson, is_seat=True, seed=seat, lessons=list(folder.masters.values()))
-    lab.hold, lab.assigned = HoldFile(folder.hold_path).hold_on, folder.assignment.lessons
+    lab.hold = HoldFile(folder.hold_path).hold_on
+    lab.assignments = lambda: [Assigned(folder.assignment.title, tuple(folder.assignment.lessons), 0)]
     if lesson:
         lab.open_lesson(lesson)
     way = "Type comments." if is_plain else "Esc, then Comments."
