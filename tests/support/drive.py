@@ -1,14 +1,11 @@
 """Ways to drive the product as its users do: by keys, by lines, and by commands."""
 
 import asyncio
-import json
-import subprocess
-import sys
-import time
 from contextlib import asynccontextmanager
 
 from textual import events
 
+from tests.support.commands import COMMAND, cli, cli_json, eventually  # noqa: F401
 from xor_tui.authoring.playthrough import answer_rightly
 from xor_tui.charset import Charset
 from xor_tui.experiments.perform import perform
@@ -19,26 +16,6 @@ from xor_tui.log.journal import Journal
 from xor_tui.log.store import Store
 from xor_tui.plots.look import Look
 from xor_tui.tui.app import LabApp
-
-COMMAND = [sys.executable, "-m", "xor_tui"]
-
-
-def cli(*arguments, lines="", status=0, **options):
-    done = subprocess.run(
-        [*COMMAND, *map(str, arguments)],
-        input=lines,
-        capture_output=True,
-        encoding="utf-8",
-        timeout=120,
-        **options,
-    )
-    assert done.returncode == status, done.stderr
-    assert "Traceback" not in done.stderr
-    return done
-
-
-def cli_json(*arguments):
-    return json.loads(cli(*arguments, "--json").stdout)
 
 
 def new_lab(path=None, lesson=None):
@@ -79,13 +56,6 @@ def record(lab, prediction="I expect so", guesses=None, **settings):
     lab.write(lab.now.draft_key, prediction)
     prepared = lab.prepare()
     return lab.record(prepared, perform(prepared.experiment))
-
-
-def eventually(condition, seconds=15):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
 
 
 class Student:

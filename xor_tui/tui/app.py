@@ -1,14 +1,12 @@
 """The Textual app: the lab's own keys, and work that comes back from other threads."""
 
 import asyncio
-import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import ClassVar, override
 
-from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.driver import Driver
@@ -17,7 +15,6 @@ from textual.screen import Screen
 from xor_tui.actions.commands import COMMANDS
 from xor_tui.actions.ui import Option, do_nothing
 from xor_tui.charset import Charset
-from xor_tui.errors import unexpected
 from xor_tui.lab.lab import Lab
 from xor_tui.log.journal import REST_SECONDS
 from xor_tui.plots.look import Look
@@ -53,14 +50,6 @@ class LabApp(TerminalApp, inherit_bindings=False):
         self._keys_loop = asyncio.get_running_loop()
         self.navigator.lab.saving.on_save = partial(self._on_keys_loop, self._show_saved)
         self.set_timer(FIRST_FRAME_SECONDS, self.navigator.jobs.load_libraries)
-
-    @override
-    def _fatal_error(self) -> None:
-        """Textual's own prints the source and its variables, which a seat has no business seeing."""
-        if self._exception and not os.environ.get("XOR_TUI_DEBUG"):
-            self.panic(Text(unexpected(self._exception)))
-        else:
-            super()._fatal_error()
 
     def _on_keys_loop(self, act: Callable[[], object]) -> None:
         if self._keys_loop:

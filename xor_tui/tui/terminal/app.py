@@ -9,6 +9,7 @@ from typing import Any, override
 from rich.color import ColorSystem
 from rich.console import RenderableType
 from rich.segment import Segment
+from rich.text import Text
 from textual import events
 from textual._compositor import ChopsUpdate, LayoutUpdate
 from textual.app import App
@@ -16,6 +17,7 @@ from textual.driver import Driver
 from textual.screen import Screen
 from textual.scrollbar import ScrollBar, ScrollBarRender
 
+from xor_tui.errors import unexpected
 from xor_tui.tui.terminal.cells import Cells
 from xor_tui.tui.terminal.gate import Gate
 from xor_tui.tui.terminal.link import STATUS_QUERY, Link
@@ -86,6 +88,14 @@ class TerminalApp(App[None], inherit_bindings=False):
     async def _shutdown(self) -> None:
         self.take_mouse(False)
         await super()._shutdown()
+
+    @override
+    def _fatal_error(self) -> None:
+        """Textual's own prints the source and its variables, which a seat has no business seeing."""
+        if self._exception and not os.environ.get("XOR_TUI_DEBUG"):
+            self.panic(Text(unexpected(self._exception)))
+        else:
+            super()._fatal_error()
 
     @override
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
