@@ -191,7 +191,7 @@ def test_the_loss_falls_as_it_did_beside_the_held_out_loss():
     trained = SimpleNamespace(correct=(4,), curve=tuple((epoch, 0.8 - epoch / 1000) for epoch in range(601)))
     figure = loss_curve(trained, 1000, held_out=((0, 0.8), (600, 0.6)), at=300)
     plot = read(figure, (70, 14))
-    own, held = plot.dots("class0"), plot.dots("class1")
+    own, held = plot.dots("thin"), plot.dots("goal")
     assert abs(own[:, 1] - (0.8 - own[:, 0] / 1000)).max() < plot.cell_size[1]  # they share cells
     assert abs(held[:, 1] - (0.8 - held[:, 0] / 3000)).max() < plot.cell_size[1] / 2
     assert own[:, 0].max() == pytest.approx(600, abs=plot.cell_size[0])

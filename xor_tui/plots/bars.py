@@ -16,10 +16,10 @@ def bar(share: float, width: int, style: str, mark: str = "█") -> Line:
 @dataclass(frozen=True)
 class Bars:
     counts: Callable[[int], list[tuple[str, int]]]  # each bar's name and count, from the most bars wanted
-    apart: str = ""  # the name of a bar that is not like the others
+    apart: str = ""  # the name of the bar of those that failed
 
     def style(self, name: str) -> str:
-        return "class1" if name == self.apart else "class0"
+        return "wrong" if name == self.apart else "good" if self.apart else "dim"
 
     def draw(self, width: int, height: int, look: Look) -> list[Line]:
         found = self.counts(max(3, min(height, 12)))

@@ -10,11 +10,20 @@ from rich.style import Style
 from xor_tui.charset import Charset
 from xor_tui.plots.look import Look
 
-# A mid blue and a mid orange: apart for colour-blind readers, and legible on dark and light.
+# Each hue at 256 and at 16 colours, legible on dark and on light. Blue and orange stay apart for
+# colour-blind readers, and mean the classes and the signs alone.
 _HUES = {
-    256: {"blue": "color(32)", "orange": "color(166)", "alarm": "color(231) on color(160)"},
-    16: {"blue": "bright_blue", "orange": "bright_red", "alarm": "bright_white on red"},
-    0: {"blue": "", "orange": "", "alarm": "reverse"},
+    "blue": ("color(32)", "bright_blue"),
+    "orange": ("color(166)", "yellow"),
+    "green": ("color(28)", "green"),
+    "red": ("color(197)", "bright_red"),
+    "accent": ("color(134)", "bright_magenta"),
+    "alarm": ("color(231) on color(160)", "bright_white on red"),
+}
+_HUES_AT = {
+    256: {name: fine for name, (fine, _) in _HUES.items()},
+    16: {name: coarse for name, (_, coarse) in _HUES.items()},
+    0: dict.fromkeys(_HUES, "") | {"alarm": "reverse"},
 }
 STYLES = frozendict(
     {
@@ -22,15 +31,16 @@ STYLES = frozendict(
         "bold": "bold",
         "dim": "dim",
         "border": "dim",
-        "focus": "bold reverse {blue}",
+        "focus": "bold reverse {accent}",
+        "enter": "bold reverse {accent}",
         "cursor": "reverse",
         "entry": "underline",
-        "button": "underline {blue}",
-        "key": "bold {blue}",
-        "goal": "{blue}",
-        "good": "bold {blue}",
-        "changed": "bold {orange}",
-        "wrong": "bold {orange}",
+        "button": "underline {accent}",
+        "key": "bold {accent}",
+        "goal": "{accent}",
+        "good": "bold {green}",
+        "changed": "bold",
+        "wrong": "bold {red}",
         "class0": "{blue}",
         "class1": "{orange}",
         "miss": "bold {alarm}",
@@ -74,5 +84,5 @@ def style_of(names: str, look: Look) -> Style:
     field = [_FIELD[name] for name in each if name in _FIELD]
     parts = field + [_HALVES[name] for name in each if name in _HALVES]
     inks = _INK_ON_FIELD if field else STYLES
-    parts += [inks.get(name, "").format_map(_HUES[look.colours]) for name in each]
+    parts += [inks.get(name, "").format_map(_HUES_AT[look.colours]) for name in each]
     return Style.parse(" ".join(parts).strip() or "none")

@@ -19,7 +19,16 @@ from xor_tui.text import cut, one_line
 
 LOOK = Look("braille", 256)
 SHADE_COLOURS = {level: Color.from_ansi(number).get_truecolor().hex for level, number in SHADES.items()}
-INKS = {"class0": "#003a9e", "class1": "#9c2f00", "miss": "#d70000", "grid": "#666", "dim": "#555"}
+INKS = {
+    "class0": "#003a9e",
+    "class1": "#9c2f00",
+    "miss": "#d70000",
+    "wrong": "#d70000",
+    "good": "#008700",
+    "goal": "#8a3fb5",
+    "grid": "#666",
+    "dim": "#555",
+}
 
 _SIZE = (68, 19)  # in cells
 _CELL = np.array([8, 16])  # in pixels
@@ -141,7 +150,7 @@ def _bars(bars: Bars, words: str) -> str:
     parts = []
     for row, (name, count) in enumerate(found):
         y, length = 20 * row + 10, round(400 * count / most)
-        colour = SHADE_COLOURS[3 if name == bars.apart else -3]
+        colour = _ink(bars.style(name))
         parts += [_text(-6, y, name, anchor="end"), _path(f"M0 {y}h{length}", colour, 15)]
         parts.append(_text(length + 6, y, str(count), "name"))
     return _document((-left, 0, left + 470, 20 * len(found)), words, parts)

@@ -34,10 +34,10 @@ def _told(name: str, curve: CurvePoints) -> str:
 def loss_curve(trained: Trained, epochs: int, held_out: CurvePoints = (), at: int | None = None) -> Figure:
     """`held_out` is the loss on the rows kept from training, and `at` the epoch in view."""
     title, own = "Mean loss" if len(trained.correct) > 1 else "Loss", _vertices(trained.curve)
-    paths = [Path(own, "class0", "training" if held_out else "")]
+    paths = [Path(own, "thin", "training" if held_out else "")]
     words = [_told(title.lower(), trained.curve) if trained.curve else "The loss was never finite."]
     if held_out:
-        paths.insert(0, Path(_vertices(held_out), "class1", "held out"))
+        paths.insert(0, Path(_vertices(held_out), "goal", "held out"))
         words.append(_told("held-out loss", held_out))
     marks = []
     if at is not None and trained.curve:
