@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from tests.support.classes import LESSON, edit, lab_at, make_class, overview, rows, seat_path, seated
 from tests.support.drive import cli, new_lab, record
 from tests.support.paths import FIXTURES
-from xor_tui.classroom.grading.checking import first_release
 from xor_tui.classroom.grading.recomputing import false_facts
 from xor_tui.data.source import Cloud
 from xor_tui.experiments.train import Train
@@ -121,28 +120,57 @@ def test_a_true_result_of_an_easier_experiment_meets_no_built_in_goal():
     assert row["problems"] == ["ablation run 1: its settings do not match its experiment."]
 
 
-@pytest.mark.parametrize("lesson", list(first_release()))
-def test_a_mark_of_met_is_worked_out_again(lesson):
-    marks = {f"{lesson}/steps/{step.id}/met": "1" for step in built_in(lesson).steps}
+def test_an_honest_old_log_keeps_its_steps_and_is_not_accused():
+    [row] = rows(FIXTURES / "log-v1-training.json").values()
+    assert (row["points"], row["problems"]) == (3, [])
+    assert "3 steps counted on the log's word" in row["not_checkable"][-1]
+    assert rows(OLD).popitem()[1]["problems"] == []
+
+
+@pytest.mark.parametrize("lesson", ["neuron", "ablation", "training"])
+def test_a_forged_mark_of_met_earns_no_point_unflagged(lesson):
+    steps = built_in(lesson).steps
     lab = new_lab(Path("new.json"), lesson)
-    lab.journal.put(marks)
+    lab.journal.put({f"{lesson}/steps/{step.id}/met": "1" for step in steps})
     lab.journal.close()
     [row] = rows("new.json").values()
-    assert (row["points"], "as met that its runs" in row["problems"][0]) == (0, True)
-    edit(shutil.copy(OLD, "old.json"), lambda log: log["state"].update(marks))
-    [honest], [forged] = rows(OLD).values(), rows("old.json").values()
-    assert (honest["problems"], forged["steps_met"]) == ([], honest["steps_met"])
+    in_writing = [step.id for step in steps if all(goal.command != "run" for goal in step.goals)]
+    assert row["points"] == len(in_writing)
+    assert all(step in row["not_checkable"][0] for step in in_writing)
+    assert "as met that its runs" in row["problems"][0]
 
 
-def test_goals_edited_in_a_version_1_log_earn_nothing():
+def test_a_mark_of_met_cannot_rest_on_a_new_run():
+    lab = new_lab(Path("log.json"), "ablation")
+    record(lab)
+    lab.journal.put({"ablation/steps/edge/met": f"1 {lab.log.runs[0].id}"})
+    lab.journal.close()
+    [row] = rows("log.json").values()
+    assert "marks 1 step as met that its runs and answers do not meet (edge)" in row["problems"][0]
+    assert row["not_checkable"] == []
+
+
+def test_an_old_step_falls_with_the_false_run_behind_it():
+    def falsify(log):
+        for run in log["runs"]:
+            if run["lesson"] == "ablation":
+                run["outcome"]["facts"]["score A"] = "77"
+
+    edit(shutil.copy(OLD, "old.json"), falsify)
+    [row] = rows("old.json").values()
+    assert row["steps_met"].get("ablation", 0) == 0
+    assert "does not match the recomputed one" in row["problems"][0]
+
+
+def test_goals_edited_in_a_version_1_log_are_flagged():
     def ease(log):
         for step in log["lessons"]["ablation"]["steps"]:
             step["goals"] = [{"kind": "written", "text": "Nothing.", "fields": []}]
 
     edit(shutil.copy(OLD, "old.json"), ease)
     [row] = rows("old.json").values()
-    assert row["steps_met"]["ablation"] == 1
-    assert "marks 5 steps as met" in row["problems"][0]
+    assert row["steps_met"]["ablation"] <= 1
+    assert "as met that its runs" in row["problems"][0]
 
 
 @pytest.mark.parametrize("options", [{}, {"seeds": "3"}, {"loss": "squared", "l2": "0.01"}, {"batch": "8"}])

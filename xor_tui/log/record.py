@@ -101,9 +101,9 @@ class LessonRecord:
         if step.id not in self._goals:
             work = self.work(step)
             states = [goal.state(work) for goal in step.demands]
-            runs = self._credited(step, EARLIER)
+            runs = self.credited(step, EARLIER)
             if runs is None and self.lesson.is_copy:
-                runs = self._credited(step, MARKED)
+                runs = self.credited(step, MARKED)
             if runs is not None and not all(each.is_met for each in states):
                 self._on_credit.add(step.id)
                 states = [
@@ -126,7 +126,7 @@ class LessonRecord:
         runs = dict.fromkeys(run.id for state in self.goals(step) for run in state.runs)
         return {self.key("steps", step.id, name): " ".join([str(self.attempt(step)), *runs])}
 
-    def _credited(self, step: Step, name: str) -> tuple[Run, ...] | None:
+    def credited(self, step: Step, name: str) -> tuple[Run, ...] | None:
         """The runs behind a step's credit. Starting the step again, or clearing those runs, ends it."""
         attempt, *ids = self._state.get(self.key("steps", step.id, name), "").split() or [""]
         if attempt != str(self.attempt(step)):

@@ -1,10 +1,8 @@
-"""A log as the instructor's copy of each lesson sees it. Nothing that a log says of itself is believed."""
+"""A log as the instructor's copy of each lesson sees it. What cannot be worked out again is listed."""
 
 from collections.abc import Iterator
-from functools import cache, lru_cache
-from pathlib import Path
+from functools import lru_cache
 
-import msgspec
 from msgspec.structs import replace
 
 from xor_tui.classroom.grading.recomputing import false_facts
@@ -21,19 +19,11 @@ from xor_tui.lessons.knobs import Knob
 from xor_tui.lessons.loader import BENCH, BUILT_IN
 from xor_tui.lessons.schema import Lesson, Step
 from xor_tui.log.format import Log
-from xor_tui.log.record import EARLIER, LessonRecord
+from xor_tui.log.record import EARLIER
 from xor_tui.model.numbers import counted
 from xor_tui.model.training.recipe import SHARED_SERVER
 
 VOID = 0  # the attempt of a run that meets no goal; it keeps its number and its place in the report
-CREDIT = f"/{EARLIER}"
-
-
-@cache
-def first_release() -> dict[str, Lesson]:
-    """The built-in lessons that version 1 logs were made with, without their words."""
-    content = Path(__file__).with_name("first_release.json").read_bytes()
-    return {lesson.id: lesson for lesson in msgspec.json.decode(content, type=list[Lesson])}
 
 
 def check(student: Student, masters: dict[str, Lesson]) -> None:
@@ -41,27 +31,28 @@ def check(student: Student, masters: dict[str, Lesson]) -> None:
     if not (claimed := student.log):
         return
     student.courses = courses(claimed, masters)
-    void = {run.id for course in student.courses for run in _void_runs(student, course)}
-    log = claimed
-    if void:
-        runs = [replace(run, attempt=VOID) if run.id in void else run for run in claimed.runs]
-        log = replace(log, runs=runs)
-    if unfounded := _unfounded_credits(log):
-        log = replace(log, state={key: value for key, value in log.state.items() if key not in unfounded})
-    if log is not claimed:
-        student.log, student.courses = log, courses(log, masters)
+    void = {id: is_false for course in student.courses for id, is_false in _void_runs(student, course)}
+    false = {id for id, is_false in void.items() if is_false}
+    unfounded = {key for course in student.courses for key in _unfounded_credits(student, course, false)}
+    if void or unfounded:
+        student.log = replace(
+            claimed,
+            runs=[replace(run, attempt=VOID) if run.id in void else run for run in claimed.runs],
+            state={key: value for key, value in claimed.state.items() if key not in unfounded},
+        )
+        student.courses = courses(student.log, masters)
     for course in student.courses:
         _note_copy(student, claimed, course)
-        if not course.lesson.is_copy and (earlier := sum(map(course.is_credited, course.lesson.steps))):
+        earlier = [step.id for step in course.lesson.steps if course.is_credited(step)]
+        if earlier and not course.lesson.is_copy:
             student.not_checkable.append(
-                f"{course.lesson.id}: {counted(earlier, 'step')} met by the goals of the first release, "
-                "which asked for no claims."
+                f"{course.lesson.id}: {counted(len(earlier), 'step')} counted on the log's word, as met "
+                f"under the first release ({', '.join(earlier)})."
             )
-    if unfounded:
-        _note_credits(student, courses(claimed, masters), unfounded)
 
 
-def _void_runs(student: Student, course: Course) -> Iterator[Run]:
+def _void_runs(student: Student, course: Course) -> Iterator[tuple[str, bool]]:
+    """The id of each run that meets no goal, and whether it is false, not merely beyond checking."""
     learned: list[Subject] = []
     shown = {run.id for run in course.runs}
     for run in course.every_run:
@@ -75,7 +66,7 @@ def _void_runs(student: Student, course: Course) -> Iterator[Run]:
         if run.id in shown:
             notes = student.problems if problem else student.not_checkable
             notes.append(f"{course.lesson.id} run {course.number(run)}: {problem or reason}")
-        yield run
+        yield run.id, bool(problem)
 
 
 def _mismatch(course: Course, run: Run, learned: list[Subject]) -> str:
@@ -85,10 +76,9 @@ def _mismatch(course: Course, run: Run, learned: list[Subject]) -> str:
     lesson, step = course.lesson, course.step_of(run)
     if not step or lesson.id == BENCH or _is_made_by(lesson, step, run, learned):
         return ""
-    if lesson.id in BUILT_IN:
-        versions = [lesson, first_release()[lesson.id]] if lesson.id in first_release() else [lesson]
-        if not any(_is_made_by(each, other, run, learned) for each in versions for other in each.steps):
-            return "its settings do not match its experiment."
+    is_current = lesson.id in BUILT_IN and run.version != 1
+    if is_current and not any(_is_made_by(lesson, other, run, learned) for other in lesson.steps):
+        return "its settings do not match its experiment."
     if _would_fail_today(course, step, run, learned):
         raise LabError("it was made under another version of the lesson, and fails a goal in this one.")
     return ""
@@ -133,43 +123,25 @@ def _would_fail_today(course: Course, step: Step, run: Run, learned: list[Subjec
     return any(goal.why_not(again, work) for goal in passed)
 
 
-def _unfounded_credits(log: Log) -> set[str]:
-    """A credit stands if version 1 runs, and the writing, meet the step as the first release had it."""
-    credits = {key for key, value in log.state.items() if value and key.endswith(CREDIT)}
-    old_runs = [run for run in log.runs if run.version == 1]
-    if not credits or (log.runs and not old_runs):
-        return credits
-    state = {key: value for key, value in log.state.items() if key not in credits}
-    for lesson in first_release().values():
-        steps = {step.id: step for step in lesson.steps}
-        learned = [found for run in old_runs if (found := run.kind.learned(run.outcome))]
-        fitting = [
-            run
-            for run in old_runs
-            if run.lesson == lesson.id and run.step in steps
-            if _is_made_by(lesson, steps[run.step], run, learned)
-        ]
-        record = LessonRecord(lesson, fitting, log.texts, state)
-        credits -= {record.key("steps", step.id) + CREDIT for step in lesson.steps if record.is_met(step)}
-    return credits
-
-
-def _note_credits(student: Student, claimed: list[Course], unfounded: set[str]) -> None:
-    checked = {course.lesson.id: course for course in student.courses}
-    for course in claimed:
-        true = checked.get(course.lesson.id)
-        lost = [
-            step
-            for step in course.lesson.steps
-            if course.key("steps", step.id) + CREDIT in unfounded and course.is_met(step)
-            if not (true and true.is_met(step))
-        ]
-        void = {run.step for run in true.runs if run.attempt == VOID} if true else set()
-        if untold := [step.id for step in lost if step.id not in void]:
-            student.problems.append(
-                f"{course.lesson.id}: the log marks {counted(len(untold), 'step')} as met that its runs and "
-                f"answers do not meet ({', '.join(untold)})."
-            )
+def _unfounded_credits(student: Student, course: Course, false: set[str]) -> list[str]:
+    """The keys of credits that do not rest on true version 1 runs, in steps that ask for a run."""
+    keys, untold = [], []
+    for step in course.lesson.steps:
+        if (runs := course.credited(step, EARLIER)) is None:
+            continue
+        is_old = all(run.version == 1 for run in runs)
+        has_evidence = runs or not any(goal.command == "run" for goal in step.goals)
+        if is_old and has_evidence and false.isdisjoint(run.id for run in runs):
+            continue
+        keys.append(course.key("steps", step.id, EARLIER))
+        if course.is_credited(step) and not (is_old and runs):  # a false run has its own note
+            untold.append(step.id)
+    if untold:
+        student.problems.append(
+            f"{course.lesson.id}: the log marks {counted(len(untold), 'step')} as met that its runs and "
+            f"answers do not meet ({', '.join(untold)})."
+        )
+    return keys
 
 
 def _note_copy(student: Student, claimed: Log, course: Course) -> None:
