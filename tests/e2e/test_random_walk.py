@@ -56,9 +56,10 @@ def assert_kept(before, log):
 async def test_a_walk_never_crashes_traps_the_focus_or_loses_text(lesson, monkeypatch):
     dice = random.Random(lesson + os.environ.get("XOR_TUI_WALK_SEED", ""))
     monkeypatch.setattr("xor_tui.tui.navigator.Navigator.leave", lambda self: None)
-    monkeypatch.setattr(
-        "xor_tui.actions.documents.user_path", lambda typed: Path(f"file-{len(typed)}").absolute()
-    )
+    for module in ("documents", "network_files"):
+        monkeypatch.setattr(
+            f"xor_tui.actions.{module}.user_path", lambda typed: Path(f"file-{len(typed)}").absolute()
+        )
     async with sitting(lesson) as student:
         app, journal = student.app, student.lab.journal
         for count in range(KEYS):

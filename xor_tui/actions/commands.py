@@ -4,7 +4,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from xor_tui.actions import csv_data, documents, in_class, questions, running, steps, training, trying
+from xor_tui.actions import (
+    csv_data,
+    documents,
+    in_class,
+    network_files,
+    questions,
+    running,
+    steps,
+    training,
+    trying,
+)
 from xor_tui.actions.ui import Option, Ui, confirm
 from xor_tui.experiments.train import as_training
 from xor_tui.lab.lab import Lab
@@ -98,9 +108,9 @@ COMMANDS = (
     Command("reference", "Load the reference", running.load_reference),
     Command("undo", "Undo a change to the network", _undo, "ctrl+z", _on_bench),
     Command("csv", "Open a CSV file", csv_data.open_csv, "", _has_files),
-    Command("load", "Load a network file", documents.load_network, "", _has_files),
-    Command("save", "Save the network", documents.save_network, "", _on_bench),
-    Command("export", "Export a numpy script", documents.export_script, "", _on_bench),
+    Command("load", "Load a network file", network_files.load_network, "", _has_files),
+    Command("save", "Save the network", network_files.save_network, "", _on_bench),
+    Command("export", "Export a numpy script", network_files.export_script, "", _on_bench),
     Command("report", "Report: save it", documents.export_report, "ctrl+o"),
     Command("read", "Read the report", documents.read_report),
     Command("name", "Name on the report", documents.ask_name),

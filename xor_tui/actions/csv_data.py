@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from xor_tui.actions.documents import bench_of, regular_file
+from xor_tui.actions.network_files import bench_of, regular_file
 from xor_tui.actions.ui import Ui
 from xor_tui.data.source import CsvFile, UnclearClasses, UnclearInputs, column_list
 from xor_tui.errors import Refusal
