@@ -50,6 +50,11 @@ def test_a_bad_roster_names_the_cause(text, cause):
         roster_of(text)
 
 
+def test_the_header_of_a_roster_settles_its_separator():
+    [ann] = roster_of("Name,Section\nAnn Brook,ML 01 | Spring; late\n").people
+    assert (ann.name, ann.section) == ("Ann Brook", "ML 01 | Spring; late")
+
+
 def test_a_name_that_two_share_picks_neither():
     roster = roster_of("Name,Login\nSam Lee,slee\nSam Lee,slee2\n李明,lm\n")
     assert roster.named("Sam Lee") is None

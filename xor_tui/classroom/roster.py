@@ -1,8 +1,6 @@
 """Who is in the class: a CSV file as Canvas or Moodle exports it, or a plain list with a header."""
 
-import csv
 import hashlib
-import io
 import re
 import unicodedata
 from collections import defaultdict
@@ -13,9 +11,9 @@ from pathlib import Path
 from xor_tui.errors import Refusal
 from xor_tui.files import decode, read_bytes
 from xor_tui.text import one_line
+lazy from xor_tui.data.tables.rows import split_rows
 
 MOST_MEGABYTES = 20
-MOST_LINES_ABOVE = 20
 COLUMNS = {
     "whole": ("student", "name", "fullname", "studentname"),
     "first": ("firstname", "givenname"),
@@ -96,7 +94,7 @@ def read_roster(path: Path) -> Roster:
     text = decode(read_bytes(path, MOST_MEGABYTES), path)
     try:
         people = list(dict.fromkeys(_people(text)))
-    except (Refusal, csv.Error) as error:
+    except Refusal as error:
         raise Refusal(f"The roster {path} cannot be used: {str(error).rstrip('.')}.") from error
     if not people:
         raise Refusal(f"The roster {path} lists no student.")
@@ -112,36 +110,24 @@ def _places(header: list[str]) -> dict[str, int]:
     }
 
 
-def _header(lines: list[str]) -> tuple[int, str, dict[str, int]]:
-    """The line and the separator that give the most known columns."""
-    tries = [
-        (number, separator, _places(next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])))
-        for number, line in enumerate(lines[:MOST_LINES_ABOVE])
-        for separator in ",;\t|"
-    ]
-    usable = [each for each in tries if each[2].keys() & {"whole", "last", "login", "email"}]
-    if not usable:
+def _known(header: list[str]) -> int:
+    """How many columns it names, if one of them says who a student is."""
+    places = _places(header)
+    return len(places) if places.keys() & {"whole", "last", "login", "email"} else 0
+
+
+def _people(text: str) -> Iterator[Person]:
+    _, rows = split_rows(text, _known)
+    if not (rows and _known(header := rows[0].cells)):
         raise Refusal(
             "no row names its columns. It needs Student, Name, or First name and Last name, and may have "
             "Login, Email and ID number"
         )
-    return max(usable, key=lambda each: len(each[2]))
-
-
-def _people(text: str) -> Iterator[Person]:
-    lines = io.StringIO(text, newline=None).readlines()
-    start, separator, places = _header(lines)
-    reader = csv.reader(
-        (line.rstrip(" \n") + "\n" for line in lines[start:]),
-        delimiter=separator,
-        skipinitialspace=True,
-        strict=True,
-    )
-    header = next(reader)
+    places = _places(header)
     is_canvas = {"id", "section"} <= places.keys()
-    for row in reader:
-        if any(cell.strip() for cell in row[len(header) :]):
-            raise Refusal(f"line {start + reader.line_num} has more cells than the header. Quote each name")
+    for line, row in rows[1:]:
+        if any(row[len(header) :]):
+            raise Refusal(f"line {line} has more cells than the header. Quote each name")
         cells = dict.fromkeys(COLUMNS, "") | {
             column: one_line(row[place]) for column, place in places.items() if place < len(row)
         }

@@ -1,22 +1,18 @@
 """From the text of a CSV file to named columns of cells."""
 
-import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
 
-from xor_tui.data.source import MOST_ROWS
 from xor_tui.data.tables.arff import split_arff
+from xor_tui.data.tables.rows import MOST_ABOVE, TextRow, check_length, split_rows
 from xor_tui.errors import Refusal
 from xor_tui.model.numbers import counted
 
 MOST_COLUMNS = 200
-SEPARATORS = ["\t", ";", "|", ",", " "]  # in order of trust: a comma may also be a decimal mark
 MISSING = {"", "na", "n/a", "nan", "null", "#n/a", "<na>", "?", "-", "."}
 # Wider than what is read as a number, so that 1,234.5 is refused and not taken for a word.
 NUMBER_LIKE = re.compile(r"[+\-−]?(\d+([.,' \xa0\u202f]\d{3})*([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
@@ -25,7 +21,6 @@ GROUPED = re.compile(r"[+\-−]?[1-9]\d{0,2}[.,]\d{3}")
 FLAGS = [("false", "true"), ("no", "yes"), ("off", "on"), ("f", "t"), ("n", "y")]  # 0, then 1
 
 _FLAG_WORDS = {word for pair in FLAGS for word in pair}
-_MOST_ABOVE = 100  # lines of titles and column names
 
 
 @dataclass(frozen=True)
@@ -56,11 +51,6 @@ class CsvTable:
         }
 
 
-class _Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-
 def flag_words(cells: Iterable[str]) -> dict[str, int]:
     """The words in a column that stand for 0 and 1. A lone letter needs its opposite: F may face M."""
     words = {cell.casefold() for cell in cells}
@@ -70,8 +60,7 @@ def flag_words(cells: Iterable[str]) -> dict[str, int]:
 
 def read_table(text: str) -> CsvTable:
     declared, text = split_arff(text.replace("\r\n", "\n").replace("\r", "\n"))
-    separator = _separator(text)
-    rows = _rows(text, separator)
+    separator, rows = split_rows(text)
     shape = _Shape(rows)
     # A comment as wide as the table may be its header or a row, so it stays.
     rows = [row for row in rows if len(row.cells) == shape.width or not row.cells[0].startswith("# ")]
@@ -81,8 +70,7 @@ def read_table(text: str) -> CsvTable:
         )
     start, names = (0, declared) if declared else _header(rows, shape)
     body = rows[start:]
-    if len(body) > MOST_ROWS:
-        raise _too_many_rows()
+    check_length(len(body))
     for row in body:
         if len(row.cells) < shape.width or any(row.cells[shape.width :]):
             raise _uneven(row, shape.width)
@@ -101,50 +89,10 @@ def read_table(text: str) -> CsvTable:
     return CsvTable(columns, [row.line for row in body], separator, notes)
 
 
-def _too_many_rows() -> Refusal:
-    return Refusal(f"It has more rows than the limit of {MOST_ROWS:,}.")
-
-
-def _uneven(row: _Row, width: int) -> Refusal:
+def _uneven(row: TextRow, width: int) -> Refusal:
     return Refusal(
         f"Line {row.line} has {counted(len(row.cells), 'cell')} where the other rows have {width}."
     )
-
-
-def _separator(text: str) -> str:
-    # The end of the file: a title at the top would mislead the sniffer.
-    lines = [line for line in text[-40_000:].splitlines() if line.strip(",;|\t ")]
-    sample = [
-        re.sub(" +", " ", re.sub(r'"[^"]*"|[\'"]', "q", line)).strip(" ")[:4000]
-        for line in lines[len(lines) // 2 :][-30:]
-    ]
-    sniffer = csv.Sniffer()
-    sniffer.preferred = SEPARATORS
-    try:
-        return sniffer.sniff("\n".join(sample), "".join(SEPARATORS)).delimiter
-    except csv.Error:  # rows of uneven length: reading on lets the message name the line
-        return max(SEPARATORS, key=lambda separator: sum(separator in line for line in sample))
-
-
-def _rows(text: str, separator: str) -> list[_Row]:
-    """The rows that are not blank."""
-    if text.count("\n") > 3 * MOST_ROWS:  # room for blank lines; the exact count comes later
-        raise _too_many_rows()
-    lines = (line.strip(" \n") + "\n" for line in io.StringIO(text))
-    # Strict, or a quote left open would swallow the rows after it.
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    rows: list[_Row] = []
-    line = 1
-    try:
-        for row in reader:
-            if any(cells := [cell.strip() for cell in row]) and (line, cells[0]) != (1, "sep="):
-                rows.append(_Row(line, cells))
-            if len(rows) > MOST_ROWS + _MOST_ABOVE:
-                raise _too_many_rows()
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise Refusal(f"Line {line} cannot be read ({error}). Is a quote left open?") from error
-    return rows
 
 
 def _is_number(cell: str) -> bool:
@@ -162,7 +110,7 @@ def _is_word(cell: str) -> bool:
 class _Shape:
     """What the rows of data look like, so that titles and column names stand out."""
 
-    def __init__(self, rows: list[_Row]) -> None:
+    def __init__(self, rows: list[TextRow]) -> None:
         with_numbers = (row.cells for row in rows if any(map(_is_number, row.cells)))
         sample = list(islice(with_numbers, 500))
         with_flags = (row.cells for row in rows[:500] if sum(map(_is_flag, row.cells)) > 1)
@@ -225,9 +173,9 @@ class _Shape:
         return ["", *cells] if len(cells) == self.width - 1 and has_row_names else []
 
 
-def _header(rows: list[_Row], shape: _Shape) -> tuple[int, list[str]]:
+def _header(rows: list[TextRow], shape: _Shape) -> tuple[int, list[str]]:
     """Where the data starts, and the column names (none if the file has no header)."""
-    top = [row.cells for row in rows[:_MOST_ABOVE]]
+    top = [row.cells for row in rows[:MOST_ABOVE]]
     first = next((place for place, cells in enumerate(top) if shape.is_data(cells)), len(top))
     wordy = [
         place
@@ -252,7 +200,7 @@ def _header(rows: list[_Row], shape: _Shape) -> tuple[int, list[str]]:
     return start, []
 
 
-def _is_numbered_header(cells: list[str], below: list[_Row], shape: _Shape) -> bool:
+def _is_numbered_header(cells: list[str], below: list[TextRow], shape: _Shape) -> bool:
     """Names may be numbers too: pandas's 0, 1, 2, or years."""
     numbers = [cell for cell in cells if _is_number(cell)]
     if (
