@@ -219,3 +219,12 @@ def test_the_overview_leads_with_misconceptions_and_asks_each_question_once():
     assert text.index("| A tie passes | majority 2 | 2 of 3 | 0 of 2 |") < text.index("## Points")
     assert text.count("Which thresholds work?") == 1
     assert r"Bo Cole: \<b>bo\</b> \| thinks" in text
+
+
+def test_a_right_second_vote_corrects_a_claim_that_has_no_case():
+    make_class()
+    for login, again, seen in [("ann", "no", False), ("bo", "yes", False), ("zoe", "no", True)]:
+        lab = seated(login, choice="yes")
+        lab.answer("choice", "two", again, round=2, seen=seen)
+        lab.journal.save()
+    assert "| A tie passes | majority 2 | 3 of 3 | 1 of 3 |" in overview("class")

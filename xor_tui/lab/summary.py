@@ -17,7 +17,7 @@ class ClaimSummary:
     first: Choice | None  # in any attempt
     is_blind: bool  # the first choice came before its result was seen
     votes: dict[int, Choice]  # the first choice of each round
-    is_understood: bool  # its fresh case was right or, if it has none, another of its step's
+    is_understood: bool  # its fresh case was right or, without one, its last vote or another case in its step
     failed_tries: int
 
     @property
@@ -133,7 +133,8 @@ def _claim_summary(key: str, work: ClaimWork, has_right_case: bool) -> ClaimSumm
     votes = {each.round: option for each, option in reversed(chosen) if not each.seen}
     first, is_blind = (chosen[0][1], not chosen[0][0].seen) if chosen else (None, False)
     marks = work.marks
-    is_understood = any(marks) if work.claim.case else has_right_case
+    has_come_round = len(votes) > 1 and votes[max(votes)].right
+    is_understood = any(marks) if work.claim.case else has_right_case or has_come_round
     return ClaimSummary(key, work.claim, first, is_blind, votes, is_understood, marks.count(False))
 
 
