@@ -1,9 +1,8 @@
-import os
-
 import pytest
 from hypothesis import settings
 
-os.environ["TEXTUAL_FPS"] = "1000"  # as the lab sets it
+import xor_tui.tui  # noqa: F401  It sets Textual up, before any test imports that.
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 

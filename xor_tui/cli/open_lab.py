@@ -2,7 +2,6 @@
 
 import gc
 import os
-import signal
 import sys
 from argparse import Namespace
 from collections.abc import Callable
@@ -11,7 +10,7 @@ from functools import partial
 from xor_tui.charset import Charset
 from xor_tui.cli.logs import close_journal, open_journal
 from xor_tui.errors import Refusal
-from xor_tui.interrupts import OUT_OF_TIME
+from xor_tui.interrupts import Ending
 from xor_tui.lab.lab import Lab
 from xor_tui.lessons.loader import find_lesson
 from xor_tui.log.journal import Journal
@@ -52,23 +51,16 @@ def open_lab(options: Namespace, seated: Callable[[Journal], Lab] | None = None)
 
 
 def _converse(lab: Lab, charset: Charset) -> None:
-    signals: list[int] = []
-
-    def hang_up(number: int, _: object) -> None:
-        signals.append(number)
-        if len(signals) == 1:  # a second one must not cut the last save short
-            raise EOFError
+    def end_input(_: int) -> None:
+        raise EOFError
 
     gc.enable()
-    for name in ("SIGHUP", "SIGTERM", "SIGXCPU"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), hang_up)
+    ending = Ending(end_input, lab.journal.notify)
     try:
+        ending.listen()
         Dialogue(lab, charset).converse()
+        ending.begun.acquire(blocking=False)
     except BaseException:
-        if not signals:  # numpy can wrap the exception that a signal raised in another
+        if ending.begun.acquire(blocking=False):  # else a signal raised it, perhaps wrapped by numpy
             lab.journal.close()
             raise
-    signals.append(0)
-    if signals[0] == getattr(signal, "SIGXCPU", None):
-        lab.journal.notify(OUT_OF_TIME)

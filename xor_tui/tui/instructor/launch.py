@@ -8,7 +8,7 @@ from xor_tui.classroom.board.board import Board
 from xor_tui.classroom.grading.marking_queue import Marking
 from xor_tui.log.journal import Journal
 from xor_tui.plots.palette import look_of_terminal
-from xor_tui.tui.launch import configure_textual, run_app
+from xor_tui.tui.launch import run_app
 lazy from xor_tui.tui.instructor.board_app import BoardApp
 lazy from xor_tui.tui.instructor.mark_app import MarkApp
 lazy from xor_tui.tui.painter import Painter
@@ -19,12 +19,10 @@ def run_board(board: Board, is_projector: bool, charset: Charset) -> int:
         board.holds.close()
         return 0
 
-    configure_textual()
     painter = Painter(charset, look_of_terminal(charset))
     return run_app(partial(BoardApp, board, is_projector, painter), charset, Journal(), finish)
 
 
 def run_marking(marking: Marking, charset: Charset, finish: Callable[[], int]) -> int:
-    configure_textual()
     painter = Painter(charset, look_of_terminal(charset))
     return run_app(partial(MarkApp, marking, painter), charset, marking.marks.journal, finish)

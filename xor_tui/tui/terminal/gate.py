@@ -33,8 +33,11 @@ class Gate:
         """From another thread. A busy machine gets all the time it needs, but a stuck app does not."""
         typed, passed = threading.Event(), -1
 
-        async def turn() -> None:
-            typed.set()
+        async def turn(rounds: int = 3) -> None:
+            if rounds and not self._turns.empty():  # the end of a long burst was still being read
+                self.queue(lambda: turn(rounds - 1))
+            else:
+                typed.set()
 
         is_running = self._app.call_later(self.queue, turn)
         while is_running and passed != self._passed:
