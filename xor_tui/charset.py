@@ -11,11 +11,15 @@ from xor_tui.text import to_ascii, width_of
 
 
 def _clients_encoding() -> str:
-    """SSH passes the student's locale on, and Python assumes UTF-8 when the server lacks that locale."""
+    """Python writes UTF-8 in any locale. SSH passes the student's on, and the server may lack that one."""
     names = (os.environ.get(name, "") for name in ("LC_ALL", "LC_CTYPE", "LANG"))
     name = next((name for name in names if name and name != "C.UTF-8"), "")  # that one is Python's own guess
     with suppress(LookupError):
-        return codecs.lookup(locale.normalize(name).partition(".")[2]).name if "." in name else ""
+        if "." in name:
+            return codecs.lookup(locale.normalize(name).partition(".")[2]).name
+        # ASCII means only that the locale is missing, or C. A Windows console takes UTF-8 regardless.
+        if sys.platform != "win32" and (known := codecs.lookup(locale.getencoding()).name) != "ascii":
+            return known
     return ""
 
 

@@ -1,11 +1,13 @@
 """Keys and the mouse as terminals send them, on a real pseudo-terminal."""
 
+import re
 import sys
 import time
 
 import pytest
 
-from tests.support.drive import eventually, new_lab
+from tests.support.commands import command_after, eventually
+from tests.support.drive import new_lab
 
 if sys.platform == "win32":
     pytest.skip("needs a pseudo-terminal", allow_module_level=True)
@@ -13,11 +15,12 @@ if sys.platform == "win32":
 from tests.e2e.test_terminal import draft, opened
 
 LEFT, SHIFT_LEFT, ALT_LEFT, ALT_RIGHT = "\x1b[D", "\x1b[1;2D", "\x1b[1;3D", "\x1b[1;3C"
+KITTY_ON = rb"\x1b\[>\d+u"
 
 
-def typed(*chunks, gap=0.0):
+def typed(*chunks, gap=0.0, **env):
     """The texts in the log after these arrive, and the lab is left."""
-    with opened() as terminal:
+    with opened(**env) as terminal:
         for chunk in chunks:
             terminal.send(chunk.encode())
             time.sleep(gap)
@@ -40,6 +43,10 @@ def test_an_arrow_and_a_pastes_end_may_be_split_by_80_ms():
     assert typed(*chunks, gap=0.08) == {"prediction": "abc x\x1b[31my z"}
 
 
+def test_the_linux_consoles_shift_tab_goes_back():
+    assert typed("there\t\x1b\t and back", TERM="linux") == {"prediction": "there and back"}
+
+
 def test_wide_spaces_and_the_non_joiner_can_be_typed():
     text = "排他\u3000的 می\u200cشود\xa0!"
     assert typed(text) == {"prediction": text}
@@ -58,8 +65,16 @@ def test_two_rights_together_are_two_epochs():
         terminal.wait_to_show("Epoch 3 of")
 
 
+def test_the_kitty_mode_stays_off_even_if_no_import_is_lazy(monkeypatch):
+    monkeypatch.delenv("TEXTUAL_DISABLE_KITTY_KEY")
+    eager = "import sys; sys.set_lazy_imports_filter(lambda by, *_: not by.startswith('xor_tui.tui'))"
+    with opened(command=command_after(eager)) as terminal:
+        assert not re.search(KITTY_ON, terminal.output)
+
+
 def test_the_kitty_mode_that_windows_turns_on_is_understood():
     with opened(TEXTUAL_DISABLE_KITTY_KEY="0") as terminal:
+        assert re.search(KITTY_ON, terminal.output)
         terminal.send(b"so\x1b[114;5u\x1b[27u")
         terminal.wait_to_show("Menu")
         terminal.send(b"\x1b[113;5u")

@@ -2,7 +2,8 @@
 
 import sys
 
-from benchmarks.terminal import Terminal
+from benchmarks.terminal import STATUS_QUERY, Terminal
+from tests.support.commands import command_after
 
 
 def test_an_animation_does_not_wait_for_still_screens_that_arrived_long_ago(tmp_path):
@@ -18,3 +19,17 @@ def test_an_animation_does_not_wait_for_still_screens_that_arrived_long_ago(tmp_
             terminal.press("enter")
         terminal.press("ctrl+l")
         terminal.wait_to_show("the inputs")
+        assert STATUS_QUERY in terminal.output
+
+
+def test_textuals_own_driver_which_windows_uses_is_sent_no_query():
+    """Its parser would type the answer, which would draw a frame, which would ask again."""
+    command = command_after("from xor_tui.tui import launch; launch.make_driver = lambda *_: None")
+    with Terminal([*command, "--lesson", "bench"]) as terminal:
+        terminal.wait_to_show("Weight of x1")
+        assert b"\x1b[?2048$p" in terminal.output  # which only Textual's own asks
+        terminal.press("ctrl+l")
+        terminal.wait_to_show("the inputs")
+        terminal.press("escape")
+        terminal.wait_to_show("Weight of x1")
+        assert STATUS_QUERY not in terminal.output

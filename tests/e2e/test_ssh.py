@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.drive import cli, eventually
+from tests.support.commands import cli, eventually
 
 pytest.importorskip("pwd")
 

@@ -10,7 +10,8 @@ import time
 
 import pytest
 
-from tests.support.drive import COMMAND, cli, eventually, new_lab
+from tests.support.commands import COMMAND, cli, command_after, eventually
+from tests.support.drive import new_lab
 
 if sys.platform == "win32":
     pytest.skip("needs a pseudo-terminal", allow_module_level=True)
@@ -59,8 +60,9 @@ def test_a_dropped_connection_saves_and_ends_the_process(prefix, home):
 
 
 def test_keys_that_still_wait_their_turn_at_a_hang_up_are_kept():
-    with opened() as terminal:
-        terminal.send(b"first" + b"\t\x1b[Z" * 400 + b" and last")  # seconds of work, read in one go
+    impatient = command_after("from xor_tui.tui.terminal import gate; gate.STUCK_SECONDS = 1")
+    with opened(command=impatient) as terminal:
+        terminal.send(b"first" + b"\t\x1b[Z" * 150 + b" and last")  # more work than that, read in one go
         terminal.wait_to_show("first")
         os.kill(terminal.pid, signal.SIGHUP)
         assert terminal.exited(60)
@@ -165,7 +167,7 @@ def test_each_screen_on_each_terminal(name):
         first_backgrounds = {cell.bg for row in terminal.cells() for cell in row[:38]}
         for keys, words in SCREENS:
             for key in keys:
-                terminal.press(key, quiet=0.25 if key == "escape" else 0.02)
+                terminal.press("\x1b[27u" if key == "escape" else key, quiet=0.02)  # an Esc with no wait
             terminal.wait_to_show(words)
         output = bytes(terminal.output)
     assert output.isascii() == ("ascii" in expected)
@@ -175,8 +177,12 @@ def test_each_screen_on_each_terminal(name):
     assert first_backgrounds == {"default"}  # none of its own, so a light terminal stays light
 
 
-def test_a_latin_1_terminal_types_and_sees_accents():
-    with opened(LANG="de_DE.ISO-8859-1") as terminal:
+@pytest.mark.parametrize("name", ["de_DE.ISO-8859-1", "de_DE"])
+def test_a_latin_1_terminal_types_and_sees_accents(name):
+    """A name without a suffix tells nothing, unless the server has that locale."""
+    has_it = command_after("import locale; locale.getencoding = lambda: 'ISO-8859-1'")
+    with opened(command=COMMAND if "." in name else has_it, LANG=name) as terminal:
+        assert terminal.output.isascii()
         terminal.send(b"caf\xe9")
         eventually(lambda: terminal.settle(0.05) and b"\xe9" in terminal.output)
         eventually(lambda: draft() == "café")

@@ -8,6 +8,11 @@ import time
 COMMAND = [sys.executable, "-m", "xor_tui"]
 
 
+def command_after(code):
+    """The command, in a Python that has first run `code`."""
+    return [sys.executable, "-c", f"{code}\nfrom xor_tui.cli.main import main\nraise SystemExit(main())"]
+
+
 def cli(*arguments, lines="", status=0, **options):
     done = subprocess.run(
         [*COMMAND, *map(str, arguments)],

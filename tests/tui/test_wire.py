@@ -1,6 +1,8 @@
 """What comes from the terminal, and what goes to it."""
 
+import asyncio
 from itertools import pairwise
+from types import SimpleNamespace
 
 import pyte
 import pytest
@@ -11,13 +13,15 @@ from rich.segment import Segment
 from rich.style import Style
 from textual import events
 
+from xor_tui.charset import Charset
 from xor_tui.tui.terminal import link
 from xor_tui.tui.terminal.cells import Cells
+from xor_tui.tui.terminal.gate import Gate
 from xor_tui.tui.terminal.sequences import SequenceReader
 
 
-def read(*chunks, erase="\x7f"):
-    reader = SequenceReader(erase)
+def read(*chunks, erase="\x7f", term="xterm"):
+    reader = SequenceReader(erase, term)
     found = [event for chunk in chunks for event in reader.feed(chunk)] + list(reader.give_up())
     return [f"<{event.text}>" if isinstance(event, events.Paste) else event.key for event in found]
 
@@ -66,6 +70,12 @@ def test_esc_alone_or_typed_ahead_is_esc_and_with_one_key_it_is_alt():
         "alt+right",
         "alt+x",
     ]
+
+
+@pytest.mark.parametrize("chunks", [["\x1b\t", "\x1b\t", "a"], ["\x1b\t\x1b\ta"], ["\x1b", "\t\x1b", "\ta"]])
+def test_esc_tab_is_shift_tab_on_the_linux_console_only(chunks):
+    assert read(*chunks, term="linux") == ["shift+tab", "shift+tab", "a"]
+    assert read(*chunks) == ["escape", "tab", "escape", "tab", "a"]
 
 
 def test_ctrl_h_erases_a_word_unless_it_is_this_terminals_backspace():
@@ -129,3 +139,29 @@ def test_the_link_is_taken_to_be_slow_until_the_terminal_answers(monkeypatch):
     assert wire.room == link.MOST_QUEUED - 6000
     wire.note_answer()
     assert wire.room == link.MOST_QUEUED
+
+
+@pytest.mark.parametrize("name", ["C", "en_IN", "en_US.UTF-8"])
+def test_a_locale_that_the_server_lacks_is_not_taken_for_ascii(name, monkeypatch):
+    monkeypatch.setenv("LC_ALL", name)
+    monkeypatch.setattr("locale.getencoding", lambda: "ANSI_X3.4-1968")
+    assert Charset.of_terminal(wants_ascii=False).encoding == "utf-8"
+
+
+async def test_an_ending_waits_for_keys_that_join_the_line_behind_it():
+    typed = []
+    app = SimpleNamespace(screen_stack=[])
+    gate, loop = Gate(app), asyncio.get_running_loop()
+
+    async def late_key():
+        await asyncio.sleep(0.05)
+        typed.append("late")
+
+    def call_later(queue, turn):
+        return loop.call_soon_threadsafe(lambda: (queue(turn), queue(late_key)))
+
+    app.call_later = call_later
+    keeping = asyncio.create_task(gate.keep())
+    await asyncio.to_thread(gate.wait_for_pending_keys)
+    keeping.cancel()
+    assert typed == ["late"]

@@ -1,4 +1,7 @@
-"""A Textual app for slow links: keys arrive in order, and only changed cells leave."""
+"""A Textual app for slow links: keys arrive in order, and only changed cells leave.
+
+This package alone uses Textual's private parts. tests/tui/test_borrowed.py lists each one.
+"""
 
 import os
 import textwrap
@@ -44,6 +47,7 @@ class TerminalApp(App[None], inherit_bindings=False):
     ALLOW_SELECT = False
 
     def __init__(self, colours: int, driver_class: type[Driver] | None) -> None:
+        """With no `driver_class`, Textual's own reads the keys, as on Windows."""
         super().__init__(driver_class=driver_class, ansi_color=True)
         self.animation_level = "none"
         self.gate, self.link = Gate(self), Link()
@@ -51,6 +55,7 @@ class TerminalApp(App[None], inherit_bindings=False):
             COLOUR_SYSTEMS.get(colours), can_erase=not os.environ.get("TERM", "").startswith("vt")
         )
         self.is_animating = False  # frames then wait for the link, and newer ones replace them
+        self._can_query = driver_class is not None  # Textual's would type the answer out
         self._has_mouse = self._is_catching_up = False
 
     def on_ready(self) -> None:
@@ -112,12 +117,13 @@ class TerminalApp(App[None], inherit_bindings=False):
         if self.is_too_small:
             self._ask_for_room()
         text = self.cells.changes(room) if self.is_animating else self.cells.changes()
+        asks = self.is_animating and self._can_query
         # A still screen asks nothing, so an animation that waits behind one has to ask.
-        if text or (self.cells.is_behind and self.link.has_unasked):
+        if text or (asks and self.cells.is_behind and self.link.has_unasked):
             # The cursor is hidden, but an input method opens its window there.
             x, y = self.cursor_position
-            text += f"\x1b[{max(y, 0) + 1};{max(x, 0) + 1}H" + (STATUS_QUERY if self.is_animating else "")
-            self.link.note_sent(len(text.encode("utf-8", "replace")), with_query=self.is_animating)
+            text += f"\x1b[{max(y, 0) + 1};{max(x, 0) + 1}H" + (STATUS_QUERY if asks else "")
+            self.link.note_sent(len(text.encode("utf-8", "replace")), with_query=asks)
             self._begin_update()
             self._driver.write(text)
             self._end_update()

@@ -1,4 +1,4 @@
-"""What Textual's POSIX driver must do differently. Each reason has a test in tests/test_terminal.py."""
+"""What Textual's POSIX driver must do differently. Each reason has a test in tests/e2e/."""
 
 import asyncio
 import codecs
@@ -54,7 +54,8 @@ def make_driver(encoding: str, on_hang_up: Callable[[], None]) -> type[LinuxDriv
         def run_input_thread(self) -> None:
             """Textual's own spins at the end of input, and dies on a stray byte."""
             erase = self.attrs_before[6][termios.VERASE].decode("latin-1") if self.attrs_before else "\x7f"
-            reader, decoder = SequenceReader(erase), codecs.getincrementaldecoder(encoding)("replace")
+            reader = SequenceReader(erase, os.environ.get("TERM", ""))
+            decoder = codecs.getincrementaldecoder(encoding)("replace")
             heard = time.monotonic()
             while not self.exit_event.is_set():
                 left = heard + reader.patience - time.monotonic() if reader.patience else inf

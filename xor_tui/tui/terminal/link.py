@@ -2,6 +2,8 @@
 
 SSH buffers far more than a slow link carries in a second, so a write that succeeds says nothing. The
 terminal is asked to confirm what it has drawn; until it does, the link is taken to be slow.
+
+On a server, tmux, screen and mosh answer for the terminal. The link beyond them then goes unmeasured.
 """
 
 import time

@@ -33,13 +33,14 @@ _WITH_ALT = {
 
 
 class Delivered(Message):
-    """The terminal's answer to a status query: it has drawn all that was sent before the query."""
+    """The answer to a status query: the terminal, or a tmux before it, has read all up to the query."""
 
 
 class SequenceReader:
-    def __init__(self, erase: str = "\x7f") -> None:
+    def __init__(self, erase: str = "\x7f", term: str = "") -> None:
         """`erase` is what Backspace sends."""
         self._parser, self._erase = XTermParser(), erase
+        self._is_console = term.startswith("linux")
         self._held = ""
         self._paste: list[str] | None = None
 
@@ -83,6 +84,9 @@ class SequenceReader:
             elif whole := _WHOLE.match(text, at):
                 yield from self._sequence(whole[0])
                 at = whole.end()
+            elif text[at + 1] == "\t" and self._is_console:  # elsewhere, two keys typed ahead
+                yield events.Key("shift+tab", None)
+                at += 2
             elif text[at + 1] == "[" and (broken := _UNFINISHED.match(text, at)):
                 at = broken.end()
             else:
