@@ -81,12 +81,18 @@ class Reading:
         self.up_ticks = {
             row: float(text[: self.left - 1]) for row, text in enumerate(texts[top:bottom]) if "┤" in text
         }
-        self.across_ticks = {
-            column - self.left: float(label[0])
-            for label in re.finditer(_NUMBER, texts[bottom + 1])
-            for column in range(*label.span())
-            if texts[bottom][column : column + 1] == "┬"
-        }
+        if "┬" in texts[bottom]:
+            self.across_ticks = {
+                column - self.left: float(label[0])
+                for label in re.finditer(_NUMBER, texts[bottom + 1])
+                for column in range(*label.span())
+                if texts[bottom][column : column + 1] == "┬"
+            }
+        else:  # the numbers stand on the axis
+            self.across_ticks = {
+                sum(label.span()) // 2 - self.left: float(label[0])
+                for label in re.finditer(f"(?<=[ └]){_NUMBER}", texts[bottom])
+            }
         self._across = np.polyfit(*zip(*self.across_ticks.items()), 1)
         self._up = np.polyfit(*zip(*self.up_ticks.items()), 1)
         self.cell_size = np.array([self._across[0], -self._up[0]])

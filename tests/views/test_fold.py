@@ -6,6 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.plot_reading import COLOUR, LOOKS, Reading, ablation, network, networks, text_of
+from xor_tui.data.loading import load
+from xor_tui.data.source import Cloud
 from xor_tui.text import line_width
 from xor_tui.views.pictures.fold import can_blend, fold, stage_names
 
@@ -110,3 +112,17 @@ def test_a_wide_layer_gets_the_rows_that_its_cut_off_coordinates_would_take():
     wide = network(([[1, n] for n in range(9)], [0] * 9, "relu"), ([[1] * 9], [-1], "step"))
     assert "A (" not in text_of(fold(wide, "corners").draw(78, 20, COLOUR))
     assert "A (" in text_of(fold(ablation(), "corners").draw(78, 20, COLOUR))
+
+
+def test_a_cloud_folds_beside_its_inputs_without_a_grid():
+    deep = network(
+        ([[1, 1], [1, -1]], [0, 0], "tanh"), ([[1, 0], [0, 1]], [0, 0], "tanh"), ([[1, 0]], [0], "step")
+    )
+    lines = fold(deep, Cloud("blobs", points=40)).draw(78, 21, COLOUR)
+    assert text_of(lines).splitlines()[1].split() == ["x,", "the", "inputs", "h", "=", "Tanh(Wa)"]
+    assert not any("grid" in style for line in lines for _, style in line)
+    shades = Reading(lines[2:], slice(39, None)).shades()
+    dots = shades[abs(shades[:, 2]) == 6]
+    first, second = load(Cloud("blobs", points=40)).points.T
+    landed = np.tanh(np.tanh(np.column_stack([first + second, first - second])))
+    assert abs(dots[:, None, :2] - landed).max(axis=2).min(axis=0).max() < 0.05

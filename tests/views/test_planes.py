@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -25,6 +26,7 @@ from xor_tui.views.pictures.histogram import histogram
 from xor_tui.views.pictures.planes import plane
 
 INPUTS = View("inputs")
+LETTERS, MARKING = Look("braille", 16), Look("braille", 256, marks_wrong=True)
 SIZES = [(40, 11), (56, 13), (100, 36)]
 # Class 1 is where x1 - 2·x2 > 0.5: only the row 10. Nothing about it is symmetrical.
 SLANTED = network(([[1, -2]], [-0.5], "step"))
@@ -44,7 +46,7 @@ def test_points_lie_at_their_coordinates_on_one_scale(size):
     for name in ("00", "01", "10", "11"):
         (written,) = plot.find(name)
         assert (abs(written - list(map(int, name))) <= plot.cell_size * (3.1, 1.1)).all()
-    assert "x1" in plot.text.splitlines()[-2]
+    assert any("└" in row and row.endswith(" x1") for row in plot.text.splitlines())
 
 
 @pytest.mark.parametrize("size", SIZES)
@@ -96,9 +98,45 @@ def test_a_run_and_its_baseline_share_limits():
     assert "A=B" in first.text and "C!" in second.text and "!" not in first.text
 
 
+@pytest.mark.parametrize("size", [(40, 13), (40, 14), (40, 15), (95, 33)])
+def test_a_comparison_has_room_and_a_trail_from_where_each_point_was(size):
+    figure = plane(ablation("identity"), "corners", View(), (ablation(), "corners"))
+    plot = read(figure, size)
+    assert len(plot.rows) >= 12
+    assert [plot.letter_at(*place) for place in ((0, 2), (-2, 2), (2, 0), (2, -2), (0, 0))] == list("xXxXO")
+    trail = plot.dots("trail")
+    of_c, of_d = (trail[abs(trail[:, axis] - 2) < plot.cell_size[axis] / 2] for axis in (1, 0))
+    assert of_c[:, 0].min() < -1.4 and of_d[:, 1].min() < -1.2 and len(of_c) > 8 < len(of_d)
+    assert "C was at (0, 2). D was at (2, 0)." in figure.words and "A was" not in figure.words
+    for place in ((-2, 2), (2, -2), (0, 0)):
+        column, row = plot.cell(*place)
+        assert np.hypot(*(plot.dots() - place).T).min() > 2.3 * plot.cell_size[0]
+        assert 0 < row < len(plot.rows) - 1 and 0 < column < len(plot.rows[0]) - 1
+
+
+def test_nothing_trails_between_spaces_that_cannot_be_compared():
+    other = network(([[1, 2, 1]] * 3, [-0.5, -1.5, -2.5], "relu"), ([[1, -1, 2]], [-0.5], "step"))
+    assert " was at" not in plane(COUNTING, "parity-3", View(), (other, "parity-3")).words
+    assert " was at" not in plane(ablation(), "corners", View(), (SLANTED, "corners")).words
+
+
+@pytest.mark.parametrize("size", [(49, 22), (90, 43)])
+@pytest.mark.parametrize("name", ["spiral", "moons", "circle"])
+def test_a_painted_cloud_is_dots_in_their_ink_on_a_pale_field(name, size):
+    cloud = Cloud(name, noise=0.03, hold_out=0.2)
+    data, plot = load(cloud), read(plane(SLANTED, cloud, INPUTS), size)
+    shades, reach = plot.shades(), plot.cell_size[0] * 0.51
+    inks = np.where(data.labels, 1, -1) * np.where(np.arange(len(data)) < data.used, 6, 5)
+    dots, field = shades[abs(shades[:, 2]) > 1], shades[abs(shades[:, 2]) <= 1]
+    is_on = abs(dots[:, None, :2] - data.points).max(axis=2) < reach  # (dot, row)
+    assert is_on.any(axis=0).all() and (is_on & (dots[:, 2:] == inks)).any(axis=1).all()
+    scores = field[:, :2] @ (1, -2) - 0.5
+    assert (np.sign(scores) == field[:, 2])[abs(scores) > 1e-9].all()
+
+
 def test_a_cloud_shows_each_class_and_the_held_out_rows_apart():
     blobs = Cloud("blobs", points=60, noise=0, hold_out=0.5)
-    plot = read(plane(network(([[1, 1]], [0], "step")), blobs, INPUTS), (100, 36))
+    plot = read(plane(network(([[1, 1]], [0], "step")), blobs, INPUTS), (100, 36), LETTERS)
     data = load(blobs)
     for pattern, label, rows in (
         ("o", 0, slice(30)),
@@ -115,8 +153,13 @@ def test_one_wrong_row_among_many_is_drawn():
     rows = [(x / 100, y / 100, int(x > 50)) for x in range(100) for y in range(100)]
     rows[1234] = (0.2, 0.8, 1)
     source = CsvFile("many.csv", columns=("a", "b"), rows=tuple(rows))
-    plot = read(plane(network(([[1, 0]], [-0.505], "step")), source, INPUTS))
-    assert plot.letter_at(0.2, 0.8) == "!" and len(plot.find("!")) == 1
+    figure = plane(network(([[1, 0]], [-0.505], "step")), source, INPUTS)
+    for look in (LETTERS, MARKING):
+        plot = read(figure, look=look)
+        assert plot.letter_at(0.2, 0.8) == "!" and len(plot.find("!")) == 1
+    plot = read(figure)
+    ((*stray, _),) = [dot for dot in plot.shades() if dot[2] == 6 and dot[0] < 0.4]
+    assert (abs(np.array(stray) - (0.2, 0.8)) <= plot.cell_size[0] * 0.51).all() and "!" not in plot.text
 
 
 def test_a_wide_layer_is_seen_from_where_the_classes_part():
@@ -155,7 +198,7 @@ def test_a_saturated_score_is_not_shaded_as_class_0():
 def test_columns_in_unlike_units_are_not_flattened():
     rows = tuple((3000 + 100 * n, 30 + n % 7, n % 2) for n in range(30))
     figure = plane(SLANTED, CsvFile("birds.csv", columns=("体重", "bill\x1b"), rows=rows), INPUTS)
-    lines = figure.draw(56, 13, COLOUR)
+    lines = figure.draw(56, 13, LETTERS)
     assert "axes not to scale" in figure.legend and "体重" in text_of(lines) and "\x1b" not in text_of(lines)
     assert sum(bool(re.search("[x!]", row)) for row in text_of(lines).splitlines()) >= 5
     assert max(map(line_width, lines)) == 56
@@ -177,6 +220,7 @@ WEIGHT = st.sampled_from(["0", "1", "-1", "0.5", "3", "1e15", "-1e-200", "1/3", 
 def test_any_network_fits_any_size_in_any_look(weights, units, activation, view, data, size, look):
     hidden = [weights[0:2], weights[2:4], weights[4:6]][:units], weights[6:9][:units], activation
     figure = plane(network(hidden, ([weights[9:12][:units]], weights[12:], "step")), data, view)
+    look = replace(look, marks_wrong=True)
     lines = figure.draw(*size, look)
     text = text_of([*lines, figure.key(look)])
     assert len(lines) <= size[1] and max(map(line_width, lines)) <= size[0]

@@ -1,7 +1,6 @@
 """Scales at which round ticks fall exactly on cells."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
@@ -28,7 +27,7 @@ class Axis:
         return np.asarray(values * self.scale + float(self.origin))
 
     def holds(self, limits: Limits) -> bool:
-        low, high = self.position(np.array(limits)).tolist()
+        low, high = (limit * self.scale + self.origin for limit in limits)
         return bool(low > -0.499 and high < self.cells - 0.501)
 
     def samples(self, per_cell: int) -> Array:
@@ -54,14 +53,19 @@ class Frame:
         return np.asarray(np.nan_to_num(stacked, nan=-9).clip(-9, 9999))
 
 
-def _units(least: float) -> Iterator[Decimal]:
+def _units(least: float) -> list[float]:
     """1, 2 or 5 times a power of ten, from just under `least` to a few thousand times it."""
-    first = math.floor(math.log10(least))
-    return (Decimal(digit).scaleb(power) for power in range(first, first + 4) for digit in (1, 2, 5))
+    return _units_from(math.floor(math.log10(least)))
 
 
-def _label(value: Decimal) -> str:
-    value = value.normalize()
+@lru_cache(maxsize=16)
+def _units_from(first: int) -> list[float]:
+    return [float(f"{digit}e{power}") for power in range(first, first + 4) for digit in (1, 2, 5)]
+
+
+@lru_cache(maxsize=256)
+def _label(count: int, unit: float) -> str:
+    value = (count * Decimal(repr(unit))).normalize()
     return f"{value:f}" if -5 < value.adjusted() < 7 else f"{value:e}".replace("+", "")
 
 
@@ -69,13 +73,13 @@ def _axis(limits: Limits, cells: int, scale: float, is_across: bool, from_zero: 
     origin = 0 if from_zero else math.floor((cells - 1) / 2 - sum(limits) / 2 * scale + 0.5)
     ticks: tuple[tuple[int, str], ...] = ()
     for unit in _units(1 / scale):
-        gap = round(float(unit) * scale)
-        if not gap or abs(gap - float(unit) * scale) > 1e-6:
+        gap = round(unit * scale)
+        if not gap or abs(gap - unit * scale) > 1e-6:
             continue
         counts = range(-(origin // gap), (cells - 1 - origin) // gap + 1)
         if ticks and len(counts) < 2:
             break
-        ticks = tuple((origin + count * gap, _label(count * unit)) for count in counts)
+        ticks = tuple((origin + count * gap, _label(count, unit)) for count in counts)
         longest = max((len(text) for _, text in ticks), default=0)
         if len(ticks) <= 7 and gap >= (max(5, longest + 2) if is_across else 2):
             break
@@ -84,7 +88,7 @@ def _axis(limits: Limits, cells: int, scale: float, is_across: bool, from_zero: 
 
 def _scales(largest: float) -> list[float]:
     """The scales up to `largest` at which some round step is a whole number of cells, largest first."""
-    steps = list(map(float, _units(1 / largest)))
+    steps = _units(1 / largest)
     found = {(int(largest * step + 1e-9) - spare) / step for step in steps for spare in (0, 1)}
     found |= {1 / step for step in steps}
     return sorted((scale for scale in found if 0 < scale <= largest * (1 + 1e-9)), reverse=True)
@@ -139,9 +143,9 @@ def _rank(frame: Frame) -> tuple[int, float]:
 
 
 @lru_cache(maxsize=64)
-def frame_for(bounds: Bounds, width: int, height: int, is_to_scale: bool) -> Frame:
-    """The frame that fits in `width` by `height` cells, ticks included."""
-    bounds, rows, gutter = opened(bounds), max(3, height - 2), 3
+def frame_for(bounds: Bounds, width: int, rows: int, is_to_scale: bool) -> Frame:
+    """The frame with up to `rows` rows inside its axes that fits in `width` cells, its gutter included."""
+    bounds, rows, gutter = opened(bounds), max(3, rows), 3
     while True:
         columns = max(6, width - gutter)
         if is_to_scale:

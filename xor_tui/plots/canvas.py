@@ -95,10 +95,13 @@ class Canvas:
             self._shades[cells.repeat(2, axis=0) & (self._shades != UNSHADED)] = 0
 
     def stamp(self, cells: Array, letter: str, style: str) -> None:
-        """One letter in each of many cells, given as (column, row)."""
-        columns, rows = cells[((cells >= 0) & (cells < (self.width, self.height))).all(axis=1)].T
-        self._letters[rows, columns], self._inks[rows, columns] = ord(letter), self._ink(style)
-        self.holds[rows, columns] = WRITTEN
+        """One letter in each of the cells that are true."""
+        self._letters[cells], self._inks[cells], self.holds[cells] = ord(letter), self._ink(style), WRITTEN
+
+    def dot(self, halves: Array, shade: int) -> None:
+        """Paint each of the half cells that are true, over any line."""
+        cells = halves[::2] | halves[1::2]
+        self._shades[halves], self._letters[cells], self.holds[cells] = shade, _BLANK, STROKED
 
     def write(self, column: int, row: int, text: str, style: str = "") -> None:
         """What does not fit is cut off."""

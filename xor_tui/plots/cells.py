@@ -10,19 +10,40 @@ from xor_tui.plots.axes import Frame, frame_for
 from xor_tui.plots.canvas import FREE, UNSHADED, Canvas, GridPosition
 from xor_tui.plots.geometry import pieces
 from xor_tui.plots.look import Look
-from xor_tui.plots.raster import empty_axes
-from xor_tui.plots.scene import Contour, Patch, Path, Points, Scene, lattice
+from xor_tui.plots.palette import DOT_SHADES
+from xor_tui.plots.raster import NUDGE, empty_axes, scatter
+from xor_tui.plots.scene import Patch, Path, Points, Scene, lattice
 from xor_tui.text import Line, cut, to_ascii, width_of
 
-_NUDGE = 1e-4  # what lies between two cells goes the same way as a line through it
+_LOW = 24  # rows; a plane with fewer has none to spare
+_SHORT_NAME = 2
 
 
 def held_out_signs(look: Look) -> tuple[str, str]:
     return ("□", "+") if look.dots == "braille" else ("0", "1")
 
 
+def _has_one_row_below(scene: Scene, width: int, height: int) -> bool:
+    """A low plane with width to spare has its numbers on the axis, and the axis's name at its end."""
+    is_low = height < _LOW and width >= 2 * height + 3 + _SHORT_NAME
+    return is_low and scene.is_to_scale and width_of(scene.axes[0]) <= _SHORT_NAME
+
+
+def _numbered(axis: str, frame: Frame) -> str:
+    axis = axis.replace("┬", "─") + " "
+    for cell, text in frame.across.ticks:
+        start = frame.gutter + cell - len(text) // 2
+        if start >= frame.gutter and start + len(text) < len(axis):
+            before = axis[: start - 1] + axis[start - 1].replace("─", " ")
+            axis = f"{before}{text} {axis[start + len(text) + 1 :]}"
+    return axis
+
+
 def frame_of(scene: Scene, width: int, height: int) -> Frame:
-    frame = frame_for(scene.bounds, width, height, scene.is_to_scale)
+    if _has_one_row_below(scene, width, height):
+        frame = frame_for(scene.bounds, width - 1 - _SHORT_NAME, height - 1, True)
+    else:
+        frame = frame_for(scene.bounds, width, height - 2, scene.is_to_scale)
     if scene.is_plane and not scene.axes[1]:  # a number line
         level = tuple((cell, text) for cell, text in frame.up.ticks if text == "0")
         frame = replace(frame, up=replace(frame.up, ticks=level))
@@ -37,9 +58,10 @@ def draw(scene: Scene, width: int, height: int, look: Look) -> list[Line]:
     free = [row for row, text in enumerate(gutters) if text[:-1].isspace()]
     if free and up.isascii() and len(up) < frame.gutter:
         gutters[free[0]], up = up.rjust(frame.gutter - 1) + gutters[free[0]][-1], ""
-    if across:
-        axis = f"{axis[: -width_of(across) - 1]} {across}"
-    texts = [*gutters, axis, ticks.rstrip()]
+    if _has_one_row_below(scene, width, height):
+        texts = [*gutters, _numbered(axis, frame) + across]
+    else:
+        texts = [*gutters, f"{axis[: -width_of(across) - 1]} {across}" if across else axis, ticks.rstrip()]
     texts = list(map(to_ascii, texts)) if look.dots == "ascii" else texts
     inside = filled(scene, frame, look, up).lines()
     return [[(text, "dim"), *line] for text, line in zip(texts, [*inside, [], []])]
@@ -48,11 +70,18 @@ def draw(scene: Scene, width: int, height: int, look: Look) -> list[Line]:
 def filled(scene: Scene, frame: Frame, look: Look, axis_name: str = "") -> Canvas:
     """What lies inside the axes. `axis_name` is one that found no room outside them."""
     canvas = Canvas(frame.across.cells, frame.up.cells, look)
-    shades = _shades(scene, frame)
-    if shades is not None:
-        canvas.shade(shades, both_sides=bool(scene.field and not scene.field.is_score))
-    named_strokes = _draw_strokes(canvas, scene, frame)
-    captions = _draw_points(canvas, scene.points, frame) if scene.points else {}
+    shades, is_score = _shades(scene, frame), not scene.field or scene.field.is_score
+    is_dotted = look.paints and scene.is_cloud
+    if shades is not None and not (scene.is_cloud and is_score):
+        canvas.shade(_evened(shades), both_sides=not is_score)
+    elif shades is not None and is_dotted:  # among letters, shading by characters would hide the cloud
+        canvas.shade(_pale(shades))
+    named_strokes, captions = _draw_strokes(canvas, scene, frame), {}
+    if scene.points and scene.points.names:
+        _draw_trails(canvas, scene.points, frame)
+        captions = _draw_named(canvas, scene.points, frame)
+    elif scene.points:
+        _draw_cloud(canvas, scene.points, frame)
     for mark in scene.marks:
         column, row = _cells(frame, np.array(mark.at)).tolist()
         cell = column, row
@@ -70,13 +99,13 @@ def filled(scene: Scene, frame: Frame, look: Look, axis_name: str = "") -> Canva
         canvas.write_at_best(starts, name, f"{style if style != 'grid' else 'name'} bold")
     if axis_name:
         canvas.write_at_best([(0, row) for row in range(canvas.height)], axis_name, "dim")
-    if shades is not None and scene.field and scene.field.is_score:
+    if shades is not None and scene.field and is_score and not is_dotted:
         _caption_sides(canvas, shades)
     return canvas
 
 
 def _cells(frame: Frame, places: Array) -> Array:
-    return np.asarray(np.floor(frame.positions(places) + 0.5 - _NUDGE), dtype=int)
+    return np.asarray(np.floor(frame.positions(places) + 0.5 - NUDGE), dtype=int)
 
 
 def _shades(scene: Scene, frame: Frame) -> Array | None:
@@ -87,9 +116,21 @@ def _shades(scene: Scene, frame: Frame) -> Array | None:
     return _spread(scene.patch, frame) if scene.patch else None
 
 
+def _pale(shades: Array) -> Array:
+    return np.where(shades == UNSHADED, shades, np.sign(shades))
+
+
+def _evened(shades: Array) -> Array:
+    """Two shades in a cell cost bytes to send, so only an edge of the class or of a patch has them."""
+    upper, lower = shades[::2], shades[1::2]
+    evened = shades.copy()
+    evened[::2] = np.where(_pale(upper) == _pale(lower), lower, upper)
+    return evened
+
+
 def _spread(patch: Patch, frame: Frame) -> Array:
     shades = np.full((2 * frame.up.cells, frame.across.cells), UNSHADED)
-    columns, rows = np.floor((frame.positions(patch.at) + 0.5) * (1, 2) - _NUDGE).astype(int).T
+    columns, rows = np.floor((frame.positions(patch.at) + 0.5) * (1, 2) - NUDGE).astype(int).T
     inside = (columns >= 0) & (columns < shades.shape[1]) & (rows >= 0) & (rows < len(shades))
     shades[rows[inside], columns[inside]] = patch.shades[inside]
     for lines in (shades, shades.T):  # where the patch is stretched, its samples leave pinholes
@@ -104,10 +145,10 @@ def _draw_strokes(canvas: Canvas, scene: Scene, frame: Frame) -> list[tuple[str,
     across, up = frame.across.samples(2), frame.up.samples(4)  # the middles of the braille dots
     xs = np.linspace(across[0], across[-1], canvas.width + 1)
     ys = np.linspace(up[0], up[-1], 2 * canvas.height + 1)
-    # In a small painted cloud, a winding boundary is clearer as the edge between the colours.
-    is_crowded = canvas.look.paints and canvas.height < 16 and scene.points and not scene.points.names
+    # Among painted dots, the boundary is clearer as the edge between the colours.
+    is_crowded = canvas.look.paints and scene.is_cloud and scene.field and scene.field.is_score
     for stroke in scene.strokes:
-        if is_crowded and isinstance(stroke, Contour) and stroke.style == "line":
+        if is_crowded and stroke.style in ("line", "thin") and not stroke.name:
             continue
         found = pieces(stroke, xs, ys)
         canvas.stroke(frame.positions(found), stroke.style)
@@ -119,29 +160,47 @@ def _draw_strokes(canvas: Canvas, scene: Scene, frame: Frame) -> list[tuple[str,
     return named
 
 
-def _draw_points(canvas: Canvas, points: Points, frame: Frame) -> dict[GridPosition, list[str]]:
-    """Returns the captions that named points want, the fullest first."""
-    cells = _cells(frame, points.at)
-    if not points.names:
-        for is_held_out, signs in ((True, held_out_signs(canvas.look)), (False, ("o", "x"))):
-            for label, sign in enumerate(signs):
-                rows = (points.labels == label) & (points.is_held_out == is_held_out)
-                canvas.stamp(cells[rows], sign, f"class{label}")
-        # Wrong points last, so that none hides behind a right one.
-        canvas.stamp(cells[points.is_wrong & points.is_held_out], "?", "miss")
-        canvas.stamp(cells[points.is_wrong & ~points.is_held_out], "!", "miss")
-        return {}
+def _draw_cloud(canvas: Canvas, points: Points, frame: Frame) -> None:
+    """Wrong rows lie on top, so that none hides behind a right one; then the rows that were trained on."""
+    at, kinds = frame.positions(points.at), points.labels + 2 * ~points.is_held_out + 4 * points.is_wrong
+    if canvas.look.paints:
+        halves = scatter(at * (1, 2) + (0, 0.5), kinds, canvas.width, 2 * canvas.height)
+        for kind, shade in enumerate(DOT_SHADES):
+            canvas.dot((halves >= 0) & (halves % 4 == kind), shade)
+        if not canvas.look.marks_wrong:
+            return
+    cells = scatter(at, kinds, canvas.width, canvas.height)
+    for kind, sign in enumerate([*held_out_signs(canvas.look), *"ox??!!"]):
+        if sign in "?!":
+            canvas.stamp(cells == kind, sign, "miss")
+        elif not canvas.look.paints:
+            canvas.stamp(cells == kind, sign, f"class{kind % 2}")
+
+
+def _draw_trails(canvas: Canvas, points: Points, frame: Frame) -> None:
+    if trails := points.trails():
+        ways = frame.positions(np.array([way for _, way in trails]))
+        canvas.stroke(ways, "trail")
+        starts = scatter(ways[:, 0], points.labels[[row for row, _ in trails]], canvas.width, canvas.height)
+        for label, sign in enumerate("ox"):
+            canvas.stamp(starts == label, sign, "trail")
+
+
+def _draw_named(canvas: Canvas, points: Points, frame: Frame) -> dict[GridPosition, list[str]]:
+    """Returns the captions that the points want, the fullest first."""
     by_cell = defaultdict(list)
-    for row, cell in enumerate(cells.tolist()):
+    for row, cell in enumerate(_cells(frame, points.at).tolist()):
         by_cell[tuple(cell)].append(row)
-    captions = {}
+    kinds, captions = points.labels.astype(int), {}
     for cell, members in by_cell.items():
-        classes = set(points.labels[members].tolist())
-        sign, style = ("#", "name") if len(classes) > 1 else ("OX"[max(classes)], f"class{max(classes):d}")
-        canvas.stamp(np.array([cell]), sign, f"{style} bold")
+        if len(set(kinds[members].tolist())) > 1:
+            kinds[members] = 2
         wrong = "!" if points.is_wrong[members].any() else ""
         counted = [f"{len(members)} points{wrong}"] if len(members) > 1 else []
         captions[cell] = [points.caption(members), *counted, wrong]
+    cells = scatter(frame.positions(points.at), kinds, canvas.width, canvas.height)
+    for kind, (sign, style) in enumerate((("O", "class0"), ("X", "class1"), ("#", "name"))):
+        canvas.stamp(cells == kind, sign, f"{style} bold")
     return dict(sorted(captions.items(), key=lambda each: not each[1][-1]))
 
 
@@ -179,8 +238,8 @@ def _caption_sides(canvas: Canvas, shades: Array) -> None:
         return
 
     def totals(values: Array) -> Array:
-        running = np.cumsum(np.pad(values, ((0, 0), (1, 0))), axis=1)
-        return np.asarray(running[:, span:] - running[:, :-span])
+        running = values.cumsum(axis=1)
+        return np.asarray(running[:, span - 1 :] - (running - values)[:, : 1 - span])
 
     upper, lower = shades[::2].astype(int), shades[1::2].astype(int)
     rows, columns = np.ogrid[: canvas.height, : canvas.width - span + 1]

@@ -10,6 +10,7 @@ class Look:
 
     dots: Literal["braille", "blocks", "ascii"] = "blocks"
     colours: Literal[256, 16, 0] = 0
+    marks_wrong: bool = False  # in a painted cloud, where a wrong row is otherwise a dot on the other colour
 
     @property
     def paints(self) -> bool:

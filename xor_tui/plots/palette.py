@@ -46,13 +46,16 @@ STYLES = frozendict(
         "miss": "bold {alarm}",
         "chosen": "bold reverse",
         "grid": "dim",
+        "trail": "bold {accent}",
     }
 )
 
 # A painted field brings its own ink, so it reads the same on a dark and on a light terminal.
 SHADES = {-3: 75, -2: 117, -1: 153, 0: 255, 1: 223, 2: 216, 3: 209}
-_FIELD = {f"on{level}": f"on color({colour})" for level, colour in SHADES.items()}
-_HALVES = {f"half{level}": f"color({colour})" for level, colour in SHADES.items()}
+# A cloud's rows are painted as further shades: class 0 and class 1 held out, then those trained on.
+DOT_SHADES = {-5: 39, 5: 214, -6: 26, 6: 166}
+_FIELD = {f"on{level}": f"on color({colour})" for level, colour in (SHADES | DOT_SHADES).items()}
+_HALVES = {f"half{level}": f"color({colour})" for level, colour in (SHADES | DOT_SHADES).items()}
 _INK_ON_FIELD = {
     "line": "color(16)",
     "name": "color(16)",
@@ -60,6 +63,7 @@ _INK_ON_FIELD = {
     "bold": "bold",
     "dim": "color(239)",
     "grid": "color(239)",
+    "trail": "bold color(91)",
     "class0": "color(18)",
     "class1": "color(88)",
     "miss": "bold color(231) on color(160)",

@@ -6,7 +6,8 @@ from functools import lru_cache
 from xor_tui.plots import cells
 from xor_tui.plots.canvas import shade_letters
 from xor_tui.plots.look import Look
-from xor_tui.plots.scene import STRONGEST, Scene
+from xor_tui.plots.palette import DOT_SHADES
+from xor_tui.plots.scene import STRONGEST, Points, Scene
 from xor_tui.text import Line
 
 _drawn = lru_cache(maxsize=16)(cells.draw)
@@ -26,22 +27,37 @@ class Plot:
     def entries(self, look: Look) -> list[Line]:
         scene, points = self.scene, self.scene.points
         entries: list[Line] = []
-        if points:
+        if points and scene.is_cloud and look.paints:
+            entries = _dot_entries(points, look)
+        elif points:
             signs = "OX" if points.names else "ox"
             entries += [[(sign, f"class{n}"), (f" class {n}", "dim")] for n, sign in enumerate(signs)]
             if points.is_wrong.any():
                 entries.append([("!", "miss"), (" wrong", "dim")])
+            if points.trails():
+                entries.append([("ox", "trail"), (" before", "dim")])
             if points.names and any(len(set(points.labels[rows])) > 1 for rows in _spots(scene)):
                 entries.append([("# both", "dim")])
             if points.is_held_out.any() and not points.names:
                 zero, one = cells.held_out_signs(look)
                 entries.append([(zero, "class0"), (one, "class1"), ("?", "miss"), (" held out", "dim")])
-        if scene.field or scene.patch:
-            entries.append(ramp(look, not scene.field or scene.field.is_score))
+        is_score = not scene.field or scene.field.is_score
+        if (scene.field or scene.patch) and not (is_score and scene.is_cloud):
+            entries.append(ramp(look, is_score))
         entries += [[(note, "dim")] for note in self.notes]
         if scene.is_plane and not scene.is_to_scale:
             entries.append([("axes not to scale", "dim")])
         return entries
+
+
+def _dot_entries(points: Points, look: Look) -> list[Line]:
+    *held_out, zero, one = (("▄", f"half{shade}") for shade in DOT_SHADES)
+    entries = [[zero, (" class 0", "dim")], [one, (" class 1", "dim")]]
+    if points.is_held_out.any():
+        entries.append([*held_out, (" held out", "dim")])
+    if look.marks_wrong:
+        entries.append([("!?" if points.is_held_out.any() else "!", "miss"), (" wrong", "dim")])
+    return entries
 
 
 def _spots(scene: Scene) -> list[list[int]]:

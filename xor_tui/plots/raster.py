@@ -1,4 +1,4 @@
-"""What plotext draws for us: axes, and lines in braille."""
+"""What plotext draws for us: axes, points, and lines in braille."""
 
 import threading
 from functools import lru_cache
@@ -21,7 +21,9 @@ except ImportError as error:
 
 BRAILLE = 0x2800
 DOTS = np.array([2, 4])  # in a cell, across and down
+NUDGE = 1e-4  # what lies between two cells goes the same way as a line through it
 
+_FIRST_MARKER = ord("A")
 _NO_LABEL = "_"  # plotext fails on a blank one
 _the_figure = threading.Lock()  # plotext has one, for all threads
 plotext.terminal.limit(False, False)
@@ -31,6 +33,21 @@ def _cleared(width: int, height: int) -> Any:
     plotext.figure.clear()
     plotext.figure.plot_size(width, height)
     return plotext.figure
+
+
+def _bare(width: int, height: int, parts: Array) -> Any:
+    """A figure without axes, whose scales count `parts` to a cell, from its lower left corner."""
+    figure = _cleared(width, height)
+    figure.axes(False)
+    for name, length in zip("xy", (parts * (width, height)).tolist()):
+        figure.ruler(name).alignment(lim="edge").lim(0, length).ticks([])
+    return figure
+
+
+def _codes(figure: Any, width: int) -> Array:
+    """The code of the character in each cell."""
+    text = figure.build().string(colorless=True).replace("\n", "")
+    return np.frombuffer(text.encode("utf-32-le"), dtype="<i4").reshape(-1, width)
 
 
 @lru_cache(maxsize=32)
@@ -44,6 +61,25 @@ def empty_axes(frame: Frame) -> list[str]:
             figure.ruler(name).lim(0, axis.cells - 1)
             figure.ruler(name).ticks(list(ticks), [text.rjust(pad) for text in ticks.values()])
         return list(figure.build().string(colorless=True).replace(_NO_LABEL, " ").splitlines())
+
+
+def scatter(positions: Array, kinds: Array, width: int, height: int) -> Array:
+    """The highest kind of point in each cell, or a negative number. `positions` are (column, row)."""
+    return _scatter(np.column_stack([positions + 0.5 - NUDGE, kinds]).tobytes(), width, height)
+
+
+@lru_cache(maxsize=32)
+def _scatter(packed: bytes, width: int, height: int) -> Array:
+    points = np.frombuffer(packed).reshape(-1, 3)
+    # Each point costs plotext time, and one of a kind to a cell is all that can be seen.
+    points = points[np.unique(np.floor(points) @ (1, 2**15, 2**30), return_index=True)[1]]
+    with _the_figure:
+        figure = _bare(width, height, np.ones(2))
+        for kind in sorted(set(points[:, 2].tolist())):
+            columns, rows, _ = points[points[:, 2] == kind].T
+            marker = chr(_FIRST_MARKER + int(kind))
+            figure.draw(figure.signal(columns.tolist(), (height - rows).tolist(), marker=marker))
+        return _codes(figure, width) - _FIRST_MARKER
 
 
 def braille(pieces: Array, width: int, height: int) -> Array:
@@ -62,13 +98,9 @@ def _braille(packed: bytes, width: int, height: int) -> Array:
     is_new = gaps > 0
     columns, rows = (ends[is_new] + 0.5).T
     with _the_figure:
-        figure = _cleared(width, height)
-        figure.axes(False)
-        for name, dots in zip("xy", (DOTS * (width, height)).tolist()):
-            figure.ruler(name).alignment(lim="edge").lim(0, dots).ticks([])
+        figure = _bare(width, height, DOTS)
         signal = figure.signal(columns.tolist(), (DOTS[1] * height - rows).tolist(), marker="braille")
         for index in np.flatnonzero(is_joined[is_new]).tolist():
             signal.line(index)
         figure.draw(signal)
-        text = figure.build().string(colorless=True).replace("\n", "").replace(" ", chr(BRAILLE))
-    return np.asarray(np.frombuffer(text.encode("utf-32-le"), dtype="<u4") - BRAILLE).reshape(height, width)
+        return np.asarray((_codes(figure, width) - BRAILLE).clip(0).astype(np.uint32))

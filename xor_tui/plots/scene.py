@@ -27,6 +27,7 @@ class Points:
     names: tuple[str, ...] = ()
     places: tuple[str, ...] = ()
     identities: tuple[object, ...] = ()  # equal where points coincide, and are not merely close
+    earlier: Array | None = None  # where the named ones were in another run
 
     def only(self, is_kept: Array) -> Points:
         at, labels, is_wrong, is_held_out = (
@@ -36,6 +37,13 @@ class Points:
         return Points(
             at, labels, is_wrong, is_held_out, names, places, tuple(compress(self.identities, is_kept))
         )
+
+    def trails(self) -> list[tuple[int, Array]]:
+        """Each row that has moved, with where it was and where it is."""
+        if self.earlier is None:
+            return []
+        ways = np.stack([self.earlier, self.at], axis=1)
+        return [(row, ways[row]) for row in np.flatnonzero((ways[:, 0] != ways[:, 1]).any(axis=1)).tolist()]
 
     def groups(self, rows: Iterable[int]) -> list[list[int]]:
         by_identity = defaultdict(list)
@@ -124,6 +132,10 @@ class Scene:
     strokes: tuple[Stroke, ...] = ()
     marks: tuple[Landmark, ...] = ()
     is_plane: bool = True  # else each axis has a scale of its own
+
+    @property
+    def is_cloud(self) -> bool:
+        return bool(self.points and not self.points.names)
 
     @property
     def is_to_scale(self) -> bool:

@@ -25,6 +25,7 @@ INKS = {
     "miss": "#d70000",
     "wrong": "#d70000",
     "good": "#008700",
+    "trail": "#8a3fb5",
     "goal": "#8a3fb5",
     "grid": "#666",
     "dim": "#555",
@@ -99,6 +100,10 @@ def _points(points: Points, frame: Frame) -> list[str]:
         if steps := "".join(f"M{x:g} {y:g}{sign}" for x, y in np.unique(at[rows], axis=0).tolist()):
             parts.append(_path(steps, _ink(style), width, style))
 
+    for row, way in points.trails():
+        (x, y), (to_x, to_y) = _pixels(frame, way).tolist()
+        steps = f"M{to_x:g} {to_y:g}L{x:g} {y:g}{_SIGNS['ox'[int(points.labels[row])]]}"
+        parts.append(_path(steps, _ink("trail"), 1, "trail"))
     for is_held_out, signs in ((True, cells.held_out_signs(LOOK)), (False, ("o", "x"))):
         for label, sign in enumerate(signs):
             rows = (points.labels == label) & (points.is_held_out == is_held_out)

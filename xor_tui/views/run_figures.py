@@ -11,6 +11,7 @@ from xor_tui.views import lesson_figures
 from xor_tui.views.documents.blocks import Figure
 from xor_tui.views.kinds.presenter import plane_of
 from xor_tui.views.presenters import presenter
+lazy from xor_tui.views.pictures import closeups
 
 
 def main_figure(run: Run, baseline: Run | None, view: View) -> Figure:
@@ -66,7 +67,8 @@ def pairs(run: Run, baseline: Run | None, view: View, titles: tuple[str, str]) -
     this = named(main_figure(run, baseline, view), titles[0])
     beside = []
     if baseline and type(baseline.experiment) is type(run.experiment):
-        beside.append(named(main_figure(baseline, run, view), f"{titles[1]} (baseline)"))
+        before = closeups.in_the_frame_of(this, main_figure(baseline, None, view))
+        beside.append(named(before, f"{titles[1]} (baseline)"))
     if other := other_plane(run, view):
         beside.append(named(other, titles[0]))
     beside += presenter(run.experiment).companions(run.outcome)

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache, partial
-from typing import override
 
 import numpy as np
 
@@ -16,29 +15,20 @@ from xor_tui.model.forward import FLOAT_RULES, apply, dense_layers
 from xor_tui.model.network import ACTIVATIONS, Network, activation_title
 from xor_tui.model.numbers import Number, show, show_vector
 from xor_tui.model.view import View
-from xor_tui.plots.look import Look
 from xor_tui.plots.panels import Panels, TitledPlot
 from xor_tui.plots.plot import Plot
 from xor_tui.plots.scene import Contour, Landmark, Path, Scene, ShadedField, Stroke, bounds_of
 from xor_tui.plots.words import points_words, tell
-from xor_tui.text import Line
 from xor_tui.views.documents.blocks import Figure
 from xor_tui.views.formulas import unit_formula, unit_names
 from xor_tui.views.pictures.diagram import unit_equation
-from xor_tui.views.pictures.planes import roomy_bounds, scene_of, straight
+from xor_tui.views.pictures.planes import roomy_bounds, scene_of, shared_bounds, straight
 from xor_tui.views.pictures.scatter import INPUTS, axis_space, input_space, layer_space, points_of, scorer
 
 MOST_LINES = 8
 
 
 @lru_cache(maxsize=4)
-class _DataPlot(Plot):
-    @override
-    def draw(self, width: int, height: int, look: Look) -> list[Line]:
-        """A row short, it gives up the tick labels below, and not half of the square."""
-        return super().draw(width, 7 if height == 6 else height, look)[:height]
-
-
 def data_plane(source: Source) -> Figure:
     """The rows alone, which gives nothing away."""
     space = input_space(load(source))
@@ -47,7 +37,7 @@ def data_plane(source: Source) -> Figure:
     square = np.array([[left, bottom], [right, bottom], [right, top], [left, top], [left, bottom]])
     outline = (Path(square, "grid"),) if load(source).names else ()  # a table's rows are its corners
     scene = Scene(space.axes, bounds_of(points.at, margin=0.1 if outline else 0), points, strokes=outline)
-    return Figure("The data", _DataPlot(scene), tell(scene).replace(", 0 of them wrong", ""))
+    return Figure("The data", Plot(scene), tell(scene).replace(", 0 of them wrong", ""))
 
 
 def _curve_scene(network: Network, source: Source, depth: int, unit: int) -> Scene:
@@ -204,6 +194,14 @@ def _images_scene(
     return Scene(
         space.axes, bounds, ones, strokes=(*chords, *(Path(way, "class1") for way in images)), marks=marks
     )
+
+
+def in_the_frame_of(model: Figure, figure: Figure) -> Figure:
+    """A plane with the limits of another, so that the two can be compared by eye."""
+    match model.picture, figure.picture:
+        case Plot(wide), Plot(own, notes) if wide.points and own.points:
+            return replace(figure, picture=Plot(replace(own, bounds=shared_bounds(wide, own)), notes))
+    return figure
 
 
 def compared(figures: dict[str, Figure]) -> list[Figure]:

@@ -14,7 +14,8 @@ from xor_tui.model.network import SMOOTH, Network, activation_title
 from xor_tui.model.numbers import TOO_CLOSE, Number, counted, parse, show, show_vector
 from xor_tui.model.view import View
 from xor_tui.plots import wiring
-from xor_tui.plots.axes import frame_for, opened
+from xor_tui.plots.axes import opened
+from xor_tui.plots.cells import frame_of
 from xor_tui.plots.look import Look
 from xor_tui.plots.plot import Plot, joined
 from xor_tui.plots.scene import Landmark, Scene, lattice, shades
@@ -156,8 +157,7 @@ class Diagram:
         top = (height - 1 - rows) // 2
         plane: list[Line] = [[] for _ in range(top)]
         plane += [self._output_title(), *Plot(self.scene).draw(right, rows, look)]
-        right = max(map(line_width, plane))
-        frame = frame_for(self.scene.bounds, right, rows, self.scene.is_to_scale)
+        frame, right = frame_of(self.scene, right, rows), max(map(line_width, plane))
         middle = top + 1 + frame.up.cells // 2
         if any(map(str.isdecimal, plain(plane[middle])[: frame.gutter])):
             middle += 1  # the arrow and a tick would read as ">0.5"

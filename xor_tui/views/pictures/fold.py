@@ -93,7 +93,7 @@ def _scene(runs: _Runs, index: int, share: float, blend: float, fineness: int, e
         return empty
     if share < 1:
         stage = between(between(old[index - 1], new[index - 1], blend).moved(scale, shift), stage, share)
-    strokes: tuple[Stroke, ...] = (Path(stage.grid_path(every), "grid"),)
+    strokes: tuple[Stroke, ...] = (Path(stage.grid_path(every), "grid"),) if stage.points.names else ()
     if index == len(new) - 1:
         line = _decision_line(runs, blend)
         strokes = (*strokes, line)
@@ -153,19 +153,21 @@ class Fold:
 
     def draw(self, width: int, height: int, look: Look) -> list[Line]:
         names = stage_names(self.shown)
-        count = min(len(names), self.most_panels, panels_that_fit(width))
+        rows = len(self.runs.stages(_COARSE)[1][0].points.names)
+        # A cloud needs larger panels, and is only recognised beside its inputs.
+        count = min(len(names), self.most_panels, panels_that_fit(width if rows else width * 2 // 3))
         first = max(0, math.ceil(self.position) - count + 1)
+        shown = [first if rows or count == 1 else 0, *range(first + 1, first + count)]
         above = [_track(names, self.position, width, look)]
         if self.runs.baseline != self.runs.network:
             above.append(_track(list(self.ends), self.blend, width, look))
         room, square = height - len(above), width // count // 2 + 1
-        rows = len(self.runs.stages(_COARSE)[1][0].points.names)
         # Many coordinates would be cut off, and would not be the two that are drawn.
         is_projected = any(stage.space.is_projected for stage in self.runs.stages(_COARSE)[1])
         footer = rows if rows <= room - square and not is_projected else 0
         fineness = _FINE if min(room, square) > 16 else _COARSE
         every = 1 if look.dots == "braille" or fineness == _FINE else 2
-        panels = [self.panel(index, fineness, every) for index in range(first, first + count)]
+        panels = [self.panel(index, fineness, every) for index in shown]
         return above + in_a_row(panels, width, min(room, square + 1 + footer), look, footer)
 
     def key(self, look: Look) -> Line:

@@ -65,7 +65,7 @@ def boundary(network: Network, space: Space, depth: int) -> Stroke:
 
 def roomy_bounds(points: Points, *strokes: Stroke) -> Bounds:
     """Room for the points and their names, and for more than a stub of any straight line that passes near."""
-    box = np.array(bounds_of(points.at, margin=0.2 if points.names else 0)).T
+    box = np.array(bounds_of(points.at, margin=0.18 if points.names else 0)).T
     middle, size = box.mean(axis=0), float(np.ptp(box, axis=0).max())
     places = [box]
     for line in strokes if points.names else ():
@@ -146,10 +146,19 @@ def _words(network: Network, source: Source, view: View, scene: Scene) -> str:
 def plane(
     network: Network, source: Source, view: View, beside: tuple[Network, Source] | None = None
 ) -> Figure:
-    """`beside` is another run, to share limits with."""
+    """`beside` is the baseline: they share limits, and named points trail from where it had them."""
     asked, view = view, settled(view, network)
     scene = scene_of(network, source, view)
     if beside:
-        scene = replace(scene, bounds=shared_bounds(scene, scene_of(*beside, settled(asked, beside[0]))))
+        before = scene_of(*beside, settled(asked, beside[0]))
+        scene = replace(scene, bounds=shared_bounds(scene, before))
+        # Two projections look from different sides, so a way from one to the other would mean nothing.
+        if (
+            scene.points
+            and before.points
+            and not scene.is_cloud
+            and scene.axes == before.axes != PROJECTED_AXES
+        ):
+            scene = replace(scene, points=replace(scene.points, earlier=before.points.at))
     notes = PROJECTED_NOTES if scene.axes == PROJECTED_AXES else ()
     return Figure(_title(network, view), Plot(scene, notes), _words(network, source, view, scene))
