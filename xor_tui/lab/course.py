@@ -8,7 +8,7 @@ from xor_tui.experiments.kinds import Experiment
 from xor_tui.experiments.run import Run
 from xor_tui.lab.compare import Change, experiment_changes, setting_changes
 from xor_tui.lessons.loader import BUILT_IN, built_in
-from xor_tui.lessons.schema import Lesson, Step
+from xor_tui.lessons.schema import NEXT_TEST, Lesson, Step
 from xor_tui.log.format import Log
 from xor_tui.log.record import LessonRecord
 
@@ -57,6 +57,12 @@ class Course(LessonRecord):
         wanted = self.log.state.get(self.key("step"))
         return next((step for step in self.lesson.steps if step.id == wanted), self.lesson.steps[0])
 
+    @property
+    def tests(self) -> list[Run]:
+        """The runs on the bench that the student made from this lesson's "Next test"."""
+        made = {each.given for each in self.answers if each.kind == "deed" and each.asked == NEXT_TEST}
+        return [run for run in self.log.runs if run.id in made] if made else []
+
     def step_of(self, run: Run) -> Step | None:
         return next((step for step in self.lesson.steps if step.id == run.step), None)
 
@@ -64,7 +70,8 @@ class Course(LessonRecord):
         """What was written for steps or questions that the lesson no longer has."""
         steps = self.lesson.steps
         known = {field.key for step in steps for field in self.questions(step)}
-        known |= {*map(self.draft_key, steps), *(field.key for field in self.explanation)}
+        known |= {field.key for field in self.explanation}
+        known |= {*map(self.second_thought_key, known), *map(self.draft_key, steps)}
         return {key: text for key, text in self._written.items() if key not in known}
 
     @property

@@ -116,9 +116,26 @@ class Workspace:
         for earlier in (step for step in self.lesson.steps if step.id in self.step.carry):
             for run in (run for state in self.course.goals(earlier) for run in state.runs):
                 settings |= run.settings
+        settings |= self.reused
         for run in self.course.runs_in(self.step)[-1:]:
             settings |= run.settings
         self._put({name: settings[name] for name in self.lesson.knobs_of(self.step)})
+
+    @property
+    def reused(self) -> dict[str, str]:
+        """The settings of the student's latest neuron that got this step's data right in another lesson."""
+        names, data = (
+            self.lesson.neuron_knobs(self.step),
+            self.lesson.experiments[self.step.experiment].source,
+        )
+        for run in reversed(self.course.log.runs) if self.step.reuse else ():
+            given, tally = run.experiment.given, run.outcome.tally
+            if run.lesson != self.lesson.id and given and given.data == data and tally and tally.is_perfect:
+                unit = given.network.layers[0]
+                values = (*unit.weights[0], *unit.bias)
+                if not given.network.hidden and len(values) == len(names):
+                    return dict(zip(names, values))
+        return {}
 
     def restore(self, run: Run) -> None:
         if not run.settings.keys() & self.settings.keys():

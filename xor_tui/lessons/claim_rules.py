@@ -28,7 +28,7 @@ def question_mistakes(lesson: Lesson, step: Step) -> Iterator[str]:
 def _claim_mistakes(lesson: Lesson, step: Step, claim: Claim) -> Iterator[str]:
     yield from case_mistakes("case", *filter(None, [claim.case]))
     yield from bad_ids("options", [each.id for each in claim.options])
-    yield from _exhibit_mistakes(lesson, step, claim.show)
+    yield from exhibit_mistakes(lesson, step, claim.show)
     if not 2 <= len(claim.options) <= MOST_OPTIONS:
         yield f"options: write 2 to {MOST_OPTIONS}, not {len(claim.options)}."
     if lesson.is_copy:
@@ -37,7 +37,7 @@ def _claim_mistakes(lesson: Lesson, step: Step, claim: Claim) -> Iterator[str]:
         yield "options: mark exactly one with right = true."
     for option in claim.options:
         place = f"option {option.id}"
-        yield from (f"{place}, {problem}" for problem in _exhibit_mistakes(lesson, step, option.show))
+        yield from (f"{place}, {problem}" for problem in exhibit_mistakes(lesson, step, option.show))
         if option.right and option.misconception:
             yield f"{place}: the right option names no misconception. Remove one of the two."
         if not option.right and not (option.misconception and option.reply and claim.exhibit(option)):
@@ -47,12 +47,12 @@ def _claim_mistakes(lesson: Lesson, step: Step, claim: Claim) -> Iterator[str]:
 def _proof_mistakes(lesson: Lesson, step: Step, proof: FillInProof) -> Iterator[str]:
     yield from case_mistakes("case", *filter(None, [proof.case]))
     yield from bad_ids("lines", [line.id for line in proof.lines])
-    yield from _exhibit_mistakes(lesson, step, proof.show)
+    yield from exhibit_mistakes(lesson, step, proof.show)
     if not proof.lines:
         yield "lines: write at least one."
     for line in proof.lines:
         place = f"line {line.id}"
-        yield from (f"{place}, {problem}" for problem in _exhibit_mistakes(lesson, step, line.show))
+        yield from (f"{place}, {problem}" for problem in exhibit_mistakes(lesson, step, line.show))
         if line.blank.count("___") != 1:
             yield f"{place}, blank: put ___ once, where the answer goes."
         if len(line.choices) > MOST_OPTIONS or (line.choices and line.names):
@@ -63,7 +63,7 @@ def _proof_mistakes(lesson: Lesson, step: Step, proof: FillInProof) -> Iterator[
             yield from tried(f"{place}, answer", line.read, line.answer)
 
 
-def _exhibit_mistakes(lesson: Lesson, step: Step, exhibit: Exhibit | None) -> Iterator[str]:
+def exhibit_mistakes(lesson: Lesson, step: Step, exhibit: Exhibit | None) -> Iterator[str]:
     if not exhibit:
         return
     name = exhibit.experiment or step.experiment

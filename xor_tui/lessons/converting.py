@@ -54,7 +54,7 @@ def _place(content: dict[str, Any], path: str) -> TomlPath:
     for name, index in re.findall(r"\.(\w+)|\[(\d+|\.\.\.)\]", path):
         if index != "...":
             place.append(name or int(index))
-        elif place in (["knobs"], ["experiments"]):  # msgspec leaves the key out
+        elif place in (["knobs"], ["experiments"], ["explanation"]):  # msgspec leaves the key out
             place.append(_first_bad_key(content, str(place[0])))
         else:
             break

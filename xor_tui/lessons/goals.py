@@ -31,6 +31,7 @@ class WritingField:
     prompt: str
     choices: tuple[str, ...] = ()
     answer: str = ""
+    points: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

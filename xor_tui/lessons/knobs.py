@@ -19,6 +19,7 @@ class Knob(Frozen, frozen=True):
     least: str = ""
     most: str = ""
     help: str = ""
+    symbol: str = ""  # in formulas, if that is not its name
 
     def accept(self, typed: str) -> str:
         if self.kind == "choice":

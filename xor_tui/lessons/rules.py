@@ -7,7 +7,7 @@ from itertools import takewhile
 from xor_tui.data.source import GATES
 from xor_tui.errors import Refusal, quoted
 from xor_tui.experiments.kinds import AnyTemplate, fill
-from xor_tui.lessons.claim_rules import case_mistakes, question_mistakes
+from xor_tui.lessons.claim_rules import case_mistakes, exhibit_mistakes, question_mistakes
 from xor_tui.lessons.goals import Offer
 from xor_tui.lessons.knobs import Knob
 from xor_tui.lessons.mistakes import bad_ids, bad_settings, tried, unknown
@@ -17,6 +17,7 @@ from xor_tui.model.numbers import parse
 
 MOST_STEPS = 50
 MOST_VARIANTS = 50
+MOST_POINTS = 5
 
 
 def mistakes(lesson: Lesson) -> Iterator[str]:
@@ -48,8 +49,20 @@ def _mistakes(lesson: Lesson) -> Iterator[str]:
     defaults = {name: knob.accept(knob.default) for name, knob in lesson.knobs.items()}
     for name, template in lesson.experiments.items():
         yield from tried(f"experiments.{name}", _check_template, template, defaults)
+    yield from unknown("explanation", lesson.explanation, list(EXPLANATION))
+    for name, model in lesson.explanation.items():
+        yield from _model_mistakes(f"explanation.{name}", model.answer, model.points)
+    if lesson.steps[-1].experiment in lesson.experiments:
+        yield from (f"recap, {each}" for each in exhibit_mistakes(lesson, lesson.steps[-1], lesson.recap))
     for number, step in enumerate(lesson.steps, 1):
         yield from (f"step {number} ({step.id}), {problem}" for problem in _step_mistakes(lesson, step))
+
+
+def _model_mistakes(place: str, answer: str, points: tuple[str, ...]) -> Iterator[str]:
+    if points and not answer:
+        yield f'{place}, points: they are those of a model answer. Add answer = "...".'
+    if len(points) > MOST_POINTS:
+        yield f"{place}, points: write at most {MOST_POINTS}, not {len(points)}."
 
 
 def _knob_mistakes(name: str, knob: Knob) -> Iterator[str]:
@@ -94,14 +107,17 @@ def _step_mistakes(lesson: Lesson, step: Step) -> Iterator[str]:
     fields = [*(question.id for question in step.questions), *EXPLANATION]
     yield from unknown("knobs", step.knobs or (), list(knobs))
     yield from bad_ids("questions", fields)
+    yield from unknown("lead", step.lead, list(knobs if step.knobs is None else step.knobs))
     for question in step.questions:
+        yield from _model_mistakes(f"question {question.id}", question.answer, question.points)
         if question.choices and not lesson.is_copy:
             yield from unknown(f"question {question.id}, answer", [question.answer], list(question.choices))
     earlier = [each.id for each in takewhile(lambda each: each is not step, lesson.steps)]
     yield from unknown("carry", step.carry, earlier)
     yield from bad_settings("start", step.start or {}, knobs)
-    if step.carry and step.start is None:
-        yield "carry: add start = {...} too, for a student who skipped those steps."
+    if (step.carry or step.reuse) and step.start is None:
+        entry = "carry" if step.carry else "reuse"
+        yield f"{entry}: add start = {...} too, for a student who skipped those steps."
     yield from question_mistakes(lesson, step)
     for settings in step.solution:
         yield from bad_settings("solution", settings, knobs)

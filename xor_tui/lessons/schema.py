@@ -9,13 +9,14 @@ from msgspec.structs import replace
 
 from xor_tui.experiments.kinds import AnyTemplate, entries
 from xor_tui.lessons.cases.case import Dice
-from xor_tui.lessons.claims import Claim, FillInProof, PictureName
+from xor_tui.lessons.claims import Claim, Exhibit, FillInProof, PictureName
 from xor_tui.lessons.goals import BaseGoal, Goal
 from xor_tui.lessons.knobs import Knob
 from xor_tui.lessons.standing import ClaimGoal, ProofGoal
 from xor_tui.model.network import Frozen
 
 WITHHELD = "The argument is in the lesson's file, which was not found."
+NEXT_TEST = "next-test"
 EXPLANATION = {
     "observations": (
         "Observations",
@@ -23,7 +24,7 @@ EXPLANATION = {
     ),
     "interpretation": ("Interpretation", "What caused it?"),
     "limitations": ("Limitations", "What does your evidence leave open?"),
-    "next-test": ("Next test", "Which experiment could prove you wrong?"),
+    NEXT_TEST: ("Next test", "Which experiment could prove you wrong?"),
 }
 
 
@@ -33,6 +34,14 @@ class WrittenQuestion(Frozen, frozen=True):
     text: str
     choices: tuple[str, ...] = ()
     answer: str = ""
+    points: tuple[str, ...] = ()  # with these to tick, the student is shown the answer after submitting
+
+
+class ModelAnswer(Frozen, frozen=True):
+    """For one of the explanation's fields."""
+
+    answer: str = ""
+    points: tuple[str, ...] = ()
 
 
 class Step(Frozen, frozen=True):
@@ -54,6 +63,8 @@ class Step(Frozen, frozen=True):
     live: bool = False  # the picture and the table follow the knobs
     start: dict[str, str] | None = None  # changes from the reference; without it, the knobs carry on
     carry: tuple[str, ...] = ()  # earlier steps whose successful settings replace those of `start`
+    reuse: bool = False  # start from a neuron of the student's that got this data right, in any lesson
+    lead: tuple[str, ...] = ()  # the knobs to put first, where the goals do not tell
 
     @property
     def demands(self) -> list[BaseGoal]:
@@ -77,7 +88,7 @@ class Step(Frozen, frozen=True):
             solution=(),
             takeaway="",
             argument=self.argument and WITHHELD,
-            questions=tuple(replace(each, answer="") for each in self.questions),
+            questions=tuple(replace(each, answer="", points=()) for each in self.questions),
             claims=tuple(each.without_key() for each in self.claims),
             proofs=tuple(each.without_key() for each in self.proofs),
         )
@@ -97,6 +108,8 @@ class Lesson(Frozen, frozen=True):
     scope: str = ""
     prediction: Literal["written", "optional"] = "written"
     check_out: tuple[str, ...] = ()  # kinds of case
+    recap: Exhibit | None = None  # the lesson's one picture
+    explanation: dict[str, ModelAnswer] = field(default_factory=dict)
     variants: tuple[dict[str, str], ...] = ()  # values for the {names} in the lesson's entries
     # The lab sets these three; a file cannot.
     variant: int = 0  # which one has been filled in, from 1
@@ -122,6 +135,9 @@ class Lesson(Frozen, frozen=True):
         names = (*layer.weights[0], *layer.bias)
         return names if set(names) <= self.knobs.keys() else ()
 
+    def neuron_symbols(self, step: Step) -> tuple[str, ...]:
+        return tuple(self.knobs[name].symbol or name for name in self.neuron_knobs(step))
+
     @property
     def has_goals(self) -> bool:
         return any(step.demands for step in self.steps)
@@ -142,7 +158,8 @@ class Lesson(Frozen, frozen=True):
 
     def for_a_log(self) -> Lesson:
         """What a student may see of it at any time."""
-        return replace(self, steps=tuple(step.without_keys() for step in self.steps), is_copy=True)
+        steps = tuple(step.without_keys() for step in self.steps)
+        return replace(self, steps=steps, recap=None, explanation={}, is_copy=True)
 
 
 def _filled(content: Any, values: dict[str, str]) -> Any:

@@ -7,7 +7,7 @@ from xor_tui.experiments.run import Run
 from xor_tui.lessons.answer import Answer
 from xor_tui.lessons.claims import Claim
 from xor_tui.lessons.goals import Deed, GoalState, Work, WritingField
-from xor_tui.lessons.schema import EXPLANATION, Lesson, Step
+from xor_tui.lessons.schema import EXPLANATION, Lesson, ModelAnswer, Step
 
 # Two records of a step having been met, for when that cannot be worked out again.
 EARLIER = "met"  # under the goals of an earlier release
@@ -45,6 +45,11 @@ class LessonRecord:
         """The first text that was submitted for a field, in any attempt. It is the one that is marked."""
         return next((each for each in self.answers if each.kind == "written" and each.asked == key), None)
 
+    def ticks(self, key: str) -> tuple[bool, ...] | None:
+        """Which of the model answer's points the student found in their own. None until they look."""
+        given = [each.given for each in self.answers if each.kind == "compared" and each.asked == key]
+        return tuple(mark == "1" for mark in given[-1]) if given else None
+
     def second_thought_key(self, key: str) -> str:
         return f"{key}/second-thought"
 
@@ -76,14 +81,20 @@ class LessonRecord:
     def questions(self, step: Step) -> list[WritingField]:
         prefix = self.key("steps", step.id, "answers")
         return [
-            WritingField(each.id, f"{prefix}/{each.id}", each.label, each.text, each.choices, each.answer)
+            WritingField(
+                each.id, f"{prefix}/{each.id}", each.label, each.text, each.choices, each.answer, each.points
+            )
             for each in step.questions
         ]
 
     @property
     def explanation(self) -> list[WritingField]:
+        models = {name: self.lesson.explanation.get(name, ModelAnswer()) for name in EXPLANATION}
         return [
-            WritingField(name, self.key("explanation", name), *words) for name, words in EXPLANATION.items()
+            WritingField(
+                name, self.key("explanation", name), *EXPLANATION[name], (), each.answer, each.points
+            )
+            for name, each in models.items()
         ]
 
     def work(self, step: Step) -> Work:

@@ -32,6 +32,10 @@ def headline(run: Run) -> str:
     return presenter(run.experiment).headline(run.outcome)
 
 
+def sentences(run: Run, baseline: Run | None) -> str:
+    return presenter(run.experiment).sentences(run.outcome, baseline)
+
+
 def set_up(course: Course, run: Run) -> str:
     """The settings in a line."""
     if not run.settings:
@@ -39,7 +43,8 @@ def set_up(course: Course, run: Run) -> str:
 
     def told(name: str, value: str) -> str:
         label, shown = labelled(course.lesson, name, value)
-        return shown if shown[:1].isalpha() else f"{label.lower() if '_' in name else name}={shown}"
+        is_cryptic = "_" in name or (name in course.lesson.knobs and course.lesson.knobs[name].symbol)
+        return shown if shown[:1].isalpha() else f"{label.lower() if is_cryptic else name}={shown}"
 
     return ", ".join(told(name, value) for name, value in run.settings.items())
 
@@ -51,7 +56,7 @@ def is_stored(run: Run) -> bool:
 
 def result_blocks(course: Course | None, run: Run, baseline: Run | None, width: int) -> list[Block]:
     step = course and course.step_of(run)
-    names = course.lesson.neuron_knobs(step) if course and step else ()
+    names = course.lesson.neuron_symbols(step) if course and step else ()
     return presenter(run.experiment).blocks(run, run.outcome, Context(baseline, "", names, width))
 
 

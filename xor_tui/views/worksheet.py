@@ -13,7 +13,7 @@ def worksheet(now: CurrentStep) -> Worksheet:
     if not now.experiment:
         return Worksheet("Worksheet")
     title = f"run {now.course.number(now.baseline)}" if now.baseline else ""
-    context = Context(now.baseline, title, now.lesson.neuron_knobs(now.step))
+    context = Context(now.baseline, title, now.lesson.neuron_symbols(now.step))
     sheet = presenter(now.experiment).worksheet(context)
     sheet = replace(sheet, questions=[each for each in now.guessables if not each.row])
     if not sheet.table:

@@ -61,6 +61,29 @@ class ApplyPresenter(Presenter[Apply, Applied]):
         return percent(result.tally.correct, result.tally.total)
 
     @override
+    def sentences(self, result: Applied, baseline: Run | None) -> str:
+        tally, output = result.tally, self.experiment.network.layers[-1]
+        if not any(map(number, (*output.weights[0], *output.bias))):
+            unit = "output" if self.experiment.network.hidden else "neuron"
+            return f"Every score is 0, since the {unit}'s weights are still 0."
+        count = f"All {tally.total:,}" if tally.is_perfect else f"{tally.correct:,} of {tally.total:,}"
+        before = (
+            baseline.outcome.tally
+            if baseline and baseline.experiment.source == self.experiment.data
+            else None
+        )
+        if not before:
+            trend = ""
+        elif before.correct == tally.correct:
+            trend = ", as before"
+        else:
+            trend = f", {'up' if tally.correct > before.correct else 'down'} from {before.correct:,}"
+        pairs = zip(result.rows, worksheet_rows(self.experiment.data))
+        wrong = [row.name for row, given in pairs if row.predicted != given.label]
+        named = f" {listed(wrong)} {'are' if len(wrong) > 1 else 'is'} wrong."
+        return f"{count} right{trend}.{named if 0 < len(wrong) <= ALWAYS_IN_SIGHT else ''}"
+
+    @override
     def summary(self, result: Applied, *, is_bench: bool) -> str:
         if not is_bench:
             return f"accuracy {accuracy(result.tally)}"

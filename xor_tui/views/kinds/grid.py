@@ -30,6 +30,10 @@ class GridPresenter(Presenter[Grid, Searched]):
         return f"{len(result.tables)} of {len(TABLES)}"
 
     @override
+    def sentences(self, result: Searched, baseline: Run | None) -> str:
+        return f"The search found weights for {self.headline(result)} truth tables."
+
+    @override
     def blocks(self, run: Run, result: Searched, context: Context) -> list[Block]:
         return [_gallery(self.experiment)]
 

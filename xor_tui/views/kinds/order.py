@@ -24,6 +24,11 @@ class OrderPresenter(Presenter[FindOrder, OrderFound]):
         return f"order {result.order}"
 
     @override
+    def sentences(self, result: OrderFound, baseline: Run | None) -> str:
+        lower = " Every lower order is proved to fail." if result.order > 1 else ""
+        return f"Order {result.order} is enough.{lower}"
+
+    @override
     def blocks(self, run: Run, result: OrderFound, context: Context) -> list[Block]:
         if order := boolean.order_of(self.experiment.table):
             return order_blocks(order, self.experiment.table)

@@ -62,6 +62,10 @@ class Presenter[Shown: Template, Own: Result](ABC):
         """What can stand beside the figure, besides other planes."""
         return []
 
+    def sentences(self, result: Own, baseline: Run | None) -> str:
+        """What happened, in one or two plain sentences."""
+        return f"Result: {self.headline(result)}."
+
     def summary(self, result: Own, *, is_bench: bool) -> str:
         """For a title that has a line to itself."""
         return self.headline(result)
