@@ -93,7 +93,7 @@ def test_a_row_flows_through():
 @pytest.mark.parametrize("look", [COLOUR, Look("ascii")])
 @pytest.mark.parametrize(
     ("cursor", "shown"),
-    [(Cursor(0, 32, 0), "[33]"), (Cursor(0, 39, None), "[b 0]"), (Cursor(1, 0, 20), "[1]")],
+    [(Cursor(0, 32, 0), "[33]"), (Cursor(0, 39, None), "[bias 0]"), (Cursor(1, 0, 20), "[1]")],
 )
 def test_a_wide_layer_scrolls_to_the_cursor(cursor, shown, look):
     text = text_of(diagram(WIDE, "xor", cursor).draw(78, 18, look)[:-1])
@@ -200,3 +200,13 @@ def test_an_input_held_at_its_mean_is_not_shaded_as_an_extreme():
     three = network(([[1, 1, 1]], [0], "step"))
     x1, _, x3 = diagram(three, "parity-3").picture._maps(8, 4)[0]
     assert 0 < x3.max() < x1.max()  # x3 is held at 0.5, and its rows reach 1
+
+
+@pytest.mark.parametrize(("units", "size"), [(2, (78, 15)), (4, (78, 15)), (6, (78, 15)), (8, (158, 40))])
+def test_each_hidden_bias_stands_by_its_unit(units, size):
+    biases = [0, -1.5, 2, 3, -4, 5, 6, 7][:units]
+    biased = network(([[1, -1]] * units, biases, "relu"), ([[1] * units], [9], "step"))
+    lines = diagram(biased, "corners").draw(*size, COLOUR)
+    for unit, bias in enumerate(biases, 1):
+        offset = np.subtract(place_of(lines, f"bias {bias}"), place_of(lines, f"h{unit}"))
+        assert offset.tolist() in ([0, 3], [1, 0])

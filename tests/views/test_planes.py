@@ -17,6 +17,7 @@ from xor_tui.charset import Charset
 from xor_tui.data.loading import load
 from xor_tui.data.source import Cloud, CsvFile
 from xor_tui.model.view import View
+from xor_tui.plots.bars import Bars
 from xor_tui.plots.look import Look
 from xor_tui.plots.palette import look_of_terminal, style_of
 from xor_tui.text import line_width
@@ -295,3 +296,12 @@ def test_the_corners_fill_a_low_plot(height):
 def test_a_bin_of_one_epoch_is_named_by_it():
     trained = SimpleNamespace(solved_at=(0, 2), correct=(4, 4), epoch=9, causes=())
     assert "0: 1; 1: 0; 2: 1;" in histogram(trained, 4).words
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_a_bar_of_1_is_seen_and_is_shorter_than_one_of_66(look):
+    bars = Bars(lambda _: [("a", 675), ("b", 66), ("c", 1), ("d", 0)]).draw(20, 4, look)
+    full, some, one, none = (line[1][0] for line in bars)
+    assert (
+        (len(full), none) == (13, "") and one in ("▏", ".") and some in ("█▎", "█", "#")
+    )  # 13·66/675 = 1.27

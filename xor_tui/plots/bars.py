@@ -13,6 +13,14 @@ def bar(share: float, width: int, style: str, mark: str = "█") -> Line:
     return [(mark * cells, style), (" " * (width - cells), "")]
 
 
+def _length(cells: float, look: Look) -> str:
+    """To an eighth of a cell where the font allows. What rounds to nothing is still a sliver."""
+    if look.dots == "braille":
+        whole, eighths = divmod(max(round(8 * cells), cells > 0), 8)
+        return "█" * whole + " ▏▎▍▌▋▊▉"[eighths].strip()
+    return ("#" if look.dots == "ascii" else "█") * round(cells) or "." * (cells > 0)
+
+
 @dataclass(frozen=True)
 class Bars:
     counts: Callable[[int], list[tuple[str, int]]]  # each bar's name and count, from the most bars wanted
@@ -25,11 +33,11 @@ class Bars:
         found = self.counts(max(3, min(height, 12)))
         left, most = max(len(name) for name, _ in found), max(count for _, count in found)
         room = max(1, width - left - len(f" │ {most}"))
-        axis, block = ("|", "#") if look.dots == "ascii" else ("│", "▆" if look.dots == "braille" else "█")
+        axis = "|" if look.dots == "ascii" else "│"
         return [
             [
                 (f"{name:>{left}} {axis}", "dim"),
-                (block * -(-count * room // most), self.style(name)),
+                (_length(count * room / most, look), self.style(name)),
                 (f" {count}", ""),
             ]
             for name, count in found

@@ -87,6 +87,9 @@ def _slots(wiring: Wiring, width: int, height: int, look: Look) -> dict[int, _Sl
         tops = {node: 1 + int(row * spread + (spread - map_rows - 1) / 2) for row, node in enumerate(in_view)}
         if pitch == 2:  # half a row parts the maps, and the names stand beside them
             indent = min(5, max(width_of(nodes[node].name) for node in in_view))
+            longest = max(len(nodes[node].note) for node in in_view) + 1
+            if longest <= stride // 2 and not wiring.shows_notes:
+                indent = max(indent, longest)
             slots[index] = _Slot(place * stride + indent, 4, 3, tops, indent)
         else:
             slots[index] = _Slot(place * stride + (not look.paints), 2 * map_rows, 2 * map_rows, tops, 0)
@@ -191,11 +194,13 @@ def _write_column(canvas: Canvas, wiring: Wiring, index: int, slots: dict[int, _
         start = slot.left + slot.width if slot.indent else left + width_of(name)
         if is_on_bias:
             canvas.write(min(start + 1, canvas.width - len(node.note) - 3), row, f"[{node.note}]", "chosen")
-        elif node.note and (wiring.shows_notes or slot.width >= 6):
+        elif slot.indent and not wiring.shows_notes:  # under the name, if the column left room
+            canvas.write(left, row + 1, node.note if len(node.note) < slot.indent else "", "dim")
+        elif node.note:
             # Half a number would be a wrong one, so a note that would be cut or covered is left out.
             is_covered = slot.indent and wiring.chosen and wiring.chosen[::2] == (index, number)
             if start + len(node.note) <= left + room and not is_covered:
-                canvas.write(start, row, f" {node.note}", "" if wiring.shows_notes else "dim")
+                canvas.write(start, row, f" {node.note} ", "" if wiring.shows_notes else "dim")
 
 
 def _write_weights(canvas: Canvas, wiring: Wiring, index: int, edges: Edges) -> None:

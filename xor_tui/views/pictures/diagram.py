@@ -68,8 +68,7 @@ class Diagram:
         return self.flow.layers[depth - 1][1] if depth else self.flow.inputs
 
     def _bias_note(self, depth: int, unit: int) -> str:
-        bias = parse(self.network.layers[depth].bias[unit])
-        return f"b {_brief(bias)}" if bias or self.cursor == Cursor(depth, unit, None) else ""
+        return f"bias {_brief(parse(self.network.layers[depth].bias[unit]))}"
 
     def _column(self, depth: int) -> wiring.NodeColumn:
         """The values that arrive at a layer."""
