@@ -140,7 +140,7 @@ def test_the_bench_tries_the_change_and_can_record_it():
 def test_the_benchs_recipe_follows_the_data_until_a_knob_is_set():
     on_bench("set start recipe", "set data spiral", "set epochs 7", "train", "predict no", "run")
     [run] = new_lab().journal.log.runs
-    assert run.experiment == replace(usual_training(Cloud("spiral")), epochs="7")
+    assert run.experiment == replace(usual_training(Cloud("spiral", noise=0.03)), epochs="7")
 
 
 def test_a_try_in_a_lesson_records_nothing_and_moves_no_knob():

@@ -57,7 +57,7 @@ def _add_data(command: Parser) -> None:
     command.add_argument("--data", help=DATA)
     cloud = command.add_argument_group("for a cloud")
     cloud.add_argument("--points", metavar="N", help="how many (200)")
-    cloud.add_argument("--noise", metavar="SD", help="the jitter's standard deviation (0.1)")
+    cloud.add_argument("--noise", metavar="SD", help="the jitter's standard deviation (0.1; spiral 0.03)")
     cloud.add_argument("--data-seed", metavar="K", help="picks the points (0)")
     cloud.add_argument(
         "--hold-out", metavar="SHARE", help="the share kept from training and scored apart (0)"

@@ -12,6 +12,7 @@ from xor_tui.model.numbers import LARGEST, MOST_EXPONENT
 
 GATES = {"xor": "0110", "xnor": "1001", "and": "0001", "or": "0111", "nand": "1110", "nor": "1000"}
 CLOUDS = ("xor-cloud", "circle", "moons", "spiral", "blobs")
+SPIRAL_NOISE = 0.03  # with more, its arms run together
 MOST_BITS = 8
 MOST_ROWS = 200_000
 LONGEST_CELL = 400
@@ -121,6 +122,8 @@ def table_rows(source: Source) -> tuple[TableRow, ...]:
 
 def built_in(typed: str) -> str | Cloud | None:
     name = typed.strip().lower()
+    if name == "spiral":
+        return Cloud(name, noise=SPIRAL_NOISE)
     return Cloud(name) if name in CLOUDS else name if table_rows(name) else None
 
 
@@ -130,7 +133,8 @@ def checked_source(source: Source) -> Source:
     found = built_in(source)
     if found is None:
         raise Refusal(f"Unknown data {quoted(source)}. Use {NAMES}.")
-    return found
+    # Lessons and logs that name a cloud have always meant the struct's own noise.
+    return Cloud(found.name) if isinstance(found, Cloud) else found
 
 
 def column_list(typed: str) -> tuple[str, ...]:

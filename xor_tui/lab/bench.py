@@ -43,6 +43,18 @@ def _stored(text: str) -> Apply | None:
         return None
 
 
+def _with_settings_of(old: Source, new: Source) -> Source:
+    """One cloud's settings carry over to the next, except a noise that was only its usual one."""
+    if not (isinstance(old, Cloud) and isinstance(new, Cloud)):
+        return new
+    is_usual = Cloud(old.name, noise=old.noise) == built_in(old.name)
+    return replace(old, name=new.name, noise=new.noise if is_usual else old.noise)
+
+
+def _design(network: Network) -> tuple[object, ...]:
+    return network.features, *((len(layer.weights), layer.activation) for layer in network.hidden)
+
+
 class Bench(Workspace):
     is_bench = True
     has_steps = False
@@ -50,10 +62,37 @@ class Bench(Workspace):
     selectors = ("layer", "unit", "plot", "across", "up")
 
     @cached_property
-    def state(self) -> Apply:
+    def _example(self) -> Subject:
         start = self._made({}).given
         assert start
-        return _stored(self.journal.get(self.course.key("experiment"))) or Apply.of(start)
+        return start
+
+    @cached_property
+    def state(self) -> Apply:
+        return _stored(self.journal.get(self.course.key("experiment"))) or Apply.of(self._example)
+
+    @property
+    def _offered(self) -> dict[str, Network]:
+        example = editing.with_inputs(self._example.network, self.state.network.inputs, ())
+        layers = (
+            replace(
+                layer,
+                weights=tuple(("0",) * len(row) for row in layer.weights),
+                bias=("0",) * len(layer.bias),
+            )
+            for layer in example.layers
+        )
+        return {"example": example, "blank": Network(tuple(layers))}
+
+    @property
+    def _wants_recipe(self) -> bool:
+        """A new cloud needs a network of its own, unless the student has chosen this one's design."""
+        network, data, trained_on, is_imported = self.state.given
+        if not isinstance(data, Cloud) or is_imported or data.name in {each.name for each in trained_on}:
+            return False
+        recipes = (usual_training(each).recipe for each in trained_on)
+        designs = (((), *zip(each.hidden, each.activations)) for each in recipes)
+        return _design(network) in (_design(self._example.network), *designs)
 
     def _usual(self) -> Train:
         is_fresh = self.value("start") != "these weights"
@@ -62,6 +101,8 @@ class Bench(Workspace):
     @override
     def default(self, name: str) -> str:
         """Until they are set, these knobs follow the data's own recipe."""
+        if name == "start" and self._wants_recipe:
+            return "recipe"
         if name not in FOLLOW_THE_DATA or (name == "epochs" and self.value("start") == "these weights"):
             return super().default(name)
         return str(getattr(self._usual(), name))
@@ -128,6 +169,9 @@ class Bench(Workspace):
         return [
             control("data", source_name(data)),
             *(control(name, exact(from_float(getattr(data, field)))) for name, field in cloud),
+            control(
+                "network", next((name for name, each in self._offered.items() if each == network), "own")
+            ),
             control("features", features),
             control("start"),
             *(control(name) for name in OPTIONS if self._matters(name)),
@@ -172,11 +216,7 @@ class Bench(Workspace):
         name, network, data, view = control.name, self.state.network, self.state.data, self.view
         if name == "data":
             found = built_in(typed) or checked_source(control.knob.accept(typed))
-            self.use_data(
-                replace(data, name=found.name)
-                if isinstance(data, Cloud) and isinstance(found, Cloud)
-                else found
-            )
+            self.use_data(_with_settings_of(data, found))
             return
         value = control.knob.accept(typed)
         layer = network.layers[view.layer]
@@ -184,6 +224,8 @@ class Bench(Workspace):
             assert isinstance(data, Cloud)
             number = int(value) if control.knob.kind == "count" else float(parse(value))
             self.use_data(msgspec.convert(msgspec.structs.asdict(data) | {CLOUD[name]: number}, Cloud))
+        elif name == "network":
+            self.take(Subject(self._offered[value], data))
         elif name == "activation":
             self._edit(editing.with_layer(network, view.layer, replace(layer, activation=value)))
         elif name == "switch":
