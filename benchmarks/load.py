@@ -82,7 +82,7 @@ def rows(folder: Path) -> Iterator[Row]:
     for key in keys:
         make_key(key)
         key.with_suffix(".pub").rename(folder / "public" / f"{key.name}.pub")
-    server = Server(folder)
+    server = Server(folder, is_typical=True)
     with server:
         environment = os.environ | {"XOR_TUI_HOME": str(folder / "logs")}
         lines = subprocess.check_output(

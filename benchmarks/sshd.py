@@ -30,10 +30,10 @@ def processes_using(home: Path, variable: str = "XOR_TUI_HOME") -> list[int]:
 
 
 class Server:
-    """Write `authorized_keys` once it has been entered."""
+    """Write `authorized_keys` once it has been entered. `is_typical` keeps OpenSSH's slow key exchange."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, *, is_typical: bool = False) -> None:
+        self.folder, self._is_typical = folder, is_typical
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         make_key(folder / "host")
@@ -56,8 +56,11 @@ class Server:
             "MaxStartups": 200,
             "Subsystem": "sftp internal-sftp",
             # A home of its own keeps the real account's start-up files out of it.
-            "SetEnv": f"HOME={self.folder} LANG=C.UTF-8 PATH={Path(sys.executable).parent}:/usr/bin:/bin",
+            "SetEnv": f"HOME={self.folder} LANG=C.UTF-8 PATH={Path(sys.executable).parent}:/usr/bin:/bin "
+            f"PYTHONWARNINGS={os.environ.get('PYTHONWARNINGS', '')}",
         }
+        if not self._is_typical:
+            settings["KexAlgorithms"] = "curve25519-sha256"
         (self.folder / "sshd_config").write_text(
             "".join(f"{name} {value}\n" for name, value in settings.items())
         )

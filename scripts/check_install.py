@@ -3,6 +3,8 @@
 python -m scripts.check_install                  a built wheel, with pip
 python -m scripts.check_install PYTHON...        wheel and git URL, with pip, pipx and uv, on each Python,
                                                  and the lowest declared dependencies (needs uv and pipx)
+
+Each PYTHON must be 3.15 or later.
 """
 
 import os
@@ -14,6 +16,7 @@ from pathlib import Path
 from benchmarks.terminal import Terminal
 
 ROOT = Path(__file__).resolve().parent.parent
+OLDEST = (3, 15)
 
 
 def run(*command: object, **env: object) -> str:
@@ -61,6 +64,9 @@ def use(folder: Path) -> None:
 
 
 def main() -> None:
+    for python in sys.argv[1:] or [sys.executable]:
+        if run(python, "-c", f"import sys; print(sys.version_info >= {OLDEST})").strip() != "True":
+            sys.exit(f"{python} is too old: the lab needs Python {OLDEST[0]}.{OLDEST[1]}.")
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         run(sys.executable, "-m", "pip", "wheel", "--no-deps", ROOT)

@@ -1,10 +1,29 @@
+import compileall
+import gc
+import os
+
 import pytest
-from hypothesis import settings
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-import xor_tui.tui  # noqa: F401  It sets Textual up, before any test imports that.
+import xor_tui.tui  # It sets Textual up, before any test imports that.
 
+os.environ["PYTHONWARNINGS"] = "error"  # in the processes that tests start, too
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the lab has it
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+def pytest_sessionstart():
+    """Where Python is told to write no bytecode, each process would otherwise compile the lab anew."""
+    compileall.compile_dir(xor_tui.__path__[0], quiet=2)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def frozen_heap():
+    """The lab freezes the heap, and Hypothesis then cannot see who holds its generators. So it goes first."""
+    given(st.none())(lambda _: None)()
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

@@ -60,7 +60,7 @@ def test_separable_and_census_json():
 def test_train_repeats_and_saves_what_run_can_use():
     arguments = ["train", "--hidden", "4", "--seeds", 5, "--seed", 7, "--epochs", 300]
     answer = cli_json(*arguments, "--save", "best.json")
-    assert answer == cli_json(*arguments)
+    assert answer == cli_json(*arguments, fresh=True)
     assert [run["seed"] for run in answer["runs"]] == [7, 8, 9, 10, 11]
     assert answer["solved"] == sum(run["accuracy"] == 1 for run in answer["runs"]) > 0
     assert json.loads(Path("best.json").read_text()) == answer["network"]

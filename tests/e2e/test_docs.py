@@ -13,7 +13,7 @@ def test_the_references_commands_run_in_order():
     commands = re.findall(r"(?m)^xor-tui (.*)", PAGES[ROOT / "docs" / "reference.md"])
     assert len(commands) >= 10
     for command in commands:
-        done = cli(*map(os.path.expandvars, shlex.split(command, comments=True)))
+        done = cli(*map(os.path.expandvars, shlex.split(command, comments=True)), fresh=True)
         assert done.stdout or "Wrote" in done.stderr
 
 

@@ -25,7 +25,7 @@ from benchmarks.terminal import Terminal
 
 
 @pytest.fixture
-def server(tmp_path):
+def keys(tmp_path):
     """Two seats, and a key with an ordinary account."""
     Path("keys").mkdir()
     for name in ("first", "second", "account"):
@@ -34,6 +34,10 @@ def server(tmp_path):
     Path("keys/second.pub").write_bytes(
         Path("second.pub").read_text().encode("utf-16")
     )  # as PowerShell writes it
+
+
+@pytest.fixture
+def server(tmp_path, keys):
     with Server(tmp_path) as running:
         running.authorized_keys.write_text(cli("seats", "keys").stdout + Path("account.pub").read_text())
         yield running
@@ -150,7 +154,7 @@ def test_the_logs_go_where_seats_says(server, tmp_path, monkeypatch, variable):
     assert "found" in log.read_text()
 
 
-def test_a_folder_that_a_shell_would_misread_is_refused(server, monkeypatch):
+def test_a_folder_that_a_shell_would_misread_is_refused(keys, monkeypatch):
     monkeypatch.setenv("XOR_TUI_HOME", 'a"b')
     assert "would misread" in cli("seats", "keys", status=2).stderr
 
@@ -208,13 +212,13 @@ def key_line(*fields):
         (lambda: key_line(b"ecdsa-sha2-nistp256", b"nistp256", b"\4" + b"\1" * 64), "mistyped"),
     ],
 )
-def test_a_bad_key_file_is_named(server, content, cause):
+def test_a_bad_key_file_is_named(keys, content, cause):
     Path("keys/second.pub").write_text(content())
     done = cli("seats", "keys", status=2)
     assert (done.stdout, cause in done.stderr) == ("", True)
 
 
-def test_a_key_saved_by_putty_gives_the_same_line(server):
+def test_a_key_saved_by_putty_gives_the_same_line(keys):
     before = cli("seats", "keys").stdout
     Path("keys/second.pub").write_bytes(
         subprocess.run(["ssh-keygen", "-e", "-f", "second.pub"], capture_output=True, check=True).stdout

@@ -1,12 +1,12 @@
 import html
 import re
 
-import cmarkgfm
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.drive import cli, new_lab, record, understand
+from tests.support.markdown import to_page
 from xor_tui.views.documents.blocks import Bullets, Heading, Para, Pre, Quote, Table
 from xor_tui.views.documents.markdown import to_markdown
 
@@ -36,8 +36,8 @@ NASTY = st.lists(st.sampled_from(PIECES), min_size=1, max_size=8).map("".join).f
 
 
 def parsed(markdown):
-    """By cmark-gfm, GitHub's own parser: the tags used, and the text left."""
-    page = cmarkgfm.github_flavored_markdown_to_html(markdown)
+    """The tags used, and the text left."""
+    page = to_page(markdown)
     assert "raw HTML omitted" not in page
     return set(re.findall(r"<(\w+)", page)), html.unescape(re.sub(r"<[^>]*>", "", page))
 
