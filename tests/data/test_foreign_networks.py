@@ -1,7 +1,6 @@
 """Weights as other libraries save them, and our optimizers, against scikit-learn."""
 
 import io
-import json
 import pickle
 import zipfile
 from pathlib import Path
@@ -11,32 +10,18 @@ import pytest
 from sklearn.neural_network import MLPClassifier
 
 from tests.support.drive import cli, cli_json
-from xor_tui.data.loading import load
+from tests.support.weights import MOONS, XOR, as_json, as_npz, read
 from xor_tui.data.networks.foreign import NeedsActivation, NeedsOrientation
-from xor_tui.data.networks.network_file import read_network
-from xor_tui.data.source import Cloud
 from xor_tui.errors import Refusal
 from xor_tui.model.evaluate import classify, trace
 from xor_tui.model.training.recipe import Recipe
 from xor_tui.model.training.trainer import Trainer
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
-MOONS = load(Cloud("moons", 40))
-XOR = {"0.weight": [[1, 1], [1, 1]], "0.bias": [0, -1], "2.weight": [[1, -2]], "2.bias": [0]}
 
 
 def fitted(activation, hidden=(3, 3)):
     return MLPClassifier(hidden, activation, max_iter=30, random_state=1).fit(MOONS.points, MOONS.labels)
-
-
-def as_json(content, **options):
-    Path("net.json").write_text(json.dumps(content, default=np.ndarray.tolist, **options))
-    return Path("net.json")
-
-
-def as_npz(*arrays, save=np.savez, **named):
-    save("net.npz", *arrays, **named)
-    return Path("net.npz")
 
 
 def state_dict(model, names):
@@ -80,7 +65,7 @@ SAVERS = {
 @pytest.mark.parametrize("saver", SAVERS)
 def test_scores_are_scikit_learns(saver, activation):
     model = fitted(activation)
-    network = read_network(SAVERS[saver](model), 2, activation)
+    network = read(SAVERS[saver](model), activation).network
     outputs = [float(each.layers[-1][1][0]) for each in trace(network, MOONS, range(40))]
     assert outputs == pytest.approx(model.predict_proba(MOONS.points)[:, 1], abs=1e-9)
     assert (classify(network, MOONS) == model.predict(MOONS.points)).all()
@@ -130,11 +115,11 @@ def test_the_bench_asks_too():
 def test_only_square_matrices_without_telling_names_are_ambiguous():
     square = [[1, 2], [3, 4]]
     with pytest.raises(NeedsOrientation):
-        read_network(as_json([square, square]), 2, "relu")
+        read(as_json([square, square]), "relu")
     with pytest.raises(NeedsActivation):
-        read_network(as_json({"a.weight": square, "b.weight": square}), 2)
-    by_kernel = read_network(as_json({"a/kernel": square, "b/kernel": square}), 2, "relu")
-    assert by_kernel.layers[0].weights == (("1", "3"), ("2", "4"))
+        read(as_json({"fc1.weight": square, "fc2.weight": square}))
+    by_kernel = read(as_json({"l1/kernel": square, "l2/kernel": square}), "relu")
+    assert by_kernel.network.layers[0].weights == (("1", "3"), ("2", "4"))
 
 
 def bomb():
@@ -176,4 +161,4 @@ def own(*layers):
 )
 def test_a_bad_file_is_told_what_is_wanted(make, message):
     with pytest.raises(Refusal, match=message):
-        read_network(make(), 2, "relu")
+        read(make(), "relu")

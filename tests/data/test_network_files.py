@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from tests.support import oracle
 from tests.support.drive import new_lab, record
 from xor_tui.data.loading import load
+from xor_tui.data.networks.foreign import Stated
 from xor_tui.data.networks.network_file import network_text, read_network
 from xor_tui.data.networks.script import numpy_script
 from xor_tui.data.source import Cloud
@@ -17,14 +18,14 @@ from xor_tui.errors import Refusal
 from xor_tui.model import editing
 from xor_tui.model.dataset import Dataset
 from xor_tui.model.evaluate import classify, collapsed, trace
-from xor_tui.model.network import ACTIVATIONS, Layer, Network, checked
+from xor_tui.model.network import ACTIVATIONS, Layer, Network, activation_name, checked, feature_parts
 
 PRESETS = ["0", "0.5", "1", "1.5", "2"]
 TENTHS = st.sampled_from(["0", "0.1", "-0.1", "0.2", "-0.3", "0.3", "1", "-1", "1/3"])
 
 
 @st.composite
-def networks(draw, activations=tuple(oracle.BY_HAND)):
+def networks(draw, activations=(*oracle.BY_HAND, *oracle.LEAKS)):
     widths = [2, *draw(st.lists(st.integers(1, 3), max_size=3)), 1]
     layers = (
         Layer(
@@ -94,21 +95,53 @@ def test_a_new_layer_takes_its_neighbours_activation_and_a_new_unit_changes_no_s
     assert oracle.score(wider, (0.7, -2)) == oracle.score(deeper, (0.7, -2))
 
 
-@pytest.mark.parametrize("activation", ACTIVATIONS)
+@pytest.mark.parametrize("activation", [*ACTIVATIONS, "leaky-relu:0.3", "leaky-relu:1/7"])
 def test_saved_and_exported_networks_give_the_same_scores(activation, tmp_path):
     hidden = Layer(
         (("1", "-1/3", "2"), ("0.25", "1", "-1"), ("5", "5", "5")), ("0.1", "-0.2", "1"), activation, (3,)
     )
-    network = checked(Network((hidden, Layer((("1", "-2", "9"),), ("0.3",), "sigmoid")), ("x1*x2",)))
+    network = checked(Network((hidden, Layer((("1", "-2", "9"),), ("0.3",), "sigmoid")), ("x1^2*x2^3",)))
     (tmp_path / "net.json").write_text(network_text(network))
-    assert read_network(tmp_path / "net.json") == network
+    assert read_network(tmp_path / "net.json").network == network
     (tmp_path / "net.py").write_text(numpy_script(network))
     data = load(Cloud("spiral", 20))
     scores = [float(each.score) for each in trace(network, data, range(20))]
     assert runpy.run_path("net.py")["score"](data.points) == pytest.approx(scores)
 
 
+@pytest.mark.parametrize(
+    ("typed", "name"), [("LeakyReLU:1/5", "leaky-relu:0.2"), ("leaky_relu:.01", "leaky-relu")]
+)
+def test_a_slope_has_one_spelling(typed, name):
+    assert activation_name(typed) == name
+
+
+@pytest.mark.parametrize(
+    "typed", ["leaky-relu:2", "leaky-relu:-0.1", "leaky-relu:1e-300", "leaky-relu:", "relu:0.2"]
+)
+def test_a_slope_that_the_error_bounds_do_not_cover_is_refused(typed):
+    with pytest.raises(Refusal):
+        activation_name(typed)
+
+
+@pytest.mark.parametrize(("first", "second"), [(a, b) for a in range(7) for b in range(7) if 2 <= a + b <= 6])
+def test_powers_are_exact_on_ties_and_where_floats_underflow(first, second):
+    feature = "*".join(f"{name}^{power}" for name, power in (("x1", first), ("x2", second)) if power)
+    points = list(product(["0.1", "-0.7", "0", "1e-90", "1.1"], repeat=2))
+    data = Dataset(np.array(points, dtype=float), np.zeros(len(points), dtype=bool), ("x1", "x2"))
+    values = [Fraction(x1) ** first * Fraction(x2) ** second for x1, x2 in points]
+    for tie in (0, values[0], values[1], values[-1]):
+        network = checked(Network((Layer((("0", "0", "1"),), (str(-tie),)),), (feature,)))
+        assert classify(network, data).tolist() == [value > tie for value in values]
+
+
+@pytest.mark.parametrize("feature", ["x1^7", "x1^4*x2^3", "x1", "x1^0*x2", "x1^2+x2", "x1*"])
+def test_other_features_are_refused(feature):
+    with pytest.raises(Refusal, match="up to degree 6"):
+        feature_parts(feature)
+
+
 def test_a_misspelt_activation_is_not_blamed_on_the_file(tmp_path):
     (path := tmp_path / "net.json").write_text('{"0.weight": [[1, 1]], "0.bias": [0]}')
     with pytest.raises(Refusal, match=r"^Unknown activation 'rlu'"):
-        read_network(path, 2, "rlu")
+        read_network(path, 2, Stated("rlu"))

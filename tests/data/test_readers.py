@@ -108,11 +108,11 @@ def test_logs(data):
 def test_networks(data):
     network = json.loads(REFERENCE)
     Path("net.json").write_text(json.dumps(network, indent=data.draw(st.none() | st.integers(0, 4))))
-    assert len(read_network(Path("net.json")).layers) == len(network["layers"])
+    assert len(read_network(Path("net.json")).network.layers) == len(network["layers"])
     mutate(network, data)
     Path("net.json").write_text(json.dumps(network))
     with result_or_refusal():
-        assert perform(Apply(read_network(Path("net.json"))).ready()).tally.total == 4
+        assert perform(Apply(read_network(Path("net.json")).network).ready()).tally.total == 4
 
 
 @settings(fuzz, max_examples=150)

@@ -11,6 +11,12 @@ BY_HAND = {
     "abs": lambda z: -z if z < 0 else z,
     "leaky-relu": lambda z: z if z > 0 else z / 100,
 }
+LEAKS = {
+    "leaky-relu:0.3": lambda z: z if z > 0 else 3 * z / 10,
+    "leaky-relu:1/3": lambda z: z if z > 0 else z / 3,
+    "leaky-relu:0": BY_HAND["relu"],
+    "leaky-relu:1": BY_HAND["identity"],
+}
 
 
 def ablation(activation, s, threshold, x1, x2):
@@ -26,7 +32,7 @@ def score(network, point):
             sum(Fraction(w) * v for w, v in zip(row, values)) + Fraction(b)
             for row, b in zip(layer.weights, layer.bias)
         ]
-        values = [BY_HAND.get(layer.activation, lambda z: z)(z) for z in before]
+        values = [(BY_HAND | LEAKS).get(layer.activation, lambda z: z)(z) for z in before]
     return before[0]
 
 

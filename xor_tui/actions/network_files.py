@@ -5,7 +5,15 @@ from pathlib import Path
 
 from xor_tui.actions.documents import save_as
 from xor_tui.actions.ui import Option, Ui
-from xor_tui.data.networks.foreign import ORIENTATIONS, NeedsActivation, NeedsOrientation
+from xor_tui.data.networks.cut import doubt_about_cut, with_cut
+from xor_tui.data.networks.foreign import (
+    ORIENTATIONS,
+    Loaded,
+    NeedsActivation,
+    NeedsOrder,
+    NeedsOrientation,
+    Stated,
+)
 from xor_tui.data.networks.network_file import network_text, read_network
 from xor_tui.data.networks.script import numpy_script
 from xor_tui.data.source import input_names
@@ -13,7 +21,7 @@ from xor_tui.errors import Refusal
 from xor_tui.files import user_path
 from xor_tui.lab.bench import Bench
 from xor_tui.model.network import ACTIVATIONS
-from xor_tui.views.documents.blocks import Pre
+from xor_tui.views.documents.blocks import Bullets, Pre
 
 
 def bench_of(ui: Ui) -> Bench:
@@ -38,25 +46,55 @@ def export_script(ui: Ui) -> None:
 
 
 def load_network(ui: Ui) -> None:
-    def load(path: Path, activation: str = "", orientation: str = "") -> None:
-        inputs = len(input_names(bench_of(ui).state.data))
-        try:
-            network = read_network(path, inputs, activation, orientation)
-        except NeedsOrientation:
-            ways = [
-                Option(told[0].upper() + told[1:], partial(load, path, activation, way))
-                for way, told in ORIENTATIONS.items()
-            ]
-            ui.choose("Which way round are its square matrices?", ways)
-        except NeedsActivation:
-            question = f"The activation of its hidden layers ({', '.join(ACTIVATIONS)}):"
-            ui.ask(question, lambda typed: load(path, typed.strip(), orientation))
-        else:
-            with ui.lab.changing():
-                bench_of(ui).use_network(network)
-            ui.say(f"Loaded {path.name}.")
+    ui.ask("The network file to load:", lambda typed: _read(ui, regular_file(typed), Stated()))
 
-    ui.ask("The network file to load:", lambda typed: load(regular_file(typed)))
+
+def _read(ui: Ui, path: Path, stated: Stated) -> None:
+    """Ask for whatever the file leaves open, and try again."""
+
+    def again(field: str, typed: str) -> None:
+        _read(ui, path, stated._replace(**{field: typed.strip()}))
+
+    data = bench_of(ui).state.data
+    try:
+        loaded = read_network(path, len(input_names(data)), stated)
+    except NeedsOrientation:
+        ways = [
+            Option(told[0].upper() + told[1:], partial(again, "orientation", way))
+            for way, told in ORIENTATIONS.items()
+        ]
+        ui.choose("Which way round are its square matrices?", ways)
+    except NeedsOrder as need:
+        ui.ask(f"{need} Their names from first to last, with commas between:", partial(again, "order"))
+    except NeedsActivation as need:
+        question = f"{need} Type one for them all, or one for each layer ({', '.join(ACTIVATIONS)}):"
+        ui.ask(question, partial(again, "activation"))
+    else:
+        ui.work(lambda: doubt_about_cut(loaded, data), partial(_settle_cut, ui, path, stated, loaded))
+
+
+def _settle_cut(ui: Ui, path: Path, stated: Stated, loaded: Loaded, doubt: str) -> None:
+    if doubt and loaded.is_output_assumed:
+        linear = stated._replace(output="identity")
+        outputs = [
+            Option("Linear", partial(_read, ui, path, linear)),
+            Option("Sigmoid", partial(_use, ui, path, loaded)),
+        ]
+        ui.choose("What is its output?", outputs, doubt)
+    elif doubt or (stated.activation and loaded.network.layers[-1].activation == "identity"):
+        question = f"{doubt} Class 1 is an output above:".strip()
+        ui.ask(question, lambda typed: _use(ui, path, with_cut(loaded, typed)), "0.5" if doubt else "0")
+    else:
+        _use(ui, path, loaded)
+
+
+def _use(ui: Ui, path: Path, loaded: Loaded) -> None:
+    with ui.lab.changing():
+        bench_of(ui).use_network(loaded.network)
+    if loaded.notes:
+        ui.page(f"Loaded {path.name}", [Bullets(loaded.notes)])
+    else:
+        ui.say(f"Loaded {path.name}.")
 
 
 def regular_file(typed: str) -> Path:

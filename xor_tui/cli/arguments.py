@@ -21,10 +21,6 @@ DATA = (
     "corners (the default), xor, xnor, and, or, nand, nor, parity-N, a truth table such as 0110, "
     "xor-cloud, circle, moons, spiral, blobs, or a CSV file"
 )
-ROWS: dict[str, Any] = {
-    "choices": ("units", "inputs"),
-    "help": "what the rows of a network file's square matrices are: units (PyTorch) or inputs (Keras)",
-}
 
 
 class Parser(argparse.ArgumentParser):
@@ -71,12 +67,23 @@ def _add_data(command: Parser) -> None:
     file.add_argument("--negative", metavar="VALUE", help="the label of class 0 (all the rest)")
 
 
+def _add_reading(command: Parser) -> None:
+    file = command.add_argument_group("for a --network file")
+    file.add_argument(
+        "--rows",
+        choices=("units", "inputs"),
+        help="what the rows of its square matrices are: units (PyTorch) or inputs (Keras)",
+    )
+    file.add_argument("--order", metavar="A,B", help="its layers' names, from first to last")
+    file.add_argument("--cut", metavar="X", help="class 1 is an output above X (a score above 0)")
+
+
 def _add_training(train: Parser) -> None:
     train.add_argument("--hidden", metavar="4,2", help="the hidden layers' widths, or 0 for none")
     train.add_argument("--activation", metavar="A", help="one for all hidden layers, or one each (tanh)")
-    train.add_argument("--features", metavar="F,G", help="extra inputs, such as x1*x2, x1*x1 or sin(4*x1)")
+    train.add_argument("--features", metavar="F,G", help="extra inputs, such as x1*x2, x1^2 or sin(4*x1)")
     train.add_argument("--network", type=Path, metavar="FILE", help="train on from these weights")
-    train.add_argument("--rows", **ROWS)
+    _add_reading(train)
     train.add_argument("--loss", help="squared or cross-entropy (cross-entropy for a sigmoid output)")
     train.add_argument("--optimizer", metavar="gd|adam", help="gradient descent, or Adam (gd)")
     train.add_argument("--rate", metavar="R", help="the learning rate")
@@ -130,7 +137,7 @@ def parser() -> Parser:
     run.add_argument(
         "--network", type=Path, metavar="FILE", help="any network, in place of the three flags above"
     )
-    run.add_argument("--rows", **ROWS)
+    _add_reading(run)
     run.add_argument("--plot", action="store_true", help="add the plot")
     run.add_argument("--predict", metavar="TEXT", help="record the run in the log, with this prediction")
     _add_data(run)

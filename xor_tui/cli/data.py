@@ -5,7 +5,8 @@ from pathlib import Path
 
 from xor_tui.cli.output import tell
 from xor_tui.data.loading import open_file
-from xor_tui.data.networks.foreign import NeedsActivation, NeedsOrientation
+from xor_tui.data.networks.cut import doubt_about_cut, with_cut
+from xor_tui.data.networks.foreign import NeedsActivation, NeedsOrder, NeedsOrientation, Stated, Unstated
 from xor_tui.data.networks.network_file import read_network
 from xor_tui.data.source import MOST_ROWS, NAMES, Cloud, CsvFile, Source, built_in, column_list, input_names
 from xor_tui.errors import Refusal, quoted
@@ -13,6 +14,12 @@ from xor_tui.model.network import Network
 from xor_tui.model.numbers import parse, parse_whole
 
 CLOUD_FLAGS = ("points", "noise", "data_seed", "hold_out")
+NETWORK_FLAGS = ("rows", "order", "cut")
+HOW_TO_STATE: dict[type[Unstated], str] = {
+    NeedsActivation: "Add --activation, as in --activation relu, or with a name for each layer: relu,linear.",
+    NeedsOrientation: "Add --rows units (PyTorch) or --rows inputs (Keras, scikit-learn).",
+    NeedsOrder: "Add --order, with their names from first to last and commas between.",
+}
 FILE_FLAGS = ("label", "columns", "positive", "negative")
 
 
@@ -23,13 +30,18 @@ def refuse_flags(options: Namespace, names: tuple[str, ...], reason: str) -> Non
 
 
 def network_of(options: Namespace, source: Source) -> Network:
-    inputs = len(input_names(source))
+    stated = Stated(options.activation or "", options.rows or "", options.order or "")
     try:
-        return read_network(options.network, inputs, options.activation or "", options.rows or "")
-    except NeedsActivation as need:
-        raise Refusal(f"{need} Add --activation, as in --activation relu.") from need
-    except NeedsOrientation as need:
-        raise Refusal(f"{need} Add --rows units (PyTorch) or --rows inputs (Keras, scikit-learn).") from need
+        loaded = read_network(options.network, len(input_names(source)), stated)
+        loaded = loaded if options.cut is None else with_cut(loaded, options.cut)
+    except Unstated as need:
+        raise Refusal(f"{need} {HOW_TO_STATE[type(need)]}") from need
+    for note in loaded.notes:
+        tell(note)
+    if options.cut is None and (doubt := doubt_about_cut(loaded, source)):
+        output = ", and name the output last in --activation: linear" * loaded.is_output_assumed
+        tell(f"{doubt} What follows is cut at 0. Add --cut 0.5{output}.")
+    return loaded.network
 
 
 def source_of(options: Namespace) -> Source:

@@ -3,7 +3,7 @@
 import gc
 from argparse import Namespace
 
-from xor_tui.cli.data import network_of, refuse_flags, source_of
+from xor_tui.cli.data import NETWORK_FLAGS, network_of, refuse_flags, source_of
 from xor_tui.cli.output import print_blocks, print_json, tell
 from xor_tui.data.loading import load
 from xor_tui.errors import LabError, Refusal
@@ -55,7 +55,7 @@ def _set_up(options: Namespace) -> tuple[str, dict[str, str], Apply]:
         )
         network = network_of(options, source)
     else:
-        refuse_flags(options, ("rows",), "is for a --network file")
+        refuse_flags(options, NETWORK_FLAGS, "is for a --network file")
         lesson = built_in(FIRST)
         for name, flag in KNOB_FLAGS.items():
             typed = getattr(options, flag)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 lazy from rich.console import Console
 lazy from rich.progress import BarColumn, Progress, TimeRemainingColumn
 
-from xor_tui.cli.data import network_of, refuse_flags, source_of
+from xor_tui.cli.data import NETWORK_FLAGS, network_of, refuse_flags, source_of
 from xor_tui.cli.output import print_blocks, print_json, refuse_to_replace, tell
 from xor_tui.data.networks.network_file import network_json, network_text
 from xor_tui.data.source import column_list
@@ -94,7 +94,7 @@ def _experiment(options: Namespace) -> Train:
         reason = "cannot go with --network, which is one start of a given shape"
         refuse_flags(options, ("seeds", "hidden", "features"), reason)
         return replace(experiment, network=network_of(options, source), is_imported=True)
-    refuse_flags(options, ("rows",), "is for a --network file")
+    refuse_flags(options, NETWORK_FLAGS, "is for a --network file")
     if options.hidden is not None:
         experiment = replace(
             experiment, hidden=() if options.hidden in ("0", "", "none") else tuple(options.hidden.split(","))

@@ -1,11 +1,15 @@
 """Each activation, whole. numpy is handed in, so that the first screen can name them without loading it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from fractions import Fraction
 from typing import Any, NamedTuple, Protocol
 
 lazy from numpy.typing import NDArray
 
 type Array = NDArray[Any]
+
+LEAKY = "leaky-relu"  # any slope but the usual one follows a colon: leaky-relu:0.2
+USUAL_SLOPE = "0.01"
 
 
 class Primitives(Protocol):
@@ -43,7 +47,40 @@ def _tanh_slope(np: Any, z: Array, h: Array) -> Any:
     return np.subtract(1.0, square, square)
 
 
-ACTIVATIONS = frozendict(
+def _leaky(slope: str) -> Activation:
+    top, bottom = Fraction(slope).as_integer_ratio()  # whole numbers go with floats, decimals and fractions
+    title = "LeakyReLU" if slope == USUAL_SLOPE else f"LeakyReLU[{slope}]"
+    return Activation(
+        title,
+        f"{title}(z) is z for z > 0, else {slope}·z",
+        forward=lambda np, z: np.maximum(z, z * top / bottom),
+        slope=lambda np, z, h: np.where(z > 0, 1, top / bottom),
+        exact=lambda of, z: z * (top + (bottom - top) * of.step(z)) / bottom,
+        exact_slope=lambda of, z, h: (top + (bottom - top) * of.step(z)) / bottom,
+        script=f"np.maximum(z, z * {top} / {bottom})",
+    )
+
+
+class _Activations(dict[str, Activation]):
+    """It lists one leaky ReLU, and knows those of every slope."""
+
+    def __missing__(self, name: str) -> Activation:
+        if not name.startswith(f"{LEAKY}:"):
+            raise KeyError(name)
+        return _leaky(name.partition(":")[2])
+
+
+class PerActivation[Made](dict[str, Made]):
+    """Something made from each activation, when it is first asked for."""
+
+    def __init__(self, make: Callable[[Activation], Made]) -> None:
+        self._make = make
+
+    def __missing__(self, name: str) -> Made:
+        return self.setdefault(name, self._make(ACTIVATIONS[name]))
+
+
+ACTIVATIONS: Mapping[str, Activation] = _Activations(
     {
         "identity": Activation(
             "Identity",
@@ -92,15 +129,7 @@ ACTIVATIONS = frozendict(
             script="2 * sigmoid(2 * z, digits) - 1  # tanh(z)",
             is_smooth=True,
         ),
-        "leaky-relu": Activation(
-            "LeakyReLU",
-            "LeakyReLU(z) is z for z > 0, else z / 100",
-            forward=lambda np, z: np.maximum(z, z / 100),
-            slope=lambda np, z, h: np.where(z > 0, 1, 0.01),
-            exact=lambda of, z: z * (1 + 99 * of.step(z)) / 100,
-            exact_slope=lambda of, z, h: (1 + 99 * of.step(z)) / 100,
-            script="np.maximum(z, z / 100)",
-        ),
+        LEAKY: _leaky(USUAL_SLOPE),
         "abs": Activation(
             "Abs",
             "Abs(z) = |z|: it drops the sign",

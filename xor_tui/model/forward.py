@@ -5,12 +5,12 @@ once, weights and values gain a last axis, the seed. Object arrays of fractions 
 """
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import lru_cache, partial, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from xor_tui.model.activations import ACTIVATIONS, Array
+from xor_tui.model.activations import Array, PerActivation
 from xor_tui.model.network import Network, feature_parts
 from xor_tui.model.numbers import parse
 from xor_tui.model.reals import sine
@@ -25,12 +25,7 @@ class ActivationRule(NamedTuple):
     slope: Callable[[Array, Array], Any]  # from the values before and after
 
 
-FLOAT_RULES = frozendict(
-    {
-        name: ActivationRule(partial(activation.forward, np), partial(activation.slope, np))
-        for name, activation in ACTIVATIONS.items()
-    }
-)
+FLOAT_RULES = PerActivation(lambda each: ActivationRule(partial(each.forward, np), partial(each.slope, np)))
 
 
 class Dense(NamedTuple):
@@ -85,13 +80,9 @@ def with_features(
 ) -> Array:
     """Points, a row each, as the first layer's input: a column each, with the features below."""
     columns, extra = points.T, []
-    for first, operator, second, frequency in map(feature_parts, features):
-        if operator == "sin":
-            extra.append(sines(columns[first] * frequency))
-        else:
-            extra.append(
-                columns[first] * columns[second] if operator == "*" else columns[first] + columns[second]
-            )
+    for operator, inputs, frequency in map(feature_parts, features):
+        value = reduce(np.add if operator == "+" else np.multiply, (columns[each] for each in inputs))
+        extra.append(sines(value * frequency) if operator == "sin" else value)
     return np.vstack([columns, *extra]) if extra else columns
 
 

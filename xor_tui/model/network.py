@@ -1,6 +1,7 @@
 """What a network is. Numbers are text, so they stay exact, and numpy is not needed to describe one."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,14 +9,23 @@ from msgspec import Struct
 
 from xor_tui.errors import Refusal, quoted
 from xor_tui.model.activations import ACTIVATIONS as ACTIVATIONS
-from xor_tui.model.numbers import canonical, counted
+from xor_tui.model.activations import LEAKY, USUAL_SLOPE
+from xor_tui.model.numbers import canonical, counted, parse
 
 SMOOTH = tuple(name for name, activation in ACTIVATIONS.items() if activation.is_smooth)
 MOST_LAYERS = 12
 MOST_UNITS = 64
+MOST_DEGREE = 6
+LEAST_SLOPE = 1e-9  # so that floats never lose a leak
+SKIP_CONNECTION = (
+    "That looks like a skip connection, and here a layer reads only the one before it. To express it, give "
+    "that layer a pass-through unit for each value that skips: weight 1 on the value, 0 on the rest. Step "
+    "passes 0 and 1 unchanged, and ReLU whatever is not negative."
+)
 
 _OTHER_NAMES = {"linear": "identity", "logistic": "sigmoid"}  # as Keras and scikit-learn call them
-_PAIR = re.compile(r"x([1-9]\d?)([*+])x([1-9]\d?)")
+_SUM = re.compile(r"x([1-9]\d?)\+x([1-9]\d?)")
+_POWER = re.compile(r"x([1-9]\d?)(?:\^([1-9]))?")
 _SINE = re.compile(r"sin\((?:([1-9]\d?)\*)?x([1-9]\d?)\)")
 
 
@@ -62,36 +72,48 @@ class Network(Frozen, frozen=True):
 
 
 def activation_name(typed: str) -> str:
-    name = re.sub(r"leaky[ _]?relu", "leaky-relu", typed.strip().lower())
+    name, colon, slope = re.sub(r"leaky[ _]?relu", LEAKY, typed.strip().lower()).partition(":")
     name = _OTHER_NAMES.get(name, name)
-    if name not in ACTIVATIONS:
+    if name not in ACTIVATIONS or (colon and name != LEAKY):
         raise Refusal(f"Unknown activation {quoted(typed)}. Use one of: {', '.join(ACTIVATIONS)}.")
-    return name
+    if not colon or (slope := canonical(slope)) == USUAL_SLOPE:
+        return name
+    if slope != "0" and not LEAST_SLOPE <= float(parse(slope)) <= 1:
+        raise Refusal(f"A leaky slope is 0, or from 1e-9 to 1, not {quoted(slope)}.")
+    return f"{name}:{slope}"
 
 
 def activation_title(name: str) -> str:
-    return ACTIVATIONS[name].title if name in ACTIVATIONS else name
+    """Any other name stays as it is."""
+    with suppress(Refusal):
+        if name == activation_name(name):
+            return ACTIVATIONS[name].title
+    return name
 
 
 class Feature(NamedTuple):
-    """`x1*x2` is (0, "*", 1), and `sin(4*x1)` is (0, "sin", 0, 4)."""
+    """`x1^2*x2` is ("*", (0, 0, 1)), and `sin(4*x1)` is ("sin", (0,), 4)."""
 
-    first: int
     operator: str
-    second: int
+    inputs: tuple[int, ...]
     frequency: int = 1
 
     def fits(self, inputs: int) -> bool:
-        return max(self.first, self.second) < inputs
+        return max(self.inputs) < inputs
 
 
 def feature_parts(feature: str) -> Feature:
-    if pair := _PAIR.fullmatch(feature):
-        return Feature(int(pair[1]) - 1, pair[2], int(pair[3]) - 1)
+    if pair := _SUM.fullmatch(feature):
+        return Feature("+", (int(pair[1]) - 1, int(pair[2]) - 1))
     if sine := _SINE.fullmatch(feature):
-        return Feature(int(sine[2]) - 1, "sin", int(sine[2]) - 1, int(sine[1] or 1))
+        return Feature("sin", (int(sine[2]) - 1,), int(sine[1] or 1))
+    powers = [_POWER.fullmatch(each) for each in feature.split("*")]
+    factors = tuple(int(each[1]) - 1 for each in powers if each for _ in range(int(each[2] or 1)))
+    if all(powers) and 2 <= len(factors) <= MOST_DEGREE:
+        return Feature("*", factors)
     raise Refusal(
-        f"Unknown feature {quoted(feature)}. Write it like x1*x2, x1*x1, x1+x2, sin(x1) or sin(4*x1)."
+        f"Unknown feature {quoted(feature)}. Write it like x1*x2, x1^2*x2 (up to degree {MOST_DEGREE}), "
+        "x1+x2, sin(x1) or sin(4*x1)."
     )
 
 
@@ -103,7 +125,7 @@ def checked(network: Network) -> Network:
     layers: list[Layer] = []
     for number, layer in enumerate(network.layers, 1):
         try:
-            layers.append(_checked_layer(layer, len(layers[-1].weights) if layers else None))
+            layers.append(_checked_layer(layer, layers))
         except Refusal as refusal:
             raise Refusal(f"Layer {number}: {refusal}") from refusal
     if len(layers[-1].weights) != 1 or layers[-1].off:
@@ -122,8 +144,14 @@ def _is_transposed(layer: Layer, arriving: int | None) -> bool:
     return rows == arriving and len(layer.bias) in (0, columns) if arriving else len(layer.bias) == columns
 
 
-def _checked_layer(layer: Layer, arriving: int | None) -> Layer:
-    units = len(layer.weights)
+def is_skip(width: int, earlier: list[int]) -> bool:
+    """Whether a layer this wide reads the last of the earlier widths, and others of them as well."""
+    return len(earlier) > 1 and width - earlier[-1] in (*earlier[:-1], sum(earlier[:-1]))
+
+
+def _checked_layer(layer: Layer, before: list[Layer]) -> Layer:
+    earlier = [len(each.weights[0]) for each in before[:1]] + [len(each.weights) for each in before]
+    units, arriving = len(layer.weights), earlier[-1] if earlier else None
     if not 1 <= units <= MOST_UNITS:
         raise Refusal(f"it has {units} units; the limit is 1 to {MOST_UNITS}.")
     width = arriving or len(layer.weights[0])
@@ -137,9 +165,10 @@ def _checked_layer(layer: Layer, arriving: int | None) -> Layer:
         )
     for number, row in enumerate(layer.weights, 1):
         if len(row) != width:
+            advice = "A row is one unit; transpose any layer whose rows are its inputs."
             raise Refusal(
                 f"unit {number} has {counted(len(row), 'weight')} but needs {width}, one per input. "
-                "A row is one unit; transpose any layer whose rows are its inputs."
+                + (SKIP_CONNECTION if is_skip(len(row), earlier) else advice)
             )
     if layer.bias and len(layer.bias) != units:
         raise Refusal(f"the bias has {counted(len(layer.bias), 'number')} but needs {units}, one per unit.")

@@ -5,6 +5,7 @@ import re
 import sys
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, ROUND_05UP, ROUND_HALF_EVEN, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -176,6 +177,13 @@ def canonical(typed: str) -> str:
     text = exact(parse(typed))
     parse(text)  # 1/3e-300 is short to type but too long to store
     return text
+
+
+def nearest_text(value: Fraction) -> str:
+    """Exact, unless that is too long to keep, as 0.5 - 1e-90 is."""
+    with suppress(Refusal):
+        return canonical(exact(value))
+    return repr(float(value))
 
 
 def from_float(value: float) -> Fraction:

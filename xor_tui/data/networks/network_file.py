@@ -7,40 +7,46 @@ from typing import Any
 
 import msgspec
 
-from xor_tui.data.networks.foreign import foreign_network
-from xor_tui.errors import Refusal
+from xor_tui.data.networks.foreign import Loaded, Stated, Unstated, activation_names, foreign_network
+from xor_tui.errors import Refusal, quoted
 from xor_tui.files import read_bytes, utf8_text
-from xor_tui.model.network import Layer, Network, activation_name, checked
+from xor_tui.model.network import Layer, Network, checked
 from xor_tui.model.numbers import from_float, parse
 lazy from xor_tui.data.networks.npz_file import HOW_TO_SAVE, read_arrays  # it needs numpy
 
 MOST_MEGABYTES = 4
 ZIP = b"PK\x03\x04"
 WHOLE_MODELS = (b"\x80", b"\x89HDF", b"\x93NUMPY")  # how a pickle, an .h5 and a lone array begin
+MOST_NAMED = 8
+FLAGS = Stated("--activation", "--rows", "--order")
 _WANTED = {
     "weights": "a list with a row for each unit, and in it a number for each input, as in [[1, -2]]",
     "bias": "a list with a number for each unit, as in [0]",
 }
 
 
-def read_network(path: Path, inputs: int = 2, activation: str = "", orientation: str = "") -> Network:
-    """The last three say how to read another library's weights; `inputs` is how many the data has."""
-    for name in activation.split(",") if activation else ():
-        activation_name(name)  # a misspelt name is not the file's fault
+def read_network(path: Path, inputs: int = 2, stated: Stated = Stated()) -> Loaded:  # noqa: B008
+    """The last two say how to read another library's weights; `inputs` is how many the data has."""
+    activation_names(stated.activation)  # a misspelt name is not the file's fault
     raw = read_bytes(path, MOST_MEGABYTES)
-    text = "" if raw.startswith((ZIP, *WHOLE_MODELS)) else utf8_text(raw, path)
+    text = None if raw.startswith((ZIP, *WHOLE_MODELS)) else utf8_text(raw, path)
+    skipped: list[str] = []
     try:
-        content = _binary(raw) if raw and not text else _decoded(text)
-        if not (isinstance(content, dict) and "layers" in content):
-            return foreign_network(content, inputs, activation, orientation)
-        network = checked(_converted(content))
+        content = _binary(raw) if text is None else _unwrapped(_json(text), skipped)
+        if is_ours := _has_layers(content):
+            loaded = Loaded(checked(_converted(content, skipped)), [])
+        else:
+            loaded = foreign_network(content, inputs, stated, skipped)
+    except Unstated as need:
+        raise type(need)(f"{path.name}: {need}") from need
     except (ValueError, RecursionError, Refusal) as error:
-        kind = type(error) if isinstance(error, Refusal) else Refusal
-        raise kind(f"{path} is not a usable network file. {error}") from error
-    if activation or orientation:
-        flag = "--activation" if activation else "--rows"
+        raise Refusal(f"{path} is not a usable network file. {error}") from error
+    if is_ours and (flag := next((flag for flag, typed in zip(FLAGS, stated) if typed), "")):
         raise Refusal(f"{flag} cannot go with --network here: {path} describes its own layers.")
-    return network
+    if skipped:
+        more = f" and {len(skipped) - MOST_NAMED} more" * (len(skipped) > MOST_NAMED)
+        loaded.notes.append(f"Skipped: {', '.join(map(quoted, skipped[:MOST_NAMED]))}{more}.")
+    return loaded
 
 
 def _binary(raw: bytes) -> dict[str, Any]:
@@ -49,17 +55,41 @@ def _binary(raw: bytes) -> dict[str, Any]:
     raise Refusal(f"It is neither JSON nor an .npz, and a pickle is never loaded. {HOW_TO_SAVE}")
 
 
-def _decoded(text: str) -> Any:
-    content = json.loads(text, parse_float=str, parse_int=str, parse_constant=str)
+def _json(text: str) -> Any:
+    try:
+        return json.loads(text, parse_float=str, parse_int=str, parse_constant=str)
+    except json.JSONDecodeError as error:
+        rest = text[error.pos :]
+        if not text.strip():
+            raise Refusal("It is empty.") from error
+        if re.search(r"^\s*(```|~~~)", text, re.MULTILINE):
+            raise Refusal("It has a Markdown code fence. Keep only what is between the ``` lines.") from error
+        if rest.startswith(("//", "/*", "#")):
+            raise Refusal(f"Line {error.lineno} has a comment, and JSON allows none. Remove it.") from error
+        found = f"has {quoted(rest.splitlines()[0])}" if rest else "ends too soon"
+        raise Refusal(f"It is not JSON: line {error.lineno}, column {error.colno} {found}.") from error
+
+
+def _unwrapped(content: Any, skipped: list[str]) -> Any:
     for wrapper in ("network", "state_dict", "model_state_dict"):  # `train --json`, and checkpoints
-        if isinstance(content, dict) and wrapper in content:
+        if isinstance(content, dict) and isinstance(content.get(wrapper), dict | list):
+            skipped += [key for key in content if key != wrapper and "runs" not in content]
             return content[wrapper]
     return content
 
 
-def _converted(content: dict[str, Any]) -> Network:
+def _has_layers(content: Any) -> bool:
+    """As our own files do. In others' files, "layers" may be a count or the widths."""
+    layers = content.get("layers") if isinstance(content, dict) else None
+    return isinstance(layers, list) and (len(content) == 1 or any(isinstance(each, dict) for each in layers))
+
+
+def _converted(content: dict[str, Any], skipped: list[str]) -> Network:
+    fields = *Network.__struct_fields__, *Layer.__struct_fields__  # a layer's field is an error up here
+    ours = {key: value for key, value in content.items() if key in fields}
+    skipped += [key for key in content if key not in ours]
     try:
-        return msgspec.convert(content, Network, strict=False)
+        return msgspec.convert(ours, Network, strict=False)
     except msgspec.ValidationError as error:
         if place := re.search(r"layers\[(\d+)\]\.(weights|bias)", str(error)):
             raise Refusal(f'Layer {int(place[1]) + 1}: "{place[2]}" must be {_WANTED[place[2]]}.') from error

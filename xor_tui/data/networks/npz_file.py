@@ -7,6 +7,7 @@ from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
+from xor_tui.data.networks.arrays import is_extra
 from xor_tui.errors import Refusal, quoted
 from xor_tui.model.network import MOST_LAYERS, MOST_UNITS
 
@@ -15,12 +16,13 @@ MOST_VALUES = MOST_UNITS * MOST_UNITS
 MOST_ARRAY_BYTES = 16 * MOST_VALUES + 10_000
 HOW_TO_SAVE = (
     "Save the weights with json.dump({k: v.tolist() for k, v in model.state_dict().items()}, file), "
-    "np.savez(file, *model.get_weights()) or np.savez(file, *model.coefs_, *model.intercepts_)."
+    "np.savez(file, **{w.path: w.numpy() for w in model.weights}) or "
+    "np.savez(file, *model.coefs_, *model.intercepts_)."
 )
 
 
 def read_arrays(content: bytes) -> dict[str, Any]:
-    """Each array by its name, as lists of numbers in text."""
+    """Each array by its name, as lists of numbers in text. An extra is not unpacked, and is None."""
     try:
         with ZipFile(BytesIO(content)) as archive:
             members = archive.infolist()
@@ -42,6 +44,8 @@ def _array(name: str, file: BytesIO) -> Any:
     npy = np.lib.format
     read_header = npy.read_array_header_1_0 if npy.read_magic(file) == (1, 0) else npy.read_array_header_2_0
     shape, _, kind = read_header(file)
+    if len(shape) < 2 and (is_extra(name) or kind.kind == "b"):
+        return None
     if kind.hasobject:
         raise Refusal(f"{quoted(name)} is a pickle, which could run code and is never loaded. {HOW_TO_SAVE}")
     if len(shape) > 2 or kind.kind not in "fiuU" or kind.itemsize > 400:

@@ -94,9 +94,10 @@ def _script_pass(network: Network) -> str:
         f"def layer_sums(h{', digits' if network.is_smooth else ''}):",
         '"""Each layer\'s values before its activation, for one point. The last is the score."""',
     ]
-    for first, operator, second, frequency in map(feature_parts, network.features):
-        sine, pair = f"sine({frequency} * h[{first}], digits)", f"h[{first}] {operator} h[{second}]"
-        lines.append(f"h = np.append(h, {sine if operator == 'sin' else pair})")
+    for operator, inputs, frequency in map(feature_parts, network.features):
+        value = f" {operator} ".join(f"h[{each}]" for each in inputs)
+        value = f"sine({frequency} * {value}, digits)" if operator == "sin" else value
+        lines.append(f"h = np.append(h, {value})")
     for number, layer in enumerate(network.hidden, 1):
         lines += [f"z = z{number} = W{number} @ h + b{number}", f"h = {ACTIVATIONS[layer.activation].script}"]
         if layer.off:

@@ -20,7 +20,7 @@ from xor_tui.model.forward import (
     forward,
     with_features,
 )
-from xor_tui.model.network import Network
+from xor_tui.model.network import MOST_DEGREE, Network
 from xor_tui.model.numbers import decimals
 from xor_tui.model.reals import Exact
 
@@ -79,7 +79,7 @@ def bounded(
     layers: list[Dense], activations: list[str], size: Array, passes: Passes, rounding: float = FLOAT_ROUNDING
 ) -> Estimate:
     """Bound the errors of `passes`, given the `magnitudes` of the layers and the size of the inputs."""
-    errors, error = [], 4 * rounding * size
+    errors, error = [], MOST_DEGREE * rounding * size  # each factor of a feature is rounded twice
     for layer, name, (before, after) in zip(layers, activations, passes):
         activation, of_sum = ACTIVATIONS[name], (layer.weights.shape[1] + 4) * rounding
         arriving = error + of_sum * _floored(size, size + error > 0)
@@ -100,9 +100,11 @@ def bounded(
 
 def _estimate(network: Network, data: Dataset, rows: Array, passes: Passes, rounding: float) -> Estimate:
     points = data.points[rows]
-    size = feature_sizes(network.features, _floored(abs(points), (points != 0) | (data.written is not None)))
+    is_nonzero = (points != 0) | (data.written is not None)
+    size = feature_sizes(network.features, _floored(abs(points), is_nonzero))
+    size = _floored(size, feature_sizes(network.features, 1.0 * is_nonzero) > 0)  # a power may underflow
     activations = [layer.activation for layer in network.layers]
-    return bounded(_magnitudes(network), activations, _floored(size, size > 0), passes, rounding)
+    return bounded(_magnitudes(network), activations, size, passes, rounding)
 
 
 def in_floats(network: Network, data: Dataset, rows: Array) -> Estimate:

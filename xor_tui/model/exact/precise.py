@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xor_tui.model.activations import ACTIVATIONS, Activation, Array
+from xor_tui.model.activations import ACTIVATIONS, Activation, Array, PerActivation
 from xor_tui.model.exact.enclosures import ball, column, number, sign
 from xor_tui.model.forward import ActivationRule, Dense, Passes, dense_layers, forward, with_features
 from xor_tui.model.network import Network
@@ -42,13 +42,12 @@ def _activated(activation: Activation, z: Exact, side: int = 0) -> Exact:
     return shortened(activation.exact(_Exactly(side), z))
 
 
-_RULES = {
-    name: ActivationRule(
+_RULES = PerActivation(
+    lambda activation: ActivationRule(
         np.frompyfunc(partial(_activated, activation), 1, 1),
         np.frompyfunc(partial(activation.exact_slope, _Exactly()), 2, 1),
     )
-    for name, activation in ACTIVATIONS.items()
-}
+)
 
 
 @lru_cache(maxsize=16)

@@ -25,7 +25,7 @@ _COARSE, _FINE = 72, 176  # samples each way, in a small panel and in a large on
 _EFFECTS = {
     "identity": "changes nothing",
     "relu": "flattens whatever is below 0 onto the axes",
-    "leaky-relu": "all but flattens whatever is below 0 onto the axes",
+    "leaky-relu": "presses whatever is below 0 towards the axes",
     "abs": "folds the plane over at the axes",
     "step": "tears the plane at the axes, and sends each piece to one point",
 }
@@ -187,7 +187,9 @@ class Fold:
             assert scene.points
             if index and index % 2 == 0:
                 activation = network.layers[index // 2 - 1].activation
-                effect = _EFFECTS.get(activation, "bends the plane, and squeezes it into a box")
+                effect = _EFFECTS.get(
+                    activation.partition(":")[0], "bends the plane, and squeezes it into a box"
+                )
                 parts.append(f"{activation_title(activation)} {effect}.")
             elif index and not (index == 1 and network.features):
                 parts.append("The weights keep straight lines straight.")
