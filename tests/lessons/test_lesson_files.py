@@ -23,7 +23,7 @@ def written(text=EXAMPLE, encoding="utf-8"):
 
 def test_the_built_in_lessons_pass_their_own_check():
     told = " ".join(cli("lessons", "--check", *TEACHING_ORDER).stdout.split())
-    assert told.count("no mistakes") == told.count("junk meets no step") == told.count("Chance passes") == 6
+    assert told.count("no mistakes") == told.count("junk meets no step") == told.count("Chance passes") == 7
     assert "Beware" not in told
 
 

@@ -6,6 +6,8 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from xor_tui.experiments.apply import Applied, Apply
+from xor_tui.experiments.backward import Backward, SentBack
+from xor_tui.experiments.downhill import Descended, Downhill
 from xor_tui.experiments.gradient import GradientStep, Stepped
 from xor_tui.experiments.grid import Grid, Searched
 from xor_tui.experiments.kind import Template
@@ -15,8 +17,8 @@ from xor_tui.experiments.train import Train, Trained
 from xor_tui.model.network import Layer, Network
 from xor_tui.model.numbers import exact, parse
 
-type Experiment = Apply | Grid | FindOrder | GradientStep | Train
-type Outcome = Applied | Searched | OrderFound | Stepped | Trained
+type Experiment = Apply | Grid | FindOrder | Downhill | Backward | GradientStep | Train
+type Outcome = Applied | Searched | OrderFound | Descended | SentBack | Stepped | Trained
 type AnyTemplate = Experiment | Learned
 
 

@@ -10,32 +10,35 @@ from msgspec.structs import replace
 from xor_tui.errors import Refusal, quoted
 from xor_tui.files import read_text
 from xor_tui.lessons.converting import converted
-from xor_tui.lessons.rules import mistakes
+from xor_tui.lessons.rules import GRADIENT, mistakes
 from xor_tui.lessons.schema import Lesson
 
-TEACHING_ORDER = ("neuron", "hidden-layer", "ablation", "depth", "parity", "training")
+TEACHING_ORDER = ("neuron", "hidden-layer", "ablation", "depth", "parity", GRADIENT, "training")
 FIRST = "ablation"
 BENCH = "bench"
 BUILT_IN = (*TEACHING_ORDER, BENCH)
+BUILT_IN_BY_NAME = frozendict({each.lower(): each for each in BUILT_IN})  # the ids, by what is typed
 FOLDER = Path(__file__).with_name("built_in")
 MOST_MEGABYTES = 1
 
 
 @cache
 def built_in(name: str) -> Lesson:
-    return parse_lesson((FOLDER / f"{name}.toml").read_text("utf-8"))
+    return parse_lesson((FOLDER / f"{name.lower()}.toml").read_text("utf-8"))
 
 
 def find_lesson(name_or_path: str) -> Lesson:
-    if name_or_path.lower() in BUILT_IN:
-        return built_in(name_or_path.lower())
+    if name := BUILT_IN_BY_NAME.get(name_or_path.lower()):
+        return built_in(name)
     return read_lesson(_path_of(name_or_path))
 
 
 def _path_of(name: str) -> Path:
     path = Path(name)
     if not path.suffix and len(path.parts) < 2 and not path.exists():
-        raise Refusal(f"There is no lesson {quoted(name)}. Use {', '.join(BUILT_IN)}, or a TOML file.")
+        raise Refusal(
+            f"There is no lesson {quoted(name)}. Use {', '.join(BUILT_IN_BY_NAME)}, or a TOML file."
+        )
     return path
 
 
@@ -48,7 +51,7 @@ def read_lesson(path: Path) -> Lesson:
 
 def lesson_and_mistakes(name_or_path: str) -> tuple[Lesson | None, list[str]]:
     """Every mistake that reading can find, and the steps before the first, which can be played."""
-    is_built_in = name_or_path.lower() in BUILT_IN
+    is_built_in = name_or_path.lower() in BUILT_IN_BY_NAME
     path = FOLDER / f"{name_or_path.lower()}.toml" if is_built_in else _path_of(name_or_path)
     lesson, problems = _examined(read_text(path, MOST_MEGABYTES))
     while lesson and lesson.steps and any(mistakes(lesson)):

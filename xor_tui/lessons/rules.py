@@ -18,6 +18,9 @@ from xor_tui.model.numbers import parse
 MOST_STEPS = 50
 MOST_VARIANTS = 50
 MOST_POINTS = 5
+# The id of a built-in lesson that is newer than format 1. No file can have had a capital in its id, so
+# an instructor's own "gradient" keeps its logs, marks and assignments apart from it.
+GRADIENT = "Gradient"
 
 
 def mistakes(lesson: Lesson) -> Iterator[str]:
@@ -36,7 +39,8 @@ def mistakes(lesson: Lesson) -> Iterator[str]:
 
 
 def _mistakes(lesson: Lesson) -> Iterator[str]:
-    yield from bad_ids("id", [lesson.id])
+    if lesson.id != GRADIENT:
+        yield from bad_ids("id", [lesson.id])
     if not 1 <= len(lesson.steps) <= MOST_STEPS:
         yield f"steps: write 1 to {MOST_STEPS} [[steps]], not {len(lesson.steps)}."
         return

@@ -90,7 +90,7 @@ def filled(scene: Scene, frame: Frame, look: Look, axis_name: str = "") -> Canva
                 f"{text} {mark.sign}{mark.name}".rstrip() for text in captions[cell][:1]
             ] + captions[cell]
         else:
-            canvas.write(*cell, mark.sign, "name bold")
+            canvas.write(*cell, mark.sign, mark.style)
             captions[cell] = [mark.name]
     for cell, texts in captions.items():
         _caption(canvas, cell, texts)

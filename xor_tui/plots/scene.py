@@ -118,6 +118,7 @@ class Landmark:
     at: tuple[float, float]
     sign: str
     name: str = ""
+    style: str = "name bold"
 
 
 @dataclass(frozen=True, eq=False)

@@ -137,10 +137,11 @@ def _scene(scene: Scene, words: str) -> str:
         steps = "".join(f"M{x:g} {y:g}L{to_x:g} {to_y:g}" for (x, y), (to_x, to_y) in ends)
         parts.append(_path(steps, _ink(stroke.style), 1 if stroke.style == "grid" else 1.6, stroke.style))
     parts += _points(scene.points, frame) if scene.points else []
+    drawn = [mark for mark in scene.marks if not mark.sign.isalnum()]  # the others stay text
     for column, row, text, style in cells.filled(scene, frame, LOOK).texts:
-        if text not in {mark.sign for mark in scene.marks}:
+        if text not in {mark.sign for mark in drawn}:
             parts.append(_text(column * int(_CELL[0]), (row + 0.5) * _CELL[1], text, style))
-    for mark in scene.marks:
+    for mark in drawn:
         x, y = _pixels(frame, np.array(mark.at)).tolist()
         parts.append(_path(f"M{x:g} {y:g}{_SIGNS.get(mark.sign, _SIGNS['*'])}", _ink(""), 1.8, "mark"))
     left = 8 * (frame.gutter + 1)

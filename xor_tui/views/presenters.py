@@ -3,12 +3,16 @@
 from typing import Any, assert_never
 
 from xor_tui.experiments.apply import Apply
+from xor_tui.experiments.backward import Backward
+from xor_tui.experiments.downhill import Downhill
 from xor_tui.experiments.gradient import GradientStep
 from xor_tui.experiments.grid import Grid
 from xor_tui.experiments.kinds import Experiment
 from xor_tui.experiments.order import FindOrder
 from xor_tui.experiments.train import Train
 from xor_tui.views.kinds.apply import ApplyPresenter
+from xor_tui.views.kinds.backward import BackwardPresenter
+from xor_tui.views.kinds.downhill import DownhillPresenter
 from xor_tui.views.kinds.gradient import GradientPresenter
 from xor_tui.views.kinds.grid import GridPresenter
 from xor_tui.views.kinds.order import OrderPresenter
@@ -24,6 +28,10 @@ def presenter(experiment: Experiment) -> Presenter[Any, Any]:
             return GridPresenter(experiment)
         case FindOrder():
             return OrderPresenter(experiment)
+        case Downhill():
+            return DownhillPresenter(experiment)
+        case Backward():
+            return BackwardPresenter(experiment)
         case GradientStep():
             return GradientPresenter(experiment)
         case Train():

@@ -32,6 +32,8 @@ def pictured(picture: PictureName, run: Run) -> Figure:
 def before_run(now: CurrentStep) -> list[Figure]:
     """The step's picture, as far as it gives no result away."""
     experiment, picture = now.experiment, now.step.picture
+    if experiment and picture != "none" and (opening := presenter(experiment).opening()):
+        return [opening]
     if not (picture and picture != "none" and experiment and experiment.source):
         return []
     return [lesson_figures.of_givens(picture, experiment.source, experiment.given)]

@@ -14,7 +14,7 @@ from pathlib import Path
 from xor_tui.classroom.seats.sessions import SESSIONS, slot_names
 from xor_tui.errors import LabError, Refusal
 from xor_tui.files import MEGABYTE
-from xor_tui.lessons.loader import BUILT_IN
+from xor_tui.lessons.loader import BUILT_IN_BY_NAME
 from xor_tui.log.store import NO_LOCKS
 
 NICENESS = 5
@@ -36,8 +36,8 @@ def request(command: str, own_lessons: Collection[str] = ()) -> Request:
     fillers = ("xor-tui", "--lesson", "--format")
     words = [word.removeprefix("--") for word in command.split() if word not in fillers]
     formats = ("html", "markdown") if "report" in words else ()
-    names = (*BUILT_IN, *own_lessons)
-    lessons = [word for word in words if word in names]
+    names = BUILT_IN_BY_NAME | {name: name for name in own_lessons}
+    lessons = [names[word] for word in words if word in names]
     if len(lessons) > 1 or not set(words) <= {"report", "plain", "ascii", *formats, *names}:
         raise Refusal(
             "This seat opens the lab. It also takes the words report, report html, plain and ascii, "

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-from xor_tui.lessons.cases import affine, layers, learning, neurons, parity
+from xor_tui.lessons.cases import affine, layers, learning, neurons, parity, slopes
 from xor_tui.lessons.cases.case import Case, Dice
 
 # A log holds a case's kind and seed. To change what a seed gives, add a kind under a new name.
@@ -32,6 +32,12 @@ KINDS: frozendict[str, Callable[[Dice], Case]] = frozendict(
         "gradient-step": learning.gradient_step,
         "representable": learning.representable,
         "twins": learning.twins,
+        "slope": slopes.slope,
+        "downhill": slopes.downhill,
+        "landing": slopes.landing,
+        "two-slopes": slopes.two_slopes,
+        "blame": slopes.blame,
+        "flat": slopes.flat,
     }
 )
 REMEMBERED = 8

@@ -33,6 +33,11 @@ class GradientPresenter(Presenter[GradientStep, Stepped]):
         return f"loss {shown(result.loss, 8)} → {shown(result.new_loss, 8)}"
 
     @override
+    def sentences(self, result: Stepped, baseline: Run | None) -> str:
+        losses = f"from {shown(result.loss, 8)} to {shown(result.new_loss, 8)}"
+        return f"Every weight took a step, and the loss went {losses}."
+
+    @override
     def blocks(self, run: Run, result: Stepped, context: Context) -> list[Block]:
         network, data, step = self.experiment.network, self.experiment.data, self.experiment.worked()
         header = ["", "input", "output", "target", "output's delta"]

@@ -51,6 +51,10 @@ class Presenter[Shown: Template, Own: Result](ABC):
     def blocks(self, run: Run, result: Own, context: Context) -> list[Block]:
         """The table comes first, where there is one."""
 
+    def opening(self) -> Figure | None:
+        """Before a run, for a kind that has no dataset to draw. It gives no result away."""
+        return None
+
     def figure(self, run: Run, result: Own, baseline: Run | None, view: View) -> Figure:
         return plane_of(run.subject, view, baseline.subject if baseline else None)
 

@@ -1,0 +1,80 @@
+"""Steps down a loss, as a table and in words."""
+
+from typing import final, override
+
+from msgspec.structs import replace
+
+from xor_tui.experiments.downhill import Descended, Downhill
+from xor_tui.experiments.run import Run
+from xor_tui.experiments.values import number, shown
+from xor_tui.model.algebra import factor, signed_sum
+from xor_tui.model.network import activation_name, activation_title
+from xor_tui.model.numbers import counted, parse, show
+from xor_tui.model.view import View
+from xor_tui.views.documents.blocks import Block, Figure, Table, TableCell
+from xor_tui.views.kinds.presenter import Context, Presenter, Worksheet
+lazy from xor_tui.views.pictures.hills import hill
+
+ROOM = 7  # for a number
+LAST_ROWS = 4
+
+
+@final
+class DownhillPresenter(Presenter[Downhill, Descended]):
+    def _formula(self) -> str:
+        given = self.experiment
+        total = signed_sum(["w·x", *(["b"] if given.b_range else [given.b] if parse(given.b) else [])])
+        name = activation_name(given.activation)
+        return total if name == "identity" else f"{activation_title(name)}({total})"
+
+    @override
+    def worksheet(self, context: Context) -> Worksheet:
+        rows = "; ".join(f"x = {x} should give {target}" for x, target in self.experiment.rows)
+        return Worksheet("Worksheet", f"output = {self._formula()}, where {rows}.")
+
+    @override
+    def opening(self) -> Figure:
+        return hill(replace(self.experiment, steps="0"))
+
+    @override
+    def headline(self, result: Descended) -> str:
+        return f"loss {shown(result.loss, ROOM)}"
+
+    @override
+    def sentences(self, result: Descended, baseline: Run | None) -> str:
+        steps, loss, slope = self.experiment.count, shown(result.loss, ROOM), number(result.slope)
+        falls, rises, crossings = map(number, (result.falls, result.rises, result.crossings))
+        if not number(result.loss):
+            return "The loss is 0: nothing is missed."
+        if not steps:
+            ground = "rises to the right" if slope > 0 else "falls to the right" if slope else "is flat"
+            return f"The loss is {loss}." + ("" if self.experiment.b_range else f" Here the curve {ground}.")
+        if rises:
+            how = "Each step ends higher up" if rises == steps else f"{counted(int(rises), 'step')} went up"
+        elif not falls:
+            how = "It bounces, and gets no lower" if crossings else "It gets no lower"
+        elif self.experiment.b_range:
+            how = "It zigzags down the valley" if crossings > 1 else "It goes down"
+        else:
+            how = "It jumps past the bottom, but lands lower" if crossings else "It creeps down one side"
+        return f"{how}. The loss is {loss}."
+
+    @override
+    def blocks(self, run: Run, result: Descended, context: Context) -> list[Block]:
+        given, path = self.experiment, self.experiment.path
+        rows: list[list[TableCell]] = []
+        for step, at in enumerate(path):
+            if given.b_range:
+                cells = [show(each, ROOM) for each in (at.w, at.b, at.loss, at.slope, at.bias_slope)]
+            else:
+                move = f"{show(at.w, ROOM)} - {factor(parse(given.rate))}·{factor(at.slope, ROOM)}"
+                cells = [*(show(each, ROOM) for each in (at.w, at.loss, at.slope)), move]
+            rows.append([(cell, "bold" * (step == given.count)) for cell in (str(step), *cells)])
+        names = ["b", "loss", "slope for w", "slope for b"] if given.b_range else ["loss", "slope", "next w"]
+        if given.count or parse(given.rate) or given.b_range:
+            return [Table(["step", "w", *names], rows[-LAST_ROWS:])]
+        return [Table(["w", *names[:2]], [rows[0][1:4]])]
+
+    @override
+    def figure(self, run: Run, result: Descended, baseline: Run | None, view: View) -> Figure:
+        return hill(self.experiment)
