@@ -8,7 +8,7 @@ from xor_tui.lessons.claims import ProofLine
 FOURTH = ProofLine("last", "", "11: ___ <= 0", "w1 + w2 + b", ("w1", "w2", "b"))
 
 
-@pytest.mark.parametrize("typed", ["w1+w2+b", "w1+w2+b <= 0", "b + w2 + w1<=0 "])
+@pytest.mark.parametrize("typed", ["w1+w2+b", "w1+w2+b <= 0", "b + w2 + w1<=0 ", "w₁·1 + w₂·1 + b ≤ 0"])
 def test_a_sum_may_be_typed_with_the_rest_of_its_line(typed):
     assert FOURTH.accepts(typed)
 

@@ -11,7 +11,7 @@ from xor_tui.errors import Refusal
 from xor_tui.lessons.options import choose
 from xor_tui.model.algebra import parse_linear
 from xor_tui.model.network import Frozen
-from xor_tui.model.numbers import parse_vector
+from xor_tui.model.numbers import parse_vector, plainly
 
 type PictureName = Literal[
     "data", "inputs", "hidden", "units", "curve", "sigmoid", "midpoint", "diagonals", "result", "loss", "none"
@@ -74,8 +74,8 @@ class ProofLine(Frozen, frozen=True):
 
     def read_sum(self, typed: str) -> tuple[Fraction, ...]:
         """What follows the blank, such as `<= 0`, may be typed as well."""
-        ending = r"\s*".join(map(re.escape, self.blank.partition("___")[2].replace(" ", "")))
-        return parse_linear(re.sub(rf"(?=[<>=]){ending}$", "", typed.strip()), self.names)
+        ending = r"\s*".join(map(re.escape, plainly(self.blank).partition("___")[2].replace(" ", "")))
+        return parse_linear(re.sub(rf"(?=[<>=]){ending}$", "", plainly(typed)), self.names)
 
     def accepts(self, typed: str) -> bool:
         try:

@@ -1,11 +1,22 @@
-"""Weighted sums of named quantities, written out and read back."""
+"""Weighted sums of named quantities, written out and read back, and ranges of one."""
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 from xor_tui.errors import Refusal, quoted
-from xor_tui.model.numbers import Number, parse, show
+from xor_tui.model.numbers import Number, parse, parse_vector, plainly, show
+
+MOST_TOKENS = 200
+
+type Weights = tuple[Fraction, ...]  # of each name, then the constant
+
+_UNSIGNED = r"\d*[.,]?\d+"
+_END = rf"[+-]? ?{_UNSIGNED}(?:/\d+)?"
+_NAME = r"[^\W\d]\w?"
+_UP_TO = r"(?:up )?to(?: just below|,? but not including,?| and including)?|until|through|and|-|\.{2,3}|…"
+_RANGE = re.compile(rf"(?:{_NAME} (?:is |= )?)?(?:from |between |above )?({_END}),? ?(?:{_UP_TO}) ?({_END})")
 
 
 def signed_sum(terms: Sequence[str]) -> str:
@@ -29,25 +40,69 @@ def factor(value: Number | int, room: int = 12) -> str:
     return f"({text})" if value < 0 or "/" in text else text
 
 
-def parse_linear(typed: str, names: Sequence[str]) -> tuple[Fraction, ...]:
-    """`w1 + 2b - 1` or `(a + b)/2` as the weight of each name, then the constant."""
-    text = typed.casefold().replace("−", "-").replace("·", "*").replace(" ", "")
-    places = {name.casefold(): place for place, name in enumerate(names)}
-    unreadable = Refusal(f"{quoted(typed)} is not a sum that I can read. Use {', '.join(names)} and numbers.")
-    named = "|".join(map(re.escape, sorted(places, key=len, reverse=True)))
-    number = r"\d*\.?\d+(?:/\d+)?"
-    term = re.compile(rf"([+-])(?:({number})\*?)?(?:({named})|\(([^()]+)\))?(?:\*({number}))?(?:/(\d+))?")
-    text = text if text.startswith(("+", "-")) else f"+{text}"
-    total, start = [Fraction(0)] * (len(names) + 1), 0
-    while start < len(text):
-        match = term.match(text, start)
-        if not match or not any(match.group(2, 3, 4)):
-            raise unreadable
-        sign, before, name, inner, after, divisor = match.groups()
-        scale = parse(sign + (before or "1")) * parse(after or "1") * parse(f"1/{divisor or 1}")
-        if inner:
-            total = [own + scale * each for own, each in zip(total, parse_linear(inner, names))]
-        else:
-            total[places[name] if name else -1] += scale
-        start = match.end()
-    return tuple(total)
+class _SumReader:
+    """Reads tokens by the usual precedence. A ValueError means that they are no weighted sum."""
+
+    def __init__(self, tokens: list[str], names: list[str]) -> None:
+        self._left, self._names = ["", *reversed(tokens)], names
+
+    def _takes(self, *tokens: str) -> str:
+        return self._left.pop() if self._left[-1] in tokens else ""
+
+    def sum(self, closing: str = "") -> Weights:
+        total = self._product()
+        while self._left[-1] in ("+", "-"):  # the sign is read as part of the next product
+            total = tuple(own + other for own, other in zip(total, self._product()))
+        if self._left[-1] != closing:
+            raise ValueError
+        self._left.pop()
+        return total
+
+    def _product(self) -> Weights:
+        product = self._factor()
+        # A number needs a sign before it: w12 is not twice w1.
+        while (sign := self._takes("*", "/")) or self._left[-1] in ("(", *self._names):
+            other = self._factor()
+            if any(other[:-1]) and sign != "/":
+                product, other = other, product
+            if any(other[:-1]) or (sign == "/" and not other[-1]):
+                raise ValueError
+            product = tuple(each / other[-1] if sign == "/" else each * other[-1] for each in product)
+        return product
+
+    def _factor(self) -> Weights:
+        if sign := self._takes("+", "-"):
+            return tuple(-each if sign == "-" else each for each in self._factor())
+        if self._takes("("):
+            return self.sum(")")
+        name = self._takes(*self._names)
+        return (
+            *(Fraction(each == name) for each in self._names),
+            Fraction(0) if name else parse(self._left.pop()),
+        )
+
+
+def parse_linear(typed: str, names: Sequence[str]) -> Weights:
+    """`w1·(-1) + 2b - 1` or `(a + b)/2` as the weight of each name, then the constant."""
+    known = [plainly(name).replace("_", "").replace(" ", "") for name in names]
+    named = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
+    text = re.sub(r"_|(?<=[^\W\d]) ", "", plainly(typed)).translate(str.maketrans("[]", "()"))
+    tokens = re.findall(rf"{named}|{_UNSIGNED}|\S", text)
+    with suppress(ValueError, Refusal):
+        if len(tokens) <= MOST_TOKENS:
+            return _SumReader(tokens, known).sum()
+    raise Refusal(f"{quoted(typed)} is not a sum that I can read. Use {', '.join(names)} and numbers.")
+
+
+def parse_range(typed: str) -> tuple[Fraction, ...]:
+    """The lower and upper ends of `2, 5`, `2 to 5` or `2 <= t < 5`. Whether they belong to it is not read."""
+    text = plainly(typed).removesuffix(".")
+    with suppress(Refusal):  # first, so that -5 -2 is two numbers
+        return parse_vector(re.sub(rf"^{_NAME} (in|∈) ", "", text), 2)
+    if ends := _RANGE.fullmatch(text):
+        return tuple(sorted(map(parse, ends.groups())))
+    lower = re.findall(rf"({_END}) ?<=? ?{_NAME}\b", text) + re.findall(rf"\b{_NAME} ?>=? ?({_END})", text)
+    upper = re.findall(rf"({_END}) ?>=? ?{_NAME}\b", text) + re.findall(rf"\b{_NAME} ?<=? ?({_END})", text)
+    if len(lower) == len(upper) == 1 and " or " not in text:
+        return parse(lower[0]), parse(upper[0])
+    raise Refusal("Type the two ends of the range, like 2 to 5.")

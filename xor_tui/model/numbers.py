@@ -4,7 +4,7 @@ import math
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, ROUND_05UP, ROUND_HALF_EVEN, Context, Decimal
 from fractions import Fraction
@@ -27,22 +27,37 @@ _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2},\d{3}(?!\d)")
 _STORED = re.compile(
     r"(?P<mark>[~?])-?\d+(\.\d+)?(e[+-]?\d{1,18})?|-?\d+(/[1-9]\d*|(\.\d+)?(e-\d{1,4})?)", re.ASCII
 )
-_SPELLINGS = str.maketrans({"−": "-", "–": "-", "‐": "-", "⁄": "/", ",": "."})
+_SIGNS = str.maketrans(
+    dict.fromkeys("−–—‐‑‒－", "-")
+    | dict.fromkeys("·×⋅∙•∗", "*")
+    | dict.fromkeys("⁄∕÷", "/")
+    | {"≤": "<=", "≥": ">=", "\xa0": " ", "\u202f": " "}
+    | dict(zip("₀₁₂₃₄₅₆₇₈₉", "0123456789"))
+)
+_LABEL = re.compile(r"\b([^\W\d]\w*(?: of \w+)?) ?[=:] ?")
+
+
+def plainly(typed: str) -> str:
+    """In lower case, with single spaces, and with the signs of a keyboard."""
+    # A fraction is unfolded only where it stands alone: ½ is 1/2, but 1½ is not 11/2.
+    text = re.sub(
+        r"(?<![\w.,/])[¼-¾⅐-⅞](?![\d.])", lambda found: unicodedata.normalize("NFKC", found[0]), typed
+    )
+    return " ".join(text.translate(_SIGNS).lower().split())
 
 
 @lru_cache(maxsize=8192)
 def parse(typed: str) -> Fraction:
-    """The exact value of `2`, `0.5`, `0,5`, `.5`, `1/2`, `−1` or `1e-3`."""
-    text = typed.strip().lower()
+    """The exact value of `2`, `0.5`, `0,5`, `.5`, `1/2`, `−1`, `(-1)` or `1e-3`."""
+    text = plainly(typed)
     if len(text) > LONGEST:
         raise Refusal(f"{quoted(typed)} is too long: a number has at most {LONGEST} characters.")
     if _THOUSANDS.search(text):
         raise Refusal(
             f"{quoted(typed)} could be {text.replace(',', '.')} or {text.replace(',', '')}: type one."
         )
-    # Only a lone character is unfolded: ½ is 1/2, but 1½ is not 11/2.
-    text = unicodedata.normalize("NFKC", text) if len(text) == 1 else text
-    match = _NUMBER.fullmatch(text.translate(_SPELLINGS))
+    text = re.sub(r"^([+-]?) ?\( ?([^()]*?) ?\)$", r"\1\2", text)
+    match = _NUMBER.fullmatch(re.sub(r"^([+-]) ", r"\1", text).replace(",", "."))
     if not match:
         raise Refusal(f"{quoted(typed)} is not a number. Type one like 2, -0.5 or 1/3.")
     top, top_exponent, bottom, bottom_exponent = match.groups()
@@ -64,9 +79,24 @@ def parse_whole(typed: str, what: str, least: int, most: int) -> int:
     return int(value)
 
 
-def parse_vector(typed: str, size: int) -> tuple[Fraction, ...]:
-    """`(0, 2)`, `0 2` or `0,5; 1`: the first way of splitting that gives `size` numbers."""
-    text = typed.strip().strip("()[]").strip()
+def _unlabelled(text: str, size: int, names: Sequence[str]) -> str:
+    """`h = (0, 2)` without its name, and `b = 1, w = 2` in the order of `names`. Other labels stay."""
+    names = [name.lower() for name in names]
+    before, *rest = _LABEL.split(text.lstrip("("))
+    labels, values = rest[::2], [value.strip(" ,;") for value in rest[1::2]]
+    if before or not labels:
+        return text
+    if len(labels) == 1 and (size == 1 or labels[0] not in names):
+        return values[0]
+    by_label = dict(zip(labels, values))
+    return "; ".join(by_label[name] for name in names) if sorted(labels) == sorted(names) else text
+
+
+def parse_vector(typed: str, size: int, names: Sequence[str] = ()) -> tuple[Fraction, ...]:
+    """`(0, 2)`, `0 and 2` or `0,5; 1`: the first way of splitting that gives `size` numbers."""
+    text = _unlabelled(re.sub(r",? and ", ", ", plainly(typed)).rstrip(",;."), size, names)
+    if not re.search(r"([\d.]|- ?)[(\[{].|\d[)\]}]\d", text):  # brackets matter in 2(3) and -(1, 2)
+        text = re.sub(r"^<(?=.*>$)|>$|[()\[\]{}]", "", text).strip()
     if size == 1:
         return (parse(text),)
     for separator in (";", r"\s*,\s+|\s+,", r"\s+", ","):

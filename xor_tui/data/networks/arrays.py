@@ -10,6 +10,8 @@ from xor_tui.model.network import MOST_LAYERS, SKIP_CONNECTION
 type WeightRow = tuple[str, ...]
 type WeightMatrix = tuple[WeightRow, ...]
 
+LONGEST_NAME = 80
+
 _NUMBER = re.compile(r"[-+.\d][-+./\de]*|-?(nan|inf|infinity)", re.IGNORECASE)
 _BIAS = re.compile(r"bias|intercept|(^|\.)b(_?\d*|_\w+|[ho])$", re.IGNORECASE)
 _ROLE = re.compile(r"weights?|kernel|bias(es)?|^[wb](?=_|\d|[ho]$)", re.IGNORECASE)
@@ -64,7 +66,7 @@ def stored_layers(content: Any, skipped: list[str]) -> tuple[list[Stored], bool]
         if re.search(r"skip|shortcut|residual", name, re.IGNORECASE):
             raise Refusal(f"It holds {quoted(name)}. {SKIP_CONNECTION}")
         if "embed" in name or (_is_row(value) and _NOT_DENSE.search(name)):
-            raise Refusal(f"{quoted(name, 60)} is not part of a dense layer: {_ONLY_DENSE}.")
+            raise Refusal(f"{quoted(name, LONGEST_NAME)} is not part of a dense layer: {_ONLY_DENSE}.")
     layers, names = _paired(arrays), [name for name, _ in arrays]
     is_sorted = names == sorted(names)
     if layers == sorted(layers):  # perhaps by sort_keys, which puts layer 10 before layer 2

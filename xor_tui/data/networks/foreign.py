@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import permutations
 from typing import Any, NamedTuple
 
-from xor_tui.data.networks.arrays import Stored, stored_layers
+from xor_tui.data.networks.arrays import LONGEST_NAME, Stored, stored_layers
 from xor_tui.errors import Refusal, quoted
 from xor_tui.model.activations import LEAKY
 from xor_tui.model.network import (
@@ -76,7 +76,8 @@ def foreign_network(content: Any, inputs: int, stated: Stated, skipped: list[str
 def _account(stored: list[Stored], network: Network, is_output_assumed: bool) -> list[str]:
     notes = [
         f"Layer {number}: {counted(len(each.weights), 'unit')}, {activation_title(layer.activation)}. "
-        f"Weights {quoted(each.name)}, {f'bias {quoted(each.bias_name)}' if each.bias else 'no bias'}."
+        f"Weights {quoted(each.name, LONGEST_NAME)}, "
+        + (f"bias {quoted(each.bias_name, LONGEST_NAME)}." if each.bias else "no bias.")
         for number, (each, layer) in enumerate(zip(stored, network.layers), 1)
     ]
     if len(stored[-1].weights) == 2:
@@ -119,7 +120,7 @@ def _orders(layers: list[Stored], is_sorted: bool) -> list[Sequence[Stored]]:
 
 
 def _needs_order(layers: list[Stored]) -> NeedsOrder:
-    names = ", ".join(quoted(layer.label) for layer in layers)
+    names = ", ".join(quoted(layer.label, LONGEST_NAME) for layer in layers)
     return NeedsOrder(f"It does not say in which order its layers go: {names}.")
 
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from xor_tui.lessons.cases.case import (
     INPUTS,
+    RANGE,
     Case,
     Dice,
     Sketch,
@@ -38,7 +39,7 @@ def three_corners(dice: Dice) -> Case:
         f"score = {formula(weights)} - t\nThe corners are A (-1, -1), B (1, 1), C (-1, 1) and D (1, -1). "
         f"If only {alone} is above 0, three are right.",
         "Which t do that? Give the two ends of the range.",
-        numbers("lower end", "upper end"),
+        RANGE,
         (low, high),
         f"Before t, the sums are {', '.join(f'{show(total)} for {name}' for name, total in sums.items())}.\n"
         f"From t = {low} up to just below {high}, only {alone} is above t.",

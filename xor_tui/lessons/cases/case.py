@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from xor_tui.data.source import table_rows
 from xor_tui.errors import Refusal, quoted
-from xor_tui.model.algebra import factor, linear, signed_sum
+from xor_tui.model.algebra import factor, linear, parse_range, signed_sum
 from xor_tui.model.numbers import parse_vector, show
 from xor_tui.text import listed
 
@@ -71,13 +71,16 @@ class AnswerFormat:
 def numbers(*names: str) -> AnswerFormat:
     def read(typed: str) -> Values:
         try:
-            return parse_vector(typed, len(names))
+            return parse_vector(typed, len(names), names)
         except Refusal as refusal:
             if len(names) == 1:
                 raise
             raise Refusal(f"Type {len(names)} numbers with commas between: {', '.join(names)}.") from refusal
 
     return AnswerFormat(", ".join(names), read, names=names)
+
+
+RANGE = AnswerFormat("lower end, upper end", parse_range, names=("lower end", "upper end"))
 
 
 def signs(label: str, count: int, no: str, yes: str) -> AnswerFormat:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from xor_tui.lessons.cases.case import (
+    RANGE,
     Case,
     Dice,
     Dot,
@@ -154,7 +155,7 @@ def thresholds(dice: Dice) -> Case:
         f"Another network has these h:\nclass 0: {', '.join(told[:2])}\nclass 1: {', '.join(told[2:])}\n"
         "score = h1 + h2 - t",
         "Which thresholds t get all four right? Give the two ends of the range.",
-        numbers("lower end", "upper end"),
+        RANGE,
         (low, high),
         f"h1 + h2 is {', '.join(f'{total} for {dot.name}' for dot, total in zip(dots, sums))}.\n"
         f"Class 0 must not be above t: t >= {low}.\nClass 1 must be above t: t < {high}.",

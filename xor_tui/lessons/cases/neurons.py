@@ -6,6 +6,7 @@ from math import lcm
 
 from xor_tui.errors import Refusal
 from xor_tui.lessons.cases.case import (
+    RANGE,
     AnswerFormat,
     Case,
     Dice,
@@ -38,7 +39,7 @@ def bias(dice: Dice) -> Case:
     return Case(
         f"{BITS}\nscore = {formula(weights)} + b\nIt should compute {gate.upper()}: {meaning}.",
         "Which b work? Every b above some lower end, up to some upper end.",
-        numbers("lower end", "upper end"),
+        RANGE,
         (low, high),
         f"Before b, the sums are {', '.join(f'{show(sums[dot])} for {dot.name}' for dot in dots)}.\n"
         f"{one.name} must be above 0, so b > {show(low)}.\n{zero.name} must not be, so b <= {show(high)}.",
