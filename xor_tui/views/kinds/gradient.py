@@ -12,10 +12,9 @@ from xor_tui.views.formulas import arriving_names, givens, unit_names
 from xor_tui.views.kinds.presenter import Context, Presenter, Worksheet
 
 RULE = (
-    "a unit's delta is how fast a row's loss grows with that unit's sum. "
-    "The output's delta is (output - target) times its activation's slope. A hidden unit's delta is the "
-    "delta that it feeds, times the weight between them, times its own slope (for ReLU: 1 above 0, else 0). "
-    "A weight's gradient is the mean, over the rows, of its unit's delta times what it weighs."
+    "blame starts as the miss, output - target. It goes back along an edge times its weight, and "
+    "through a unit times its activation's slope (for ReLU: 1 above 0, else 0). "
+    "A weight's gradient is the mean, over the rows, of its unit's blame times the value that went in."
 )
 
 
@@ -40,9 +39,9 @@ class GradientPresenter(Presenter[GradientStep, Stepped]):
     @override
     def blocks(self, run: Run, result: Stepped, context: Context) -> list[Block]:
         network, data, step = self.experiment.network, self.experiment.data, self.experiment.worked()
-        header = ["", "input", "output", "target", "output's delta"]
+        header = ["", "input", "output", "target", "output's blame"]
         if network.hidden:
-            header = [*header[:2], "h", *header[2:], "hidden deltas"]
+            header = [*header[:2], "h", *header[2:], "hidden blame"]
         rows = [
             [
                 row.name,
