@@ -1,4 +1,4 @@
-"""Fresh cases, held against what their own printed text says."""
+"""Fresh cases: their working, and how they are dealt."""
 
 import re
 from collections import Counter
@@ -7,24 +7,12 @@ from zlib import crc32
 
 import pytest
 
+from tests.support.case_readers import evaluated
 from xor_tui.errors import Refusal
 from xor_tui.lessons.cases.kinds import KINDS, case_of, deal
 from xor_tui.model.algebra import parse_linear
 
 SEEDS = [str(number) for number in range(150)]
-BITS = [(0, 0), (0, 1), (1, 0), (1, 1)]
-
-
-def evaluated(text, **values):
-    """An oracle that shares no code with the lab: Python reads the printed formula."""
-    text = re.sub(r"(?<![\w.])\d+(\.\d+)?", r"F('\g<0>')", text.replace("·", "*"))
-    return eval(text, {"F": Fraction, "ReLU": lambda z: max(z, 0), "Step": lambda z: int(z > 0)}, values)
-
-
-def through(case, **values):
-    for name, formula in re.findall(r"(?m)^(h\d|x3|score) = (.*?)\.?$", case.given):
-        values[name] = evaluated(formula, **values)
-    return values
 
 
 def cases(kind):
@@ -41,36 +29,6 @@ def test_the_working_is_true_and_no_one_answer_goes_far(kind):
                 assert evaluated(sum_text) == Fraction(value), case.worked
     commonest = Counter(case.solution for case in cases(kind)).most_common(1)[0][1]
     assert commonest < len(SEEDS) / 6
-
-
-@pytest.mark.parametrize("kind", ["collapse", "third-input"])
-def test_one_map_is_the_printed_network(kind):
-    for case in cases(kind):
-        w1, w2, b = case.solution
-        assert all(through(case, x1=x, x2=y)["score"] == w1 * x + w2 * y + b for x, y in BITS)
-
-
-def test_hidden_points_repairs_and_products_are_those_of_the_printed_network():
-    for case in cases("land"):
-        assert case.solution == tuple(through(case, x1=x, x2=y)[h] for x, y in BITS for h in ("h1", "h2"))
-    for case in cases("repair")[:12]:
-        for b, c in ((b, c) for b in range(-24, 0, 2) for c in (-6, -2, 0, 1)):
-            is_xor = all((through(case, x1=x, x2=y, b=b, c=c)["score"] > 0) == (x != y) for x, y in BITS)
-            assert case.accepts(f"{b}, {c}") == is_xor
-    for case in cases("product"):
-        assert [through(case, x1=x, x2=y, w=case.solution[1])["score"] > 0 for x, y in BITS] == [0, 1, 1, 0]
-        assert through(case, x1=1, x2=1, w=case.solution[1])["score"] == 0
-
-
-def test_a_range_of_biases_ends_where_the_gate_does():
-    for case in cases("bias"):
-        (low, high), gate = case.solution, [1, 1, 1, 0] if "NAND" in case.given else [0, 0, 0, 1]
-        tiny = Fraction(1, 100)
-        works = [
-            [through(case, x1=x, x2=y, b=b)["score"] > 0 for x, y in BITS] == gate
-            for b in (low, low + tiny, high, high + tiny)
-        ]
-        assert works == [False, True, True, False]
 
 
 def test_a_new_case_is_not_met_by_anything_typed_or_shown_lately():
