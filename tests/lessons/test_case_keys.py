@@ -60,6 +60,22 @@ def test_the_figures_hold_what_the_words_say(kind):
             assert_holds(case.drawn(mine), reading.tried(*mine))
 
 
+# What the readers take for granted, by how a case would begin to say it.
+GRANTED = {
+    "The inputs are ": "0 or 1",
+    "a score above ": "0 is class 1",
+    "ReLU(z) = ": "max(0, z)",
+    "Step(z) is ": "1 for z > 0, else 0",
+    "Step gives ": "1 above 0, else 0",
+}
+
+
+def test_a_definition_is_the_usual_one():
+    text = "\n".join(case_of(kind, "0").given for kind in KINDS)
+    for start, rest in GRANTED.items():
+        assert text.count(start) == text.count(start + rest) > 0, start
+
+
 def floats(values):
     return np.array(values, dtype=float).tolist()
 

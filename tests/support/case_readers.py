@@ -149,6 +149,7 @@ def _(words):
 
 @reads("fourth-corner")
 def _(words):
+    words.say("score = w1·x1 + w2·x2 + b")
     scores = {BITS[row]: score for score, row in words.all("# on @")}
     assert all((score > 0) == (x != y) for (x, y), score in scores.items())
     line, row = (
@@ -161,6 +162,7 @@ def _(words):
 
 @reads("truth-table")
 def _(words):
+    words.say("Find a w2 and a b")
     ones = re.findall(r"\d\d", words.say("answer 1 for …, and 0 for the rest"))
     dots = table("".join(str(int(row in ones)) for row in BITS))
     return Reading(
@@ -174,6 +176,7 @@ def _(words):
 @reads("sigmoid-boundary")
 def _(words):
     words.say("where the output is 0.5, passes through (p, 0) and (0, q)")
+    words.say("Find p and q")
     formula = words.say("output = Sigmoid(…)\n")
     line = line_of(lambda x, y: evaluated(formula, x1=x, x2=y))
     p, q = Fraction(-line[2], line[0]), Fraction(-line[2], line[1])
@@ -340,6 +343,7 @@ def _(words):
 def _(words):
     bits = words.say("The input is @. How many units are 1, and what is the score?")
     assert words.say("# hidden units count # inputs") == [len(bits)] * 2
+    words.say("h1 is 1 when at least one input is 1, h2 when at least two are")
     odd, even, again, bias = words.say("score = #·h1 - #·h2 + #·h3 - ... - #")
     assert odd == even == again
     units = [bits.count("1") >= least for least in range(1, len(bits) + 1)]
@@ -375,6 +379,7 @@ def _(words):
 @reads("twins")
 def _(words):
     old, rate = words.say("Every weight of a network starts at #"), words.say("the rate is #")
+    assert words.say("gradients of @'s") != words.say("What are @'s")
     new = [
         evaluated(words.say("new = …"), old=old, rate=rate, gradient=each)
         for each in words.say("are # and #")
@@ -419,6 +424,7 @@ def _(words):
 @reads("two-slopes")
 def _(words):
     w, x, b, target = words.say("output = w·x + b, with w = #, x = # and b = #. The target is #")
+    words.say("x for w, and 1 for b")
     miss = words.run(output=w * x + b, target=target)["miss"]
     return Reading({"slope for w": miss * x, "slope for b": miss})
 
