@@ -163,6 +163,11 @@ def test_softmax_is_for_two_logits():
         assert (classify(read(as_npz(*arrays), typed).network, MOONS) == logits.argmax(axis=1)).all()
     with pytest.raises(Refusal, match="softmax of one"):
         read(as_json(XOR), "relu,softmax")
+    ours = {"weights": [[1, 2], [4, 1]], "bias": [0.5, 0], "activation": "softmax"}
+    [layer] = read(as_json({"layers": [ours]})).network.layers
+    assert (layer.weights, layer.bias, layer.activation) == ((("3", "-1"),), ("-0.5",), "sigmoid")
+    with pytest.raises(Refusal, match="needs two units"):
+        read(as_json({"layers": [ours | {"weights": [[1, 2], [4]]}]}))
 
 
 @pytest.mark.parametrize(

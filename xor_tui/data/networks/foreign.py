@@ -22,6 +22,7 @@ from xor_tui.model.numbers import counted, nearest_text, parse
 ORIENTATIONS = {"units": "a row for each unit, as in PyTorch", "inputs": "a row for each input, as in Keras"}
 MOST_REORDERED = 6
 SOFTMAX = "softmax"
+TWO_OUTPUTS = "The two outputs became one score: the second less the first."
 
 _ORIENTED = {"units": re.compile(r"(^|\.)weight$"), "inputs": re.compile(r"kernel|coefs")}
 
@@ -67,7 +68,7 @@ def foreign_network(content: Any, inputs: int, stated: Stated, skipped: list[str
     *hidden, last = stored = _arranged(stored, is_sorted, inputs, stated)
     names = _activations(activation, len(hidden), len(last.weights))
     names += filter(None, [stated.output])
-    layers = zip([*hidden, _one_score(last)], [*names, "sigmoid"])
+    layers = zip([*hidden, one_score(last)], [*names, "sigmoid"])
     network = checked(Network(tuple(Layer(each.weights, each.bias, name) for each, name in layers)))
     is_assumed = len(names) == len(hidden)
     return Loaded(network, _account(stored, network, is_assumed), is_assumed)
@@ -81,7 +82,7 @@ def _account(stored: list[Stored], network: Network, is_output_assumed: bool) ->
         for number, (each, layer) in enumerate(zip(stored, network.layers), 1)
     ]
     if len(stored[-1].weights) == 2:
-        notes.append("The two outputs became one score: the second less the first.")
+        notes.append(TWO_OUTPUTS)
     if is_output_assumed:
         notes.append("The output's Sigmoid is assumed.")
     if any(each.has_assumed_bias for each in stored[:-1]):
@@ -182,7 +183,7 @@ def _activations(typed: str, hidden: int, outputs: int) -> list[str]:
     return names
 
 
-def _one_score(last: Stored) -> Stored:
+def one_score(last: Stored) -> Stored:
     """A softmax of two logits is the sigmoid of their difference."""
     if len(last.weights) == 1:
         return last

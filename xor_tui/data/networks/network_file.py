@@ -6,8 +6,19 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
-from xor_tui.data.networks.foreign import Loaded, Stated, Unstated, activation_names, foreign_network
+from xor_tui.data.networks.arrays import Stored
+from xor_tui.data.networks.foreign import (
+    SOFTMAX,
+    TWO_OUTPUTS,
+    Loaded,
+    Stated,
+    Unstated,
+    activation_names,
+    foreign_network,
+    one_score,
+)
 from xor_tui.errors import Refusal, quoted
 from xor_tui.files import read_bytes, utf8_text
 from xor_tui.model.network import Layer, Network, checked
@@ -34,7 +45,7 @@ def read_network(path: Path, inputs: int = 2, stated: Stated = Stated()) -> Load
     try:
         content = _binary(raw) if text is None else _unwrapped(_json(text), skipped)
         if is_ours := _has_layers(content):
-            loaded = Loaded(checked(_converted(content, skipped)), [])
+            loaded = _without_softmax(_converted(content, skipped))
         else:
             loaded = foreign_network(content, inputs, stated, skipped)
     except Unstated as need:
@@ -94,6 +105,16 @@ def _converted(content: dict[str, Any], skipped: list[str]) -> Network:
         if place := re.search(r"layers\[(\d+)\]\.(weights|bias)", str(error)):
             raise Refusal(f'Layer {int(place[1]) + 1}: "{place[2]}" must be {_WANTED[place[2]]}.') from error
         raise Refusal(str(error)) from error
+
+
+def _without_softmax(network: Network) -> Loaded:
+    if not network.layers or (last := network.layers[-1]).activation.lower() != SOFTMAX:
+        return Loaded(checked(network), [])
+    if len(last.weights) != 2 or len(set(map(len, last.weights))) > 1 or len(last.bias) not in (0, 2):
+        raise Refusal("A softmax needs two units, one for each class, with the same inputs.")
+    one = one_score(Stored("", last.weights, bias=last.bias))
+    score = replace(last, weights=one.weights, bias=one.bias, activation="sigmoid")
+    return Loaded(checked(replace(network, layers=(*network.hidden, score))), [TWO_OUTPUTS])
 
 
 def json_number(text: str) -> int | float | str:
