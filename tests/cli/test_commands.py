@@ -144,7 +144,7 @@ def test_a_large_file_leaves_a_hash_and_a_summary():
     Path("big.csv").write_text("a,b,y\n" + "".join(f"{n * n % 101},{n % 7},{n % 2}\n" for n in range(3000)))
     cli("run", "--data", "big.csv", "--predict", "chance")
     Path("big.csv").unlink()
-    report = cli("report").stdout
+    report = cli("report", "--full").stdout
     assert all(part in report for part in ("SHA-256", "3,000 rows", "is gone or has changed", "Accuracy"))
     [student] = cli_json("collect", "home")["students"]
     assert (student["problems"], len(student["not_checkable"])) == ([], 1)

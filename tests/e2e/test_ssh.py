@@ -78,7 +78,7 @@ def test_a_dropped_connection_a_second_one_and_a_resize(server, key, program):
             old.send(b"from the old one")
             old.wait_to_show("the old one")
     eventually(lambda: not server.processes())
-    report = ask(server, key, " ".join([*program, "report"])).stdout
+    report = ask(server, key, " ".join([*program, "report", "--full"])).stdout
     assert all(
         words in report for words in ("all four, because of ReLU", "from the new one", "from the old one")
     )
@@ -165,7 +165,7 @@ def test_a_seat_that_runs_out_of_processor_time_says_so(server, command, prompt)
         terminal.wait_to_show(prompt)
         terminal.send(b"predict last words\r")
         terminal.wait_to_show("last words")
-        eventually(lambda: "last words" in ask(server, "first", "report").stdout)
+        eventually(lambda: "last words" in ask(server, "first", "report full").stdout)
         [slot] = Path("home").glob("seats/*/session-0.lock")
         os.kill(int(slot.read_text()), signal.SIGXCPU)
         terminal.wait_to_show("limit of processor time")

@@ -80,7 +80,7 @@ def test_a_signal_that_finds_the_log_unwritable_says_where_the_work_went(tmp_pat
         assert terminal.exited(10)
         terminal.settle(0.05)
         rescue = re.findall(rb"/\S+/xor-tui-\S+/log.json", terminal.output)[-1].decode()
-    assert "homeless" in cli("report", "--log", rescue).stdout
+    assert "homeless" in cli("report", "--full", "--log", rescue).stdout
 
 
 def test_saved_is_shown_once_the_typing_rests():
@@ -94,7 +94,7 @@ def test_saved_is_shown_once_the_typing_rests():
 def test_typing_reaches_the_file_unasked_so_kill_and_report_get_it():
     with opened() as terminal:
         terminal.send(b"still typing")
-        eventually(lambda: "still typing" in cli("report").stdout)
+        eventually(lambda: "still typing" in cli("report", "--full").stdout)
 
 
 def test_keys_sent_all_at_once_land_where_they_were_meant():

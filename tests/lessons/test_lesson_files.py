@@ -158,7 +158,8 @@ def test_the_report_stays_complete_after_the_file_changes_and_goes():
     )
     Path("majority.toml").unlink()
     assert all(
-        part in cli("report").stdout for part in ("two of three", "from 1 to 2", "t=1.5", "100% (8 of 8)")
+        part in cli("report", "--full").stdout
+        for part in ("two of three", "from 1 to 2", "t=1.5", "100% (8 of 8)")
     )
     assert "Majority" in cli("--plain").stdout
 

@@ -10,19 +10,25 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.drive import cli
+from tests.support.drive import cli, record
 from tests.support.paths import FIXTURES
 from tests.support.plot_reading import network
 from xor_tui.classroom.seats.restrictions import request
 from xor_tui.data.source import CsvFile
 from xor_tui.errors import Refusal
+from xor_tui.lab.lab import Lab
+from xor_tui.lessons.loader import built_in
+from xor_tui.log.journal import Journal
 from xor_tui.model.view import View
-from xor_tui.plots.svg import to_svg
+from xor_tui.plots.svg import INKS, to_svg
+from xor_tui.plots.wiring_svg import wiring_svg
 from xor_tui.text import one_line, visible
 from xor_tui.views.documents.blocks import Bullets, Figure, Heading, Para, Pre, Quote, Table
 from xor_tui.views.documents.html import to_html
+from xor_tui.views.pictures.diagram import diagram
 from xor_tui.views.pictures.histogram import histogram
 from xor_tui.views.pictures.planes import plane
+from xor_tui.views.report.whole import report
 
 SLANTED = network(([[1, -2]], [-0.5], "step"))
 
@@ -91,12 +97,14 @@ def test_bars_are_as_long_as_their_counts():
 def test_a_whole_log_becomes_one_page_that_needs_nothing_else(tmp_path):
     log = tmp_path / "log.json"
     log.write_bytes((FIXTURES / "log-v1.json").read_bytes())
-    html, markdown = (cli("report", "--log", str(log), *flags).stdout for flags in (["--format", "html"], []))
+    html, markdown = (
+        cli("report", "--full", "--log", str(log), *flags).stdout for flags in (["--format", "html"], [])
+    )
     tags = Page(html).tags
     assert not {name for tag in tags for name in tag} & {"script", "link", "img", "a", "src", "href"}
     assert sum(tag[0] == "svg" for tag in tags) >= markdown.count("└") > 5
     assert sum(tag[0] == "h4" for tag in tags) == markdown.count("\n#### ")
-    cli("report", "--log", str(log), "-o", str(tmp_path / "mine.html"))
+    cli("report", "--full", "--log", str(log), "-o", str(tmp_path / "mine.html"))
     assert (tmp_path / "mine.html").read_text(encoding="utf-8") == html
 
 
@@ -106,3 +114,45 @@ def test_a_seat_can_fetch_it(monkeypatch):
         request("html")
     monkeypatch.setenv("SSH_ORIGINAL_COMMAND", "report html")
     assert cli("seat", "ada").stdout.startswith("<!DOCTYPE html>")
+
+
+def test_a_seat_can_ask_for_the_full_report():
+    assert request("report full html").is_full and not request("report").is_full
+    with pytest.raises(Refusal, match="report full"):
+        request("full")
+
+
+def test_the_diagram_draws_each_weight_between_its_own_units():
+    weighted = network(([[1, -2], [0.5, 4]], [5, -3], "relu"), ([[-1, 2]], [0], "step"))
+    svg = ElementTree.fromstring(wiring_svg(diagram(weighted, "corners").picture.wired(), "A network"))
+    names = {each.text: (float(each.get("x")), float(each.get("y"))) for each in svg.iter("text")}
+    units = {name: names[name] for name in ("x1", "x2", "h1, bias 5", "h2, bias -3", "score")}
+
+    def unit_at(x, y):  # a name stands below its map
+        return min(units, key=lambda name: abs(units[name][0] - x) + abs(units[name][1] - 20 - y))[:2]
+
+    edges = {}
+    for each in (each for each in svg.iter("path") if "edge" in each.get("class")):
+        x, y, to_x, to_y = map(float, re.findall(r"[\d.]+", each.get("d")))
+        sign = -1 if "dotted" in each.get("class") else 1
+        assert each.get("stroke") == INKS["class1" if sign > 0 else "class0"]
+        edges[unit_at(x, y), unit_at(to_x, to_y)] = sign * float(each.get("stroke-width"))
+    first = [edges[pair] for pair in (("x2", "h1"), ("x1", "h2"), ("x1", "h1"), ("x2", "h2"))]
+    assert first[0] < 0 < first[1] < first[2] < -first[0] < first[3]
+    assert 0 < -edges["h1", "sc"] < edges["h2", "sc"]
+    assert {"1", "-2", "0.5", "4", "-1", "2"} <= names.keys()
+
+
+def test_the_key_figures_come_first_and_the_fold_has_a_panel_for_each_stage():
+    journal = Journal()
+    for name in ("neuron", "ablation"):
+        record(Lab(journal, built_in(name)))
+    first_page, _, ablation = to_html(report(journal.log, illustrated=True)).split("<h2>")
+    assert first_page.count("<figure>") == first_page.count("<svg") == 2 and "<pre" not in ablation
+    fold = re.findall("<svg.*?</svg>", ablation.partition("The fold")[2])
+    assert [re.search('aria-label="(.*?)"', each)[1] for each in fold] == [
+        "x, the inputs",
+        "Wx",
+        "h = ReLU(Wx)",
+    ]
+    assert ["A=B" in each for each in fold] == [False, True, True]

@@ -85,7 +85,7 @@ def test_the_report_has_every_part_and_no_escape_code():
     understand(lab)
     lab.write("ablation/explanation/limitations", "# set by hand")
     lab.journal.close()
-    report = cli("report").stdout
+    report = cli("report", "--full").stdout
     tags, text = parsed(report)
     assert tags <= {
         "h1",

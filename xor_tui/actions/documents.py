@@ -38,8 +38,9 @@ def save_as(ui: Ui, what: str, name: str, text: Callable[[], str]) -> None:
 
 
 def _report(ui: Ui, only: str = "") -> list[Block]:
-    ui.lab.saving.save()  # takes in what another process wrote; if it fails, memory still has everything
-    return with_returned(report(ui.lab.log.copy(), only, ui.lab.masters), ui.lab.returned)
+    # Saving takes in what another process wrote. If it fails, this report may be the only copy.
+    is_saved = ui.lab.saving.save()
+    return with_returned(report(ui.lab.log.copy(), only, ui.lab.masters, full=not is_saved), ui.lab.returned)
 
 
 def read_report(ui: Ui) -> None:

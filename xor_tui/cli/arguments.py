@@ -147,7 +147,9 @@ def parser() -> Parser:
     report.add_argument(
         "--format", choices=("markdown", "html"), help="default: markdown, or html for a FILE.html"
     )
-    report.add_argument("--brief", action="store_true", help="only the first page of each lesson")
+    length = report.add_mutually_exclusive_group()
+    length.add_argument("--brief", action="store_true", help="only what was found in each lesson")
+    length.add_argument("--full", action="store_true", help="also every answer, draft, table and plot")
     report.add_argument("--name", help="your name; it is kept in the log")
     _add_data(
         add(

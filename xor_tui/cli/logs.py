@@ -65,6 +65,6 @@ def close_journal(journal: Journal, *, may_write_elsewhere: bool = True, after_s
             tell(f"A full copy is in {rescue}. Move it somewhere safe, and open it with --log.")
             return 1
     tell("Your report follows, so that you can copy it.")
-    print_utf8(to_markdown(report(journal.log)))
+    print_utf8(to_markdown(report(journal.log, full=True)))
     sys.stdout.flush()
     return 1

@@ -12,20 +12,10 @@ from xor_tui.lab.library import lesson_files
 from xor_tui.lab.returned import returned_to
 from xor_tui.lessons.loader import find_lesson
 from xor_tui.lessons.schema import Lesson
-from xor_tui.views.documents.blocks import Block
 from xor_tui.views.documents.markdown import to_markdown
 from xor_tui.views.report import whole as views
 from xor_tui.views.returned import with_returned
-lazy from xor_tui.views.documents.html import (
-    to_html,  # it loads numpy, which a report without plots does not need
-)
-
-
-def _written(blocks: list[Block], options: Namespace) -> str:
-    is_named_html = options.output and options.output.suffix.lower() in (".html", ".htm")
-    if options.format == "html" or (is_named_html and not options.format):
-        return to_html(blocks)
-    return to_markdown(blocks)
+lazy from xor_tui.views.documents.html import to_html
 
 
 def report(
@@ -47,8 +37,12 @@ def report(
     if only and only not in journal.log.lessons:
         named = find_lesson(only)
         only, masters[named.id] = named.id, named
-    blocks = views.report(journal.log, only, masters, brief=options.brief)
-    text = _written(with_returned(blocks, returned_to(journal)), options)
+    is_named_html = bool(options.output) and options.output.suffix.lower() in (".html", ".htm")
+    is_html = options.format == "html" if options.format else is_named_html
+    blocks = views.report(
+        journal.log, only, masters, brief=options.brief, full=options.full, illustrated=is_html
+    )
+    text = (to_html if is_html else to_markdown)(with_returned(blocks, returned_to(journal)))
     if not options.output or str(options.output) == "-":
         print_utf8(text)
     elif options.output.resolve() in (journal.store.path, journal.store.copy_path):

@@ -32,6 +32,7 @@ INKS = {
 }
 
 _SIZE = (68, 19)  # in cells
+_PANEL = (34, 15)
 _CELL = np.array([8, 16])  # in pixels
 _GRAIN = 2  # of a field, in pixels
 _SIGNS = {
@@ -48,14 +49,16 @@ def to_svg(picture: object, words: str) -> str | None:
     match picture:
         case Plot():
             return _scene(picture.scene, words)
+        case Panels(panels=[only]):
+            return _scene(only.plot.scene, only.title)
         case Panels():
-            return "".join(_scene(panel.plot.scene, panel.title) for panel in picture.panels)
+            return "".join(_scene(each.plot.scene, each.title, _PANEL) for each in picture.panels)
         case Bars():
             return _bars(picture, words)
     return None
 
 
-def _document(box: tuple[int, int, int, int], words: str, parts: list[str]) -> str:
+def document(box: tuple[int, int, int, int], words: str, parts: list[str]) -> str:
     return (
         f'<svg viewBox="{" ".join(map(str, box))}" width="{box[2]}" role="img" font-family="monospace" '
         f'font-size="13" aria-label="{escape(one_line(words))}">{"".join(parts)}</svg>'
@@ -66,14 +69,14 @@ def _ink(style: str) -> str:
     return next((INKS[name] for name in style.split() if name in INKS), "#111")
 
 
-def _text(x: float, y: float, text: str, style: str = "dim", anchor: str = "start") -> str:
+def written(x: float, y: float, text: str, style: str = "dim", anchor: str = "start") -> str:
     """`y` is the middle of the line."""
     weight = ' font-weight="bold"' if "bold" in style or "miss" in style else ""
     place = f'x="{x:g}" y="{y + 4.5:g}" text-anchor="{anchor}"'
     return f'<text {place} fill="{_ink(style)}"{weight}>{escape(one_line(text))}</text>'
 
 
-def _path(steps: str, colour: str, width: float, kind: str = "") -> str:
+def path(steps: str, colour: str, width: float, kind: str = "") -> str:
     return f'<path class="{kind}" d="{steps}" fill="none" stroke="{colour}" stroke-width="{width:g}"/>'
 
 
@@ -83,13 +86,16 @@ def _pixels(frame: Frame, places: Array) -> Array:
 
 def _field(field: ShadedField, frame: Frame) -> list[str]:
     xs, ys = frame.across.samples(int(_CELL[0]) // _GRAIN), frame.up.samples(int(_CELL[1]) // _GRAIN)[::-1]
-    shades = field.shades(field.value(lattice(xs, ys))).reshape(len(ys), len(xs))
+    return shaded(field.shades(field.value(lattice(xs, ys))).reshape(len(ys), len(xs)))
+
+
+def shaded(shades: Array) -> list[str]:
     paths = []
     for level, colour in SHADE_COLOURS.items():
         rows, columns = np.nonzero(np.diff(np.pad(shades == level, ((0, 0), (1, 1))), axis=1))
         runs = zip(*((each * _GRAIN).tolist() for each in (rows[::2], columns[::2], columns[1::2])))
         if steps := "".join(f"M{start} {row + _GRAIN // 2}H{end}" for row, start, end in runs):
-            paths.append(_path(steps, colour, _GRAIN, f"on{level}"))
+            paths.append(path(steps, colour, _GRAIN, f"on{level}"))
     return ['<g shape-rendering="crispEdges">', *paths, "</g>"]
 
 
@@ -98,12 +104,12 @@ def _points(points: Points, frame: Frame) -> list[str]:
 
     def draw(rows: Array, sign: str, style: str, width: float) -> None:
         if steps := "".join(f"M{x:g} {y:g}{sign}" for x, y in np.unique(at[rows], axis=0).tolist()):
-            parts.append(_path(steps, _ink(style), width, style))
+            parts.append(path(steps, _ink(style), width, style))
 
     for row, way in points.trails():
         (x, y), (to_x, to_y) = _pixels(frame, way).tolist()
         steps = f"M{to_x:g} {to_y:g}L{x:g} {y:g}{_SIGNS['ox'[int(points.labels[row])]]}"
-        parts.append(_path(steps, _ink("trail"), 1, "trail"))
+        parts.append(path(steps, _ink("trail"), 1, "trail"))
     for is_held_out, signs in ((True, cells.held_out_signs(LOOK)), (False, ("o", "x"))):
         for label, sign in enumerate(signs):
             rows = (points.labels == label) & (points.is_held_out == is_held_out)
@@ -111,7 +117,7 @@ def _points(points: Points, frame: Frame) -> list[str]:
     if not points.names:
         for sign, rows in (("!", ~points.is_held_out), ("?", points.is_held_out)):
             wrong = np.unique(at[rows & points.is_wrong], axis=0).tolist()
-            parts += [_text(x + 3, y, sign, "miss") for x, y in wrong]
+            parts += [written(x + 3, y, sign, "miss") for x, y in wrong]
     return parts
 
 
@@ -120,34 +126,35 @@ def _axes(scene: Scene, frame: Frame, width: int, height: int) -> list[str]:
     up = [(height - (cell + 0.5) * _CELL[1], text) for cell, text in frame.up.ticks]
     marks = "".join([*(f"M{x:g} {height}v5" for x, _ in across), *(f"M0 {y:g}h-5" for y, _ in up)])
     return [
-        _path(f"M0 0V{height}H{width}{marks}", INKS["dim"], 1),
-        *(_text(x, height + 15, text, anchor="middle") for x, text in across),
-        *(_text(-8, y, text, anchor="end") for y, text in up),
-        _text(width, height + 31, cut(scene.axes[0], frame.across.cells), "name", "end"),
-        _text(0, -10, cut(scene.axes[1], frame.across.cells), "name"),
+        path(f"M0 0V{height}H{width}{marks}", INKS["dim"], 1),
+        *(written(x, height + 15, text, anchor="middle") for x, text in across),
+        *(written(-8, y, text, anchor="end") for y, text in up),
+        written(width, height + 31, cut(scene.axes[0], frame.across.cells), "name", "end"),
+        written(0, -10, cut(scene.axes[1], frame.across.cells), "name"),
     ]
 
 
-def _scene(scene: Scene, words: str) -> str:
-    frame = cells.frame_of(scene, *_SIZE)
+def _scene(scene: Scene, words: str, size: tuple[int, int] = _SIZE) -> str:
+    """A panel has its `words` as a title."""
+    frame = cells.frame_of(scene, *size)
     width, height = (_CELL * (frame.across.cells, frame.up.cells)).tolist()
     parts = _field(scene.field, frame) if scene.field else []
     for stroke in scene.strokes:
         ends = _pixels(frame, pieces(stroke, frame.across.samples(2), frame.up.samples(4))).tolist()
         steps = "".join(f"M{x:g} {y:g}L{to_x:g} {to_y:g}" for (x, y), (to_x, to_y) in ends)
-        parts.append(_path(steps, _ink(stroke.style), 1 if stroke.style == "grid" else 1.6, stroke.style))
+        parts.append(path(steps, _ink(stroke.style), 1 if stroke.style == "grid" else 1.6, stroke.style))
     parts += _points(scene.points, frame) if scene.points else []
     drawn = [mark for mark in scene.marks if not mark.sign.isalnum()]  # the others stay text
     for column, row, text, style in cells.filled(scene, frame, LOOK).texts:
         if text not in {mark.sign for mark in drawn}:
-            parts.append(_text(column * int(_CELL[0]), (row + 0.5) * _CELL[1], text, style))
+            parts.append(written(column * int(_CELL[0]), (row + 0.5) * _CELL[1], text, style))
     for mark in drawn:
         x, y = _pixels(frame, np.array(mark.at)).tolist()
-        parts.append(_path(f"M{x:g} {y:g}{_SIGNS.get(mark.sign, _SIGNS['*'])}", _ink(""), 1.8, "mark"))
-    left = 8 * (frame.gutter + 1)
-    return _document(
-        (-left, -20, left + width + 24, height + 62), words, parts + _axes(scene, frame, width, height)
-    )
+        parts.append(path(f"M{x:g} {y:g}{_SIGNS.get(mark.sign, _SIGNS['*'])}", _ink(""), 1.8, "mark"))
+    left, top = 8 * (frame.gutter + 1), 40 if size == _PANEL else 20
+    parts += [written(width / 2, -30, words, "bold", "middle")] * (size == _PANEL)
+    box = -left, -top, left + width + 24, top + height + 42
+    return document(box, words, parts + _axes(scene, frame, width, height))
 
 
 def _bars(bars: Bars, words: str) -> str:
@@ -157,6 +164,6 @@ def _bars(bars: Bars, words: str) -> str:
     for row, (name, count) in enumerate(found):
         y, length = 20 * row + 10, round(400 * count / most)
         colour = _ink(bars.style(name))
-        parts += [_text(-6, y, name, anchor="end"), _path(f"M0 {y}h{length}", colour, 15)]
-        parts.append(_text(length + 6, y, str(count), "name"))
-    return _document((-left, 0, left + 470, 20 * len(found)), words, parts)
+        parts += [written(-6, y, name, anchor="end"), path(f"M0 {y}h{length}", colour, 15)]
+        parts.append(written(length + 6, y, str(count), "name"))
+    return document((-left, 0, left + 470, 20 * len(found)), words, parts)

@@ -76,7 +76,7 @@ def reports(grades: Grades) -> Iterator[tuple[str, list[Block]]]:
             each.lesson.id: each.lesson for each in student.courses if each.lesson.id in student.log.lessons
         }
         log = replace(student.log, texts=student.log.texts | {NAME: student.name}, lessons=own)
-        yield name, with_returned(report(log), returned_for(grades, student))
+        yield name, with_returned(report(log, full=True), returned_for(grades, student))
 
 
 def give_back(grades: Grades, folder: ClassFolder) -> Delivery:

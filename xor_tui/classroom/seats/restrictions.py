@@ -29,22 +29,25 @@ class Request:
     is_ascii: bool
     lesson: str | None
     is_html: bool
+    is_full: bool
 
 
 def request(command: str, own_lessons: Collection[str] = ()) -> Request:
     """The student's command is matched against fixed words. It is never run, and never used as a path."""
     fillers = ("xor-tui", "--lesson", "--format")
     words = [word.removeprefix("--") for word in command.split() if word not in fillers]
-    formats = ("html", "markdown") if "report" in words else ()
+    formats = ("html", "markdown", "full") if "report" in words else ()
     names = BUILT_IN_BY_NAME | {name: name for name in own_lessons}
     lessons = [names[word] for word in words if word in names]
     if len(lessons) > 1 or not set(words) <= {"report", "plain", "ascii", *formats, *names}:
         raise Refusal(
-            "This seat opens the lab. It also takes the words report, report html, plain and ascii, "
-            f"and one of: {', '.join(names)}."
+            "This seat opens the lab. It also takes the words report, report html, report full, plain "
+            f"and ascii, and one of: {', '.join(names)}."
         )
     lesson = lessons[0] if lessons else None
-    return Request("report" in words, "plain" in words, "ascii" in words, lesson, "html" in words)
+    return Request(
+        "report" in words, "plain" in words, "ascii" in words, lesson, "html" in words, "full" in words
+    )
 
 
 def take(home: Path, seat_id: str, *, is_brief: bool) -> Path:

@@ -18,9 +18,9 @@ def seat(options: Namespace) -> int:
     request = restrictions.request(os.environ.get("SSH_ORIGINAL_COMMAND", ""), folder.masters)
     log = restrictions.take(place, options.id, is_brief=request.is_report)
     if request.is_report:
-        form = "html" if request.is_html else "markdown"
+        shape = {"format": "html" if request.is_html else "markdown", "brief": False, "full": request.is_full}
         report(
-            Namespace(log=log, lesson=request.lesson, name=None, output=None, format=form, brief=False),
+            Namespace(log=log, lesson=request.lesson, name=None, output=None, **shape),
             may_be_new=True,
             masters=folder.masters,
         )

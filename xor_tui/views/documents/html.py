@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from html import escape
+from itertools import groupby
 
 from xor_tui.plots.svg import INKS, LOOK, SHADE_COLOURS, to_svg
+from xor_tui.plots.wiring_svg import KEY, Wired, wiring_svg
 from xor_tui.text import Span, one_line, plain, visible
 from xor_tui.views.documents.blocks import (
     FIGURE_SIZE,
@@ -22,20 +24,37 @@ _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1c1c1c; background: #fff;
   max-width: 58rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
 h2 { border-bottom: 1px solid #ccc; margin-top: 2.5rem }
-h4 { margin: 2rem 0 .5rem; font-size: 1.05rem }
+h4 { margin: 1.6em 0 .5em; font-size: 1.05em }
 p, blockquote { white-space: pre-wrap }
-blockquote { margin: .5rem 0; padding: .3rem 1rem; border-left: 4px solid #5fafff; background: #f4f8fd }
-pre { background: #f6f6f6; padding: .6rem; line-height: 1.2 }
-pre, .table { overflow-x: auto }
+blockquote { margin: .5rem 0; padding: .3rem 1rem; border-left: 4px solid #8a3fb5; background: #f9f6fb }
+pre { background: #f6f6f6; padding: .6rem; line-height: 1.2; white-space: pre-wrap }
+.table { overflow-x: auto; margin: .5rem 0 }
+p:has(+ blockquote) { margin-bottom: 0 }
 table { border-collapse: collapse; overflow-wrap: normal; font-variant-numeric: tabular-nums }
 th, td { text-align: left; padding: .2rem .7rem; border-bottom: 1px solid #ddd }
 figure { margin: 1rem 0; break-inside: avoid }
 svg { max-width: 100%; height: auto }
-.key { font: 13px monospace; margin: 0; print-color-adjust: exact }
+.panels { display: flex; flex-wrap: wrap; align-items: start }
+.panels svg:not(:only-child) { flex: 1 1 30%; width: 30%; max-width: 50% }
+.gallery { display: grid; grid-template-columns: repeat(3, 1fr); gap: 0 1rem; font-size: .85em }
+.gallery figure { margin: .4rem 0 }
+.gallery .key { font-size: .75em }
+.dotted { stroke-dasharray: 5 3 }
+.edge ~ text { paint-order: stroke; stroke: #fff; stroke-width: 5px }
+.key { font: .8em monospace; margin: 0; print-color-adjust: exact }
 .dim { color: #555 }
 .bold, .title, .good, .changed, .wrong, .miss, figcaption { font-weight: bold }
-.changed, .wrong { color: #b34700 }
-.good { color: #005faf }
+@page { margin: 16mm }
+@media print {
+  body { font-size: 10pt; max-width: none; margin: 0; padding: 0 }
+  h1, h2, h3, h4, h2 + p, p:has(+ blockquote, + .table), pre:has(+ p) { break-after: avoid }
+  tr, pre, blockquote, table:not(:has(tr:nth-child(9))) { break-inside: avoid }
+  .gallery + h2 { break-before: page }
+  .table { overflow: visible; font-size: 8.5pt }
+  td:last-child { overflow-wrap: anywhere }
+  th, td { padding: .15rem .4rem }
+  svg { max-height: 75mm }
+}
 """
 _COLOURS = [f".{name} {{ color: {colour} }}" for name, colour in INKS.items()] + [
     f"span.on{level} {{ background: {colour} }}" for level, colour in SHADE_COLOURS.items()
@@ -56,7 +75,10 @@ def _pre(lines: Sequence[str]) -> str:
 
 
 def _figure(figure: Figure) -> str:
-    if drawing := to_svg(figure.picture, figure.title):
+    if isinstance(figure.picture, Wired):
+        drawing = wiring_svg(figure.picture.wired(), figure.title) + _tag("p", KEY, "key")
+    elif panels := to_svg(figure.picture, figure.title):
+        drawing = f'<div class="panels">{panels}</div>'
         drawing += f'<p class="key">{"".join(_tag("span", *span) for span in figure.key(LOOK))}</p>'
     else:
         drawing = _pre([plain(line) for line in figure.lines(*FIGURE_SIZE)[1:]])
@@ -79,7 +101,7 @@ def _block(block: Block) -> str:
         case Table():
             header, *rows = block.cells()
             body = "\n".join(_row("td", row) for row in rows)
-            return f'<div class="table"><table>{_row("th", header)}\n{body}</table></div>'
+            return f'<div class="table"><table><thead>{_row("th", header)}</thead>\n{body}</table></div>'
         case Figure():
             return _figure(block)
 
@@ -93,4 +115,8 @@ def to_html(blocks: Sequence[Block]) -> str:
         _tag("title", one_line(title)),
         f"<style>{_STYLE}{' '.join(_COLOURS)}\n</style>\n</head>\n<body>",
     ]
-    return "\n".join([*head, *map(_block, blocks), "</body>\n</html>\n"])
+    body = []
+    for is_gallery, group in groupby(blocks, lambda block: isinstance(block, Figure) and not block.words):
+        parts = list(map(_block, group))
+        body += ['<div class="gallery">', *parts, "</div>"] if is_gallery and parts[1:] else parts
+    return "\n".join([*head, *body, "</body>\n</html>\n"])

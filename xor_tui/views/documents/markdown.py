@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from xor_tui.text import one_line, plain, visible, width_of
 from xor_tui.views.documents.blocks import (
@@ -35,6 +36,7 @@ def _as_text(match: re.Match[str]) -> str:
     return f"`{match[0]}`" if match["email"] else f"\\{match[0]}"
 
 
+@lru_cache(maxsize=1024)  # a long table repeats itself
 def escape(text: str) -> str:
     """One line of text, safe anywhere that Markdown reads inline text."""
     line = _LINE_START.sub(
@@ -85,4 +87,8 @@ def _block(block: Block) -> str:
 
 
 def to_markdown(blocks: Sequence[Block]) -> str:
-    return "\n\n".join(map(_block, blocks)) + "\n"
+    parts = []
+    for before, block in zip([None, *blocks], blocks):
+        is_reply = isinstance(before, Para) and isinstance(block, Quote)  # it stays with its question
+        parts += ["\n" if is_reply else "\n\n", _block(block)]
+    return "".join(parts[1:]) + "\n"

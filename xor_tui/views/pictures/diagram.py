@@ -109,7 +109,7 @@ class Diagram:
             maps.append(shades(values / reach, 1, is_score=False).reshape(-1, height, width))
         return maps
 
-    def _wiring(self) -> wiring.Wiring:
+    def wired(self) -> wiring.Wiring:
         def label(depth: int, unit: int, source: int) -> str:
             return _brief(parse(self.network.layers[depth].weights[unit][source]))
 
@@ -160,7 +160,7 @@ class Diagram:
         middle = top + 1 + frame.up.cells // 2
         if any(map(str.isdecimal, plain(plane[middle])[: frame.gutter])):
             middle += 1  # the arrow and a tick would read as ">0.5"
-        left = wiring.draw(self._wiring(), width - right, height, look, middle)
+        left = wiring.draw(self.wired(), width - right, height, look, middle)
         return side_by_side([(left, width - right), (plane, right)], gap=0) + below
 
     def key(self, look: Look) -> Line:
