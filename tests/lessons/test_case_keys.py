@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import fields
+from fractions import Fraction
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -15,11 +17,11 @@ from xor_tui.views.pictures.case_figure import sketch_figure
 SEEDS = [str(number) for number in range(20)]
 
 
+@cache
 def readings(kind):
     assert kind in READERS, "write a reader for this kind in tests/support/case_readers.py"
-    for seed in SEEDS:
-        case = case_of(kind, seed)
-        yield case, READERS[kind](Words(f"{case.given}\n{case.question}"))
+    cases = [case_of(kind, seed) for seed in SEEDS]
+    return [(case, READERS[kind](Words(f"{case.given}\n{case.question}"))) for case in cases]
 
 
 def assert_holds(sketch, expected):
@@ -48,6 +50,15 @@ def test_the_key_is_the_answer_to_the_printed_question(kind):
         else:
             names = case.form.names or range(len(case.solution))
             assert list(zip(names, case.solution)) == list(reading.answer.items()), case.given
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_working_reaches_the_key(kind):
+    for case, reading in readings(kind):
+        for words in reading.told:
+            assert re.search(rf"(?<![-\d]){re.escape(words)}", case.worked), (words, case.worked)
+        if reading.answer and case.form.names:
+            assert set(case.solution) <= set(map(Fraction, re.findall(NUMBER, case.worked))), case.worked
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -10,7 +10,7 @@ import pytest
 from tests.support.case_readers import evaluated
 from xor_tui.errors import Refusal
 from xor_tui.lessons.cases.kinds import KINDS, case_of, deal
-from xor_tui.model.algebra import parse_linear
+from xor_tui.model.algebra import factor, parse_linear
 
 SEEDS = [str(number) for number in range(150)]
 
@@ -29,6 +29,15 @@ def test_the_working_is_true_and_no_one_answer_goes_far(kind):
                 assert evaluated(sum_text) == Fraction(value), case.worked
     commonest = Counter(case.solution for case in cases(kind)).most_common(1)[0][1]
     assert commonest < len(SEEDS) / 6
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_remark_names_the_part_that_is_wrong(kind):
+    for case in cases(kind)[:20]:
+        assert all(case.remark(slip) == cause for slip, cause in case.slips.items())
+        for place, name in enumerate(() if case.fault else case.form.names):
+            mine = tuple(value + 1000 * (at == place) for at, value in enumerate(case.solution))
+            assert case.remark(mine) == f"Look again at {name}."
 
 
 def test_a_new_case_is_not_met_by_anything_typed_or_shown_lately():
@@ -52,6 +61,10 @@ def test_a_seed_gives_what_it_always_has():
 )
 def test_a_sum_may_be_spelled_in_any_way(typed):
     assert parse_linear(typed, ["w1", "w2", "b"]) == (1, 1, 2, 0)
+
+
+def test_a_factor_is_bracketed_where_it_could_be_misread():
+    assert [factor(each) for each in (2, -2, Fraction(1, 2), Fraction(1, 3))] == ["2", "(-2)", "0.5", "(1/3)"]
 
 
 @pytest.mark.parametrize("typed", ["", "x", "w1*w2", "b/0", "w1 +", "((b))(", "b > 0"])

@@ -32,6 +32,7 @@ class Reading:
     answer: dict | None = None
     sketch: dict | None = None
     solved: dict | None = None
+    told: list = field(default_factory=list)  # what the working must say, besides the key's numbers
     # Where many answers are right: whether one is, the figure for it, and some to try.
     is_right: Callable | None = None
     tried: Callable | None = None
@@ -118,6 +119,10 @@ def ends(line_with, dots):
     return floor(works[0]), ceil(works[-1])
 
 
+def sums_told(line, dots):
+    return [f"{dot(line, at)} for {name}" for name, (at, _) in dots.items()]
+
+
 def reads(*kinds):
     return lambda reader: READERS.update(dict.fromkeys(kinds, reader))
 
@@ -126,7 +131,9 @@ def _range_reading(line_with, dots, bare):
     low, high = ends(line_with, dots)
     middle = Fraction(low + high, 2)
     solved = {"dots": bare, "score": line_with(middle), "titled": middle}
-    return Reading({"lower end": low, "upper end": high}, {"dots": bare}, solved)
+    return Reading(
+        {"lower end": low, "upper end": high}, {"dots": bare}, solved, sums_told(line_with(0), dots)
+    )
 
 
 @reads("bias")
@@ -211,10 +218,15 @@ def _(words):
 def _(words):
     rows = words.say("Where do @, @, @ and @ land? Type the four points (h1, h2) in that order")
     landed = moved(table("XOR"), lambda at: tuple(map(words.run(x1=at[0], x2=at[1]).get, HIDDEN)))
+
+    def sums(row):
+        return ", ".join(str(dot(words.unit(name), BITS[row])) for name in HIDDEN)
+
     return Reading(
         dict(enumerate(value for row in rows for value in landed[row][0])),
         {"dots": table("XOR"), "lines": {name: words.unit(name) for name in HIDDEN}},
         {"dots": landed, "axes": HIDDEN},
+        [f"{row}: sums {sums(row)}, so h = {at}" for row, (at, _) in landed.items()],
     )
 
 
@@ -226,7 +238,11 @@ def _(words):
         landed = moved(dots, lambda at: tuple(map(words.run(x1=at[0], x2=at[1], b=b, c=c).get, HIDDEN)))
         return {"dots": landed, "axes": HIDDEN, "score": words.line(over=HIDDEN, c=c)}
 
+    second = words.say("h2 = Step(…)")
+    of_b = ends(lambda b: line_of(lambda x, y: evaluated(second, x1=x, x2=y, b=b)), table("AND"))
+    of_c = ends(lambda c: words.line(over=HIDDEN, c=c), tried(of_b[1], 0)["dots"])
     return Reading(
+        told=["{} < b <= {}.".format(*of_b), "{} < c <= {}.".format(*of_c)],
         sketch={"dots": dots, "lines": {"h1": words.unit("h1")}},
         is_right=lambda b, c: parts((figure := tried(b, c))["score"], figure["dots"]),
         tried=tried,
@@ -256,7 +272,8 @@ def _(words):
         {"dots": dots, "axes": HIDDEN},
         {f"t = {t}": words.line(over=HIDDEN, t=t) for t in (low, high)},
     )
-    return Reading({"lower end": low, "upper end": high}, bare, bare | {"lines": lines})
+    told = [*sums_told(words.line(over=HIDDEN, t=0), dots), f"t >= {low}.", f"t < {high}."]
+    return Reading({"lower end": low, "upper end": high}, bare, bare | {"lines": lines}, told)
 
 
 @reads("edge")
@@ -268,7 +285,8 @@ def _(words):
     t = next(t for t in range(int(start), 99) if not parts(words.line(over=HIDDEN, t=t), dots))
     line, bare = words.line(over=HIDDEN, t=t), {"dots": dots, "axes": HIDDEN}
     answer = {"t": t} | {f"score of {name}": dot(line, at[name]) for name in asked}
-    return Reading(answer, bare, bare | {"score": line, "titled": t})
+    told = [f"At t = {t} they score {dot(line, at['C'])} and {dot(line, at['D'])},"]
+    return Reading(answer, bare, bare | {"score": line, "titled": t}, told)
 
 
 @reads("strength")
