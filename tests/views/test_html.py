@@ -14,7 +14,7 @@ from tests.support.drive import cli, record
 from tests.support.paths import FIXTURES
 from tests.support.plot_reading import network
 from xor_tui.classroom.seats.restrictions import request
-from xor_tui.data.source import CsvFile
+from xor_tui.data.source import Cloud, CsvFile
 from xor_tui.errors import Refusal
 from xor_tui.lab.lab import Lab
 from xor_tui.lessons.loader import built_in
@@ -126,7 +126,7 @@ def test_the_diagram_draws_each_weight_between_its_own_units():
     weighted = network(([[1, -2], [0.5, 4]], [5, -3], "relu"), ([[-1, 2]], [0], "step"))
     svg = ElementTree.fromstring(wiring_svg(diagram(weighted, "corners").picture.wired(), "A network"))
     names = {each.text: (float(each.get("x")), float(each.get("y"))) for each in svg.iter("text")}
-    units = {name: names[name] for name in ("x1", "x2", "h1, bias 5", "h2, bias -3", "score")}
+    units = {name: names[name] for name in ("x1", "x2", "h1", "h2", "score")}
 
     def unit_at(x, y):  # a name stands below its map
         return min(units, key=lambda name: abs(units[name][0] - x) + abs(units[name][1] - 20 - y))[:2]
@@ -140,7 +140,7 @@ def test_the_diagram_draws_each_weight_between_its_own_units():
     first = [edges[pair] for pair in (("x2", "h1"), ("x1", "h2"), ("x1", "h1"), ("x2", "h2"))]
     assert first[0] < 0 < first[1] < first[2] < -first[0] < first[3]
     assert 0 < -edges["h1", "sc"] < edges["h2", "sc"]
-    assert {"1", "-2", "0.5", "4", "-1", "2"} <= names.keys()
+    assert {"1", "-2", "0.5", "4", "-1", "2", "bias 5", "bias -3"} <= names.keys()
 
 
 def test_the_key_figures_come_first_and_the_fold_has_a_panel_for_each_stage():
@@ -156,3 +156,8 @@ def test_the_key_figures_come_first_and_the_fold_has_a_panel_for_each_stage():
         "h = ReLU(Wx)",
     ]
     assert ["A=B" in each for each in fold] == [False, True, True]
+
+
+def test_a_clouds_key_has_the_signs_that_are_drawn():
+    key = "".join(Page(to_html([plane(SLANTED, Cloud("spiral"), View())])).texts["span"])
+    assert key.startswith("o class 0, x class 1, ! wrong")

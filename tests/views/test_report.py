@@ -31,6 +31,8 @@ PIECES = [
     ".",
     "<!--",
     "[x]",
+    "~5",
+    "~-5",
 ]
 NASTY = st.lists(st.sampled_from(PIECES), min_size=1, max_size=8).map("".join).filter(str.strip)
 

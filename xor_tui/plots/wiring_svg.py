@@ -8,10 +8,10 @@ from xor_tui.plots.wiring import Wiring
 from xor_tui.text import cut
 
 KEY = "orange: above 0, blue or dotted: below 0, a map: one unit over the plane of the inputs"
-_MOST_NODES = 8  # in a column
+_MOST_NODES = 6  # in a column
 _MOST_LABELS = 9  # between two columns
 _MAP = 44  # a map's side, in pixels
-_ACROSS, _DOWN = 190, 84  # from one map to the next
+_ACROSS, _DOWN = 190, 92  # from one map to the next
 
 
 @runtime_checkable
@@ -21,13 +21,13 @@ class Wired(Protocol):
 
 def wiring_svg(wiring: Wiring, words: str) -> str:
     counts = [*(min(len(column.nodes), _MOST_NODES) for column in wiring.columns), 1]
-    height, parts = _DOWN * max(counts), []
+    height, parts, labels = _DOWN * max(counts), list[str](), []
 
     def middle(index: int, node: int) -> int:
         return height // 2 + _DOWN * (2 * node + 1 - counts[index]) // 2
 
     for index, (column, maps) in enumerate(zip(wiring.columns, wiring.maps(_MAP // 2, _MAP // 2))):
-        left, sizes, labels = index * _ACROSS, wiring.sizes[index], []
+        left, sizes = index * _ACROSS, wiring.sizes[index]
         start, end, largest = left + _MAP, left + _ACROSS, abs(sizes).max() or 1
         edges = list(product(range(counts[index + 1]), range(counts[index])))
         for to, of in edges:
@@ -38,15 +38,16 @@ def wiring_svg(wiring: Wiring, words: str) -> str:
                 path(f"M{start} {y}L{end} {to_y}", INKS[style], 0.5 + 2.5 * abs(size) / largest, kind)
             )
             if len(edges) <= _MOST_LABELS or counts[index + 1] == 1:
-                at = (3 * start + end) / 4, (3 * y + to_y) / 4
+                share = 0.4 if counts[index + 1] == 1 else 0.25  # before edges cross
+                at = start + share * (end - start), y + share * (to_y - y)
                 labels.append(written(*at, wiring.label(index, to, of), f"{style} bold", "middle"))
         more = f", {counts[index]} of {len(column.nodes)}" * (counts[index] < len(column.nodes))
-        parts += [*labels, written(left + _MAP / 2, -6, column.title + more, anchor="middle")]
+        labels.append(written(left + _MAP / 2, -6, column.title + more, anchor="middle"))
         for number, node in enumerate(column.nodes[:_MOST_NODES]):
             top, note = middle(index, number) - _MAP // 2, "off" if node.is_off else node.note
             parts += [f'<g transform="translate({left} {top})">', *shaded(maps[number]), "</g>"]
-            name = ", ".join(filter(None, [cut(node.name, 14), note]))
-            parts.append(written(left + _MAP / 2, top + _MAP + 11, name, "name", "middle"))
+            labels.append(written(left + _MAP / 2, top + _MAP + 10, cut(node.name, 14), "name", "middle"))
+            labels.append(written(left + _MAP / 2, top + _MAP + 24, note, anchor="middle"))
     right = _ACROSS * len(wiring.columns)
-    parts.append(written(right + 6, height / 2, "score", "name"))
-    return document((-40, -20, right + 96, height + 24), words, parts)
+    labels.append(written(right + 6, height / 2, "score", "name"))
+    return document((-40, -20, right + 96, height + 32), words, parts + labels)

@@ -1,12 +1,13 @@
 """Blocks as one HTML page that needs nothing else: no script, and nothing fetched."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from html import escape
 from itertools import groupby
 
 from xor_tui.plots.svg import INKS, LOOK, SHADE_COLOURS, to_svg
 from xor_tui.plots.wiring_svg import KEY, Wired, wiring_svg
-from xor_tui.text import Span, one_line, plain, visible
+from xor_tui.text import Line, Span, one_line, plain, visible
 from xor_tui.views.documents.blocks import (
     FIGURE_SIZE,
     Block,
@@ -53,7 +54,7 @@ svg { max-width: 100%; height: auto }
   .table { overflow: visible; font-size: 8.5pt }
   td:last-child { overflow-wrap: anywhere }
   th, td { padding: .15rem .4rem }
-  svg { max-height: 75mm }
+  .panels svg { max-height: 75mm }
 }
 """
 _COLOURS = [f".{name} {{ color: {colour} }}" for name, colour in INKS.items()] + [
@@ -74,12 +75,18 @@ def _pre(lines: Sequence[str]) -> str:
     return _tag("pre", "\n" + "\n".join(lines))  # a parser drops the first line break
 
 
+def _key(figure: Figure) -> Line:
+    """SVG draws a cloud's rows as letters, as a terminal with few colours does, and not as half cells."""
+    key = figure.key(LOOK)
+    return figure.key(replace(LOOK, colours=16)) if any("half" in style for _, style in key) else key
+
+
 def _figure(figure: Figure) -> str:
     if isinstance(figure.picture, Wired):
         drawing = wiring_svg(figure.picture.wired(), figure.title) + _tag("p", KEY, "key")
     elif panels := to_svg(figure.picture, figure.title):
         drawing = f'<div class="panels">{panels}</div>'
-        drawing += f'<p class="key">{"".join(_tag("span", *span) for span in figure.key(LOOK))}</p>'
+        drawing += f'<p class="key">{"".join(_tag("span", *span) for span in _key(figure))}</p>'
     else:
         drawing = _pre([plain(line) for line in figure.lines(*FIGURE_SIZE)[1:]])
     words = _tag("p", figure.words) if figure.words else ""

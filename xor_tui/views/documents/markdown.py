@@ -21,7 +21,7 @@ _INLINE = re.compile(
     r"""(?P<email>(?a: (?<![\w.+@/-]) [\w.+/-]* @ [\w+@/-]* \. [\w.+@/-]* [\w+@/-] ))
       | [\\`*|$]
       | (?<![^\W_])_ | _(?![^\W_])      # an underscore inside a word is no emphasis
-      | ~(?!\d) | (?<![\s(,])~          # ~0.5 closes no strikethrough
+      | ~(?!-?\d) | (?<=[^\s(,])~ | (?<=[(,])~(?=-)    # ~0.5 and ~-0.5 close no strikethrough
       | <(?![\s=]) | <(?==\S*@) | &(?=[\w\#])
       | \](?=[(:\[]) | \[(?=[!^]|[ xX]\])
       | :(?=//) | (?<=www)\.            # nor does an address become a link

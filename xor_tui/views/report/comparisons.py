@@ -14,11 +14,12 @@ from xor_tui.lessons.standing import of_kind
 from xor_tui.model.network import SMOOTH
 from xor_tui.model.numbers import counted
 from xor_tui.views.documents.blocks import Block, Heading, Para, Quote, Table, paragraphs
+from xor_tui.views.presenters import presenter
 from xor_tui.views.results import GUESS_ROOM, changes_text, data_note, headline, sentences, set_up
 from xor_tui.views.runs import SEEN_BEFORE, difference, run_blocks
 
 TABLE_WIDTH = 130
-MOST_TOLD, MOST_TOLD_IN_FULL = 12, 50  # of more runs in a lesson, only those that met a goal are told
+MOST_TOLD, MOST_TOLD_IN_FULL = 20, 50  # of more runs in a lesson, only those that met a goal are told
 MOST_ACROSS = 4  # rows of data side by side, and coordinates in a cell
 
 
@@ -30,7 +31,8 @@ def section(course: Course, full: bool) -> list[Block]:
     blocks: list[Block] = [Heading("Predictions and results", 3), *paragraphs(lesson.setup)]
     for run in told:
         step = course.step_of(run)
-        blocks.append(Heading(f"Run {course.number(run)}: {step.title if step else run.step}", 4))
+        title = set_up(course, run) if lesson.id == BENCH else step.title if step else run.step
+        blocks.append(Heading(f"Run {course.number(run)}: {title}", 4))
         blocks += _choices(course, run)
         blocks += run_blocks(course, run, TABLE_WIDTH) if full else comparison(course, run)
     ids = {run.id for run in told}
@@ -61,7 +63,8 @@ def comparison(course: Course, run: Run) -> list[Block]:
         SEEN_BEFORE if course.was_seen(run) and (run.guesses or run.prediction.strip()) else "",
     ]
     predicted: list[Block] = [Quote(run.prediction)] if run.prediction.strip() else []
-    return [*predicted, Para(" ".join(filter(None, told))), *_values(run, baseline)]
+    method = presenter(run.experiment).method() if run.lesson == BENCH else []
+    return [*predicted, Para(" ".join(filter(None, told))), *method, *_values(run, baseline)]
 
 
 def next_tests(course: Course) -> list[Block]:

@@ -15,7 +15,7 @@ from xor_tui.views.run_figures import pictured
 from xor_tui.views.runs import usual_plots
 lazy from xor_tui.data import loading
 lazy from xor_tui.plots.panels import Panels
-lazy from xor_tui.views.pictures import fold
+lazy from xor_tui.views.pictures import fold, scatter
 lazy from xor_tui.views.pictures.diagram import diagram
 
 FOLD = "The plane of the inputs, as each stage of the network leaves it."
@@ -38,7 +38,8 @@ def key_figures(course: Course, illustrated: bool) -> list[Figure]:
     assert isinstance(folded.picture, fold.Fold)
     stages = range(len(fold.stage_names(network)))
     panels = Panels(tuple(map(folded.picture.panel, stages if len(stages) <= 5 else (0, *stages[-2:]))))
-    return [figure, wired, Figure(folded.title, panels, FOLD)]
+    is_projected = any(each.plot.scene.axes == scatter.PROJECTED_AXES for each in panels.panels)
+    return [figure, wired, Figure(folded.title, panels, FOLD + f" {scatter.PROJECTED}" * is_projected)]
 
 
 def _key(course: Course) -> tuple[Run, Figure] | None:

@@ -47,8 +47,8 @@ def own_words(course: Course, full: bool) -> list[Block]:
 
 
 def _answered(course: Course, title: str, field: WritingField, texts: list[str], full: bool) -> list[Block]:
-    prompt = field.prompt.strip()
-    blocks: list[Block] = [Para(f"{title}. {prompt}", "" if "\n" in prompt else "bold"), Quote(texts[0])]
+    title, prompt = title if title.endswith((".", "?")) else f"{title}.", field.prompt.strip()
+    blocks: list[Block] = [Para(f"{title} {prompt}", "" if "\n" in prompt else "bold"), Quote(texts[0])]
     for text in texts[1:]:
         blocks += [Para("Submitted later:"), Quote(text)]
     if (ticks := course.ticks(field.key)) is not None:  # so the model answer has been shown
