@@ -19,7 +19,7 @@ from xor_tui.views.results import GUESS_ROOM, changes_text, data_note, headline,
 from xor_tui.views.runs import SEEN_BEFORE, difference, run_blocks
 
 TABLE_WIDTH = 130
-MOST_TOLD, MOST_TOLD_IN_FULL = 20, 50  # of more runs in a lesson, only those that met a goal are told
+MOST_TOLD, MOST_TOLD_IN_FULL = 20, 50  # of more runs in a lesson, most only get a row in a table
 MOST_ACROSS = 4  # rows of data side by side, and coordinates in a cell
 
 
@@ -27,7 +27,8 @@ def section(course: Course, full: bool) -> list[Block]:
     lesson, told = course.lesson, course.runs
     if len(told) > (MOST_TOLD_IN_FULL if full else MOST_TOLD):
         met = {run.id for step in lesson.steps for state in course.goals(step) for run in state.runs}
-        told = [run for run in told if run.id in met]
+        firsts = {run.step: run.id for run in reversed(told)}  # a choice may have predicted them
+        told = [run for run in told if run.id in met or run.id == firsts[run.step]]
     blocks: list[Block] = [Heading("Predictions and results", 3), *paragraphs(lesson.setup)]
     for run in told:
         step = course.step_of(run)
