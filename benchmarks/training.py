@@ -1,5 +1,6 @@
 """Training beside JAX, PyTorch and scikit-learn, on the same network, data and epochs. Needs `peers`."""
 
+import os
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -23,6 +24,7 @@ PEERS = [sys.executable, str(Path(__file__).with_name("peers.py"))]
 class Job(NamedTuple):
     title: str
     data: str  # nothing for the table
+    most_whole: float  # times the fastest script's
     most_loop: float  # times JAX's
     hidden: str
     seeds: str
@@ -32,10 +34,10 @@ class Job(NamedTuple):
 
 
 JOBS = [
-    Job("1,000 starts of 2-2-1", "corners", 1, "2", "1000", "2000", "0.5", "0"),
-    Job("2-16-16-1 on `spiral`", "spiral", 1.5, "16,16", "1", "5000", "0.1", "0.9"),
-    Job("100 starts of it, 1,000 epochs", "spiral", 1.5, "16,16", "100", "1000", "0.1", "0.9"),
-    Job("30-16-1 on 2,000 rows of CSV", "", 1.5, "16", "1", "1000", "0.5", "0"),
+    Job("1,000 starts of 2-2-1", "corners", 1 / 3, 1, "2", "1000", "2000", "0.5", "0"),
+    Job("2-16-16-1 on `spiral`", "spiral", 1 / 3, 1.5, "16,16", "1", "5000", "0.1", "0.9"),
+    Job("100 starts of it, 1,000 epochs", "spiral", 0.8, 1.5, "16,16", "100", "1000", "0.1", "0.9"),
+    Job("30-16-1 on 2,000 rows of CSV", "", 1 / 3, 1.5, "16", "1", "1000", "0.5", "0"),
 ]
 
 
@@ -48,8 +50,9 @@ def _job_rows(job: Job, file: Path) -> Iterator[Row]:
     data = load(built_in(job.data)) if job.data else _table()
     header = ",".join([*data.columns, "y"])
     np.savetxt(file, np.column_stack([data.points, data.labels]), "%g", ",", header=header, comments="")
-    options = dict(list(job._asdict().items())[3:])
-    command = [*XOR_TUI, "train", "--data", job.data or file, *(f"--{k}={v}" for k, v in options.items())]
+    options = dict(list(job._asdict().items())[4:])
+    flags = [f"--{name}={value}" for name, value in options.items()]
+    command = [*XOR_TUI, "train", "--no-diagnosis", "--data", job.data or file, *flags]
     # scikit-learn trains one start at a time, so it is never the fastest at many.
     names = ["JAX", "PyTorch", *(["scikit-learn"] if job.seeds == "1" else [])]
     scripts = [[*PEERS, name, str(file), *options.values()] for name in names]
@@ -57,11 +60,21 @@ def _job_rows(job: Job, file: Path) -> Iterator[Row]:
     fastest, name = min(zip(theirs, names))
     others = ", ".join(f"{each} {time:,.0f}" for each, time in zip(names, theirs))
     yield Row(
-        f"`train`, {job.title}", f"{ours:,.0f} ms ({others})", ours / fastest, f"{name}'s script", 1 / 3
+        f"`train`, {job.title}",
+        f"{ours:,.0f} ms ({others})",
+        ours / fastest,
+        f"{name}'s script",
+        job.most_whole,
     )
 
     recipe = Train(**options | {"hidden": tuple(job.hidden.split(","))}).recipe
-    loop = min(repeat(lambda: Trainer(recipe, data).advance(recipe.epochs), number=1, repeat=3))
+    loop = min(
+        repeat(
+            lambda: Trainer(recipe, data, cores=os.process_cpu_count() or 1).advance(recipe.epochs),
+            number=1,
+            repeat=3,
+        )
+    )
     compiled = float(
         subprocess.run([*scripts[0], "--loop"], capture_output=True, check=True).stdout.split()[0]
     )

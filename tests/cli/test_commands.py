@@ -73,7 +73,7 @@ def test_divergence_and_the_step_function_are_told_in_words():
     done = cli("train", "--network", "line.json", "--rate", 50, "--json")
     assert (json.loads(done.stdout)["runs"][0]["loss"], "diverged" in done.stderr) == (None, True)
     assert "nan" not in cli("train", "--network", "line.json", "--rate", 50).stdout.lower()
-    assert "gradient is zero" in cli("train", "--activation", "step", "--epochs", 5).stdout
+    assert "no gradient through Step" in cli("train", "--activation", "step", "--epochs", 5).stdout
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")

@@ -124,6 +124,16 @@ def test_a_seed_runs_alike_alone_and_among_others(options):
     assert many.solved_at[2] == one.solved_at[0]
 
 
+def test_cores_and_groups_change_no_bit(monkeypatch):
+    recipe = Recipe(hidden=(16, 16), activations=("tanh",) * 2, rate=3, momentum=0.9, seeds=7, epochs=20)
+    together = Trainer(recipe, load(Cloud("spiral")))
+    monkeypatch.setattr("xor_tui.model.training.trainer.GROUP_VALUES", 14_000)
+    apart = Trainer(recipe, together.data, cores=3)
+    for trainer in (together, apart):
+        trainer.advance(20)
+    assert (together.values == apart.values).all() and together.curve() == apart.curve()
+
+
 def test_the_held_out_loss_is_that_of_the_rows_kept_back():
     cloud = Cloud("moons", 40, hold_out=0.25)
     result, data = Train(cloud, epochs="100").perform(), load(cloud)

@@ -1,13 +1,16 @@
-"""Training with one planted fault. `python -m tests.support.plants N` scores N plants of each kind."""
+"""Training with one planted fault. `python -m tests.support.plants tuning|later N` scores N of each."""
 
 import random
 import sys
+import time
 from collections import Counter
 
+import numpy as np
 from msgspec.structs import replace
 
-from xor_tui.data.source import Cloud, input_names
+from xor_tui.data.source import Cloud, CsvFile, input_names
 from xor_tui.experiments.default_recipes import usual_training
+from xor_tui.experiments.diagnosis.diagnose import diagnosed
 from xor_tui.experiments.train import Train
 from xor_tui.model.network import Layer, Network
 
@@ -83,24 +86,6 @@ def noisy(dice):
 def memorising(dice):
     data = Cloud(dice.choice(["moons", "circle"]), 120, 0.4, dice.randrange(99), 0.7)
     return Train(data, hidden=("16", "16"), optimizer="adam", rate="0.02", epochs="1000")
-
-
-TUNING = [
-    ("cannot-represent", straight),
-    ("output-only", wrong_output),
-    ("dead-units", dead),
-    ("identical-units", equal),
-    ("saturated", saturated),
-    ("no-gradient", stepped),
-    ("rate-too-high", fast),
-    ("too-slow", slow),
-    ("stuck", unlucky),
-    ("overlap", noisy),
-    ("overfit", memorising),
-]
-
-
-# Written after the rules were: other data, depths, losses and optimizers.
 
 
 def other_data(dice):
@@ -193,54 +178,311 @@ def few_rows(dice):
     return Train(data, hidden=("24", "12"), activations=("relu",), rate="0.1", momentum="0.9")
 
 
-LATER = [
-    ("cannot-represent", deep_but_straight),
-    ("output-only", flipped_output),
-    ("dead-units", dead_second_layer),
-    ("identical-units", zeros),
-    ("saturated", huge_weights),
-    ("no-gradient", step_on_top),
-    ("rate-too-high", hasty),
-    ("too-slow", timid),
-    ("stuck", narrow_parity),
-    ("overlap", blurred),
-    ("overfit", few_rows),
-]
+def table(dice, rule, columns, rows, flipped=0.0, spread="normal"):
+    """A file whose class is whether `rule` is above its median, with a share of the labels flipped."""
+    draw = np.random.default_rng(dice.randrange(2**32))
+    points = (
+        draw.normal(size=(rows, columns)) if spread == "normal" else draw.uniform(-2, 2, (rows, columns))
+    ).round(3)
+    scores = rule(points, draw)
+    labels = (scores > np.median(scores)) ^ (draw.random(rows) < flipped)
+    cells = tuple(map(tuple, np.column_stack([points, labels]).tolist()))
+    return CsvFile(
+        "noisy" if flipped else "clean", columns=tuple(f"c{n}" for n in range(columns)), rows=cells
+    )
 
 
-def failures(plant, count):
-    """A plant that trains well despite its fault is no failure, and is drawn again."""
-    dice = random.Random(plant.__name__)
-    while count:
-        experiment = plant(dice).ready()
-        result = experiment.perform()
-        if right(result, result.held_out) < 1:
-            count -= 1
-            yield experiment, result
+def plane(points, draw):
+    return points @ draw.normal(size=points.shape[1])
 
 
-def right(result, held_out=None):
-    tally = held_out or result.tally
+def ring(points, draw):
+    return (points[:, :3] ** 2).sum(axis=1)
+
+
+def saddle(points, draw):
+    return points[:, 0] * points[:, 1]
+
+
+def any_table(dice, rules, flipped=0.0, **options):
+    columns = dice.choice([2, 3, 5, 10, 20, 30])
+    return table(dice, dice.choice(rules), columns, max(200, 20 * columns), flipped, **options)
+
+
+def slow_line(dice):
+    return Train(any_table(dice, [plane]), rate=dice.choice(["0.01", "0.05"]), epochs="400")
+
+
+def narrow_on_a_table(dice):
+    return Train(any_table(dice, [ring, saddle], dice.choice([0, 0, 0.05])))
+
+
+def flipped_labels(dice):
+    data = any_table(dice, [plane], dice.uniform(0.1, 0.2))
+    return Train(data, hidden=dice.choice([(), ("2",)]), epochs="500")
+
+
+def checks(points, draw):
+    return np.sin(2.5 * points[:, 0]) * np.sin(2.5 * points[:, 1])
+
+
+def ball(points, draw):
+    return (points**2).sum(axis=1)
+
+
+def warped(points, draw):
+    return (
+        plane(points, draw) / np.sqrt(points.shape[1])
+        + 0.6 * np.sin(3 * points[:, 0])
+        + 0.5 * saddle(points, draw)
+    )
+
+
+def hard_but_clean(dice):
+    return Train(
+        any_table(dice, [checks, ball, warped, warped]), hidden=dice.choice([("2",), ("3",)]), epochs="1000"
+    )
+
+
+def shrunk(dice):
+    return healthy(dice, **{dice.choice(["l1", "l2"]): dice.choice(["0.2", "0.5"])})
+
+
+def tiny(dice):
+    return healthy(dice, init_scale=dice.choice(["0.001", "0.01"]), activations=("sigmoid",))
+
+
+TUNING = {
+    "cannot-represent": [straight, deep_but_straight],
+    "output-only": [wrong_output, flipped_output],
+    "dead-units": [dead, dead_second_layer],
+    "identical-units": [equal, zeros],
+    "saturated": [saturated, huge_weights],
+    "tiny-weights": [tiny],
+    "no-gradient": [stepped, step_on_top],
+    "penalty": [shrunk],
+    "rate-too-high": [fast, hasty],
+    "too-slow": [slow, timid, slow_line],
+    "stuck": [unlucky, narrow_parity],
+    "too-small": [narrow_on_a_table, hard_but_clean],
+    "overlap": [noisy, blurred, flipped_labels],
+    "overfit": [memorising, few_rows],
+}
+
+
+# Written after the method was settled. Each fault is put into a training that is first seen to work.
+
+
+def vee(points, draw):
+    return points[:, -1] - 1.5 * abs(points[:, 0])
+
+
+def band(points, draw):
+    return abs(points[:, : min(4, points.shape[1])].sum(axis=1))
+
+
+def box(points, draw):
+    return abs(points[:, -2:]).max(axis=1)
+
+
+def tilted(points, draw):
+    return points @ draw.uniform(0.2, 1, points.shape[1])
+
+
+def uniform_table(dice, rules, flipped=0.0):
+    columns = dice.choice([2, 4, 7, 12, 18, 30])
+    return table(dice, dice.choice(rules), columns, 150 + 15 * columns, flipped, "uniform")
+
+
+def share_right(experiment):
+    tally = experiment.ready().perform().tally
     return tally.correct / tally.total
 
 
-def score(plants, count):
-    """For each plant, the causes that were named, and how the suggested change went."""
-    for cause, plant in plants:
-        named, tries = Counter(), Counter()
-        for experiment, result in failures(plant, count):
-            named[result.diagnosis and result.diagnosis.cause] += 1
-            if result.diagnosis and (remedy := result.diagnosis.remedy):
-                tried = experiment.changed(remedy, result).ready().perform()
-                tries["helped"] += right(tried, tried.held_out) > right(result, result.held_out)
-                tries["cured"] += not tried.diagnosis or tried.diagnosis.cause == "overlap"
-        yield cause, plant.__name__, named, tries
+def spoiled(dice, fault, data=None):
+    """Training that gets 95% right, until `fault` takes 10 points off that."""
+    while True:
+        cloud = Cloud(dice.choice(["circle", "xor-cloud"]), 120, dice.choice([0, 0.04]), dice.randrange(999))
+        source = (
+            data()
+            if data
+            else dice.choice(["11100110", "parity-3", cloud, uniform_table(dice, [vee, band, box])])
+        )
+        options = dice.choice([{"rate": "0.2", "momentum": "0.8"}, {"optimizer": "adam", "rate": "0.03"}])
+        sound = Train(
+            source,
+            hidden=(dice.choice(["8", "10"]),),
+            epochs="600",
+            seed=str(dice.randrange(9999)),
+            **options,
+        )
+        if (share := share_right(sound)) >= 0.95 and share_right(faulty := fault(sound)) <= share - 0.1:
+            return faulty
+
+
+def from_weights(dice, sound, size, activation, bias=0.0):
+    hidden = drawn(dice, int(sound.hidden[0]), len(input_names(sound.data)), size, activation, bias)
+    return replace(sound, network=under_output(dice, hidden))
+
+
+def unbent(dice):
+    return spoiled(dice, lambda sound: replace(sound, activations=("identity",)))
+
+
+def blank_output(dice):
+    def fault(sound):
+        *hidden, last = sound.perform().network.layers
+        last = drawn(dice, 1, len(last.weights[0]), 0.3, "sigmoid")
+        return Train(sound.data, Network((*hidden, last)), rate="0.0005", epochs="50")
+
+    return spoiled(
+        dice, fault, lambda: dice.choice(["parity-3", Cloud("circle", 80, 0, dice.randrange(999))])
+    )
+
+
+def sunk_biases(dice):
+    return spoiled(dice, lambda sound: from_weights(dice, sound, 0.2, "relu", -12))
+
+
+def zero_scale(dice):
+    return spoiled(
+        dice, lambda sound: replace(sound, **dice.choice([{"init_scale": "0"}, {"start": "equal"}]))
+    )
+
+
+def vast_scale(dice):
+    return spoiled(dice, lambda sound: from_weights(dice, sound, dice.choice([80, 500]), "tanh"))
+
+
+def faint_scale(dice):
+    return spoiled(dice, lambda sound: replace(sound, init_scale=dice.choice(["0.0001", "0.00001"])))
+
+
+def hard_steps(dice):
+    return spoiled(dice, lambda sound: replace(sound, activations=("step",)))
+
+
+def through_the_origin(dice):
+    return spoiled(dice, lambda sound: replace(sound, bias="no"))
+
+
+def heavy_penalty(dice):
+    return spoiled(
+        dice, lambda sound: replace(sound, l1=dice.choice(["0", "0.04"]), l2=dice.choice(["0.08", "1"]))
+    )
+
+
+def leaping(dice):
+    return spoiled(
+        dice, lambda sound: replace(sound, rate=f"{float(sound.rate) * dice.choice([100, 1000]):g}")
+    )
+
+
+def crawling(dice):
+    return spoiled(dice, lambda sound: replace(sound, **dice.choice([{"rate": "0.0003"}, {"epochs": "6"}])))
+
+
+def wrong_valley(dice):
+    activation = dice.choice(["leaky-relu", "sigmoid", "tanh"])
+    return Train(
+        dice.choice(["xnor", "corners"]),
+        activations=(activation,),
+        optimizer="adam",
+        rate="0.05",
+        epochs="800",
+        seed=str(dice.randrange(9999)),
+    )
+
+
+def two_units_for_a_box(dice):
+    def closed():
+        return dice.choice([uniform_table(dice, [box]), Cloud("circle", 150, 0, dice.randrange(999))])
+
+    return spoiled(dice, lambda sound: replace(sound, hidden=("2",)), closed)
+
+
+def mislabelled(dice):
+    data = uniform_table(dice, [tilted], dice.uniform(0.08, 0.2))
+    return Train(data, hidden=dice.choice([(), ("3",)]), rate="0.3", epochs="400")
+
+
+def smeared(dice):
+    data = Cloud(dice.choice(["blobs", "moons"]), 300, dice.uniform(0.45, 0.7), dice.randrange(999))
+    return Train(data, hidden=("5",), optimizer="adam", rate="0.01", epochs="400")
+
+
+def learned_by_heart(dice):
+    data = replace(uniform_table(dice, [tilted, vee], 0.15), hold_out=0.5)
+    return Train(data, hidden=("24",), optimizer="adam", rate="0.05", epochs="600")
+
+
+LATER = {
+    "cannot-represent": [unbent],
+    "output-only": [blank_output],
+    "dead-units": [sunk_biases],
+    "identical-units": [zero_scale],
+    "saturated": [vast_scale],
+    "tiny-weights": [faint_scale],
+    "no-gradient": [hard_steps],
+    "no-bias": [through_the_origin],
+    "penalty": [heavy_penalty],
+    "rate-too-high": [leaping],
+    "too-slow": [crawling],
+    "stuck": [wrong_valley],
+    "too-small": [two_units_for_a_box],
+    "overlap": [mislabelled, smeared],
+    "overfit": [learned_by_heart],
+}
+
+
+def failures(plant, count):
+    """Each with its diagnosis and the CPU seconds of training and of diagnosis. A success is drawn again."""
+    dice = random.Random(plant.__name__)
+    while count:
+        experiment, begun = plant(dice).ready(), time.process_time()
+        trainer = experiment.trainer()
+        trainer.advance(experiment.recipe.epochs)
+        trained = time.process_time()
+        if (result := diagnosed(experiment, trainer)).diagnosis:
+            count -= 1
+            yield experiment, result, trained - begun, time.process_time() - trained
+
+
+def is_noise_free(data):
+    return isinstance(data, str) or (data.path == "clean" if isinstance(data, CsvFile) else not data.noise)
+
+
+def keeps_its_word(experiment, result):
+    """Whether the change, trained from scratch, gives what was said of it, and that is a gain."""
+    diagnosis = result.diagnosis
+    again = experiment.changed(diagnosis.remedy, result).ready().perform()
+    is_as_said = (again.tally, again.held_out) == (diagnosis.shown.rows, diagnosis.shown.held_out)
+    if diagnosis.cause != "overfit":
+        return is_as_said and again.tally.correct > result.tally.correct
+    before, after = (each.held_out or each.unseen for each in (diagnosis.trials[0], diagnosis.shown))
+    return is_as_said and after.correct > before.correct
+
+
+def score(cause, plant, count):
+    counts = Counter()
+    for experiment, result, training, diagnosing in failures(plant, count):
+        named, remedy = result.diagnosis.cause, result.diagnosis.remedy
+        counts.update(
+            {"right" if named == cause else f"named {named}": 1},
+            failures=1,
+            noise_free=is_noise_free(experiment.data),
+            false_overlap=named == "overlap" and is_noise_free(experiment.data),
+            remedies=bool(remedy),
+            broken_remedies=bool(remedy) and not keeps_its_word(experiment, result),
+            late=not isinstance(experiment.data, CsvFile) and diagnosing > max(1, training),
+        )
+    return +counts
 
 
 if __name__ == "__main__":
-    for title, plants in (("tuning", TUNING), ("later", LATER)):
-        total = Counter()
-        for cause, name, named, tries in score(plants, int(sys.argv[1])):
-            print(f"{name:19}{cause:18}{dict(named)} {dict(tries)}")
-            total.update(tries, plants=named.total(), named=named[cause])
-        print(title, dict(total))
+    total = Counter()
+    for cause, plants in {"tuning": TUNING, "later": LATER}[sys.argv[1]].items():
+        for plant in plants:
+            total += (counts := score(cause, plant, int(sys.argv[2])))
+            print(f"{plant.__name__:22}{cause:18}{dict(counts)}", flush=True)
+    print(dict(total))

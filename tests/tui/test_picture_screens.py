@@ -103,12 +103,16 @@ async def test_a_stuck_seed_is_replayed_and_one_key_tries_the_change(monkeypatch
             await student.set(label, value)
         await student.press("ctrl+t")
         assert all(
-            words in student.screen for words in ("finished", "inputs", "Mean loss", "t try the change")
+            words in student.screen
+            for words in ("finished", "inputs", "Mean loss", "t try", "cannot represent it")
         )
-        await student.press("t")
+        await student.press("w")
+        assert "Identity layers collapse" in student.screen
+        await student.press("escape", "t")
         assert "before" in student.screen
         await student.press("escape", "escape")
         await student.set("Activation", "identity")
+        await student.set("Starts", "5")  # the try was of one
         await student.press("ctrl+t", "space")
         await student.answer("a stuck")
         assert all(words in student.screen for words in ("replayed", "Epoch 60 of 60", "Hidden space"))

@@ -91,6 +91,7 @@ COMMANDS = (
     Command("epoch", "Train one epoch", questions.before(training.one_epoch), "", _can_train),
     Command("rewind", "Rewind training to its start", training.rewind, "", lambda lab: lab.training),
     Command("seed", "Open a seed, and replay it", training.open_seed, "", training.training_in_view),
+    Command("why", "Why did it fail?", trying.why, "", trying.failure_in_view),
     Command("try", "Try the suggested change", trying.try_change, "", trying.failure_in_view),
     Command("answer", "Answer the step's questions", questions.answer, "ctrl+f"),
     Command("explain", "Explain in your own words", lambda ui: ui.explain()),

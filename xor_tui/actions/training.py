@@ -12,7 +12,7 @@ from xor_tui.experiments.training_session import TrainingSession
 from xor_tui.lab.lab import Lab
 from xor_tui.model.numbers import parse_whole
 from xor_tui.model.view import View
-from xor_tui.views.diagnosis import diagnosis_sentences
+from xor_tui.views.diagnosis import cause_line, evidence_blocks
 from xor_tui.views.documents.blocks import Block, Para
 from xor_tui.views.formulas import network_blocks
 from xor_tui.views.kinds.presenter import plane_of
@@ -75,7 +75,7 @@ def training_in_view(lab: Lab) -> tuple[Train, Trained] | None:
     return None
 
 
-def _session(lab: Lab, experiment: Train, epoch: int) -> TrainingSession:
+def session_at(lab: Lab, experiment: Train, epoch: int) -> TrainingSession:
     session = lab.training
     if not (session and session.experiment == experiment and session.trainer.epoch == epoch):
         # The whole batch again, for the very same weights.
@@ -85,15 +85,13 @@ def _session(lab: Lab, experiment: Train, epoch: int) -> TrainingSession:
 
 
 def _seed_blocks(experiment: Train, start: Trained) -> list[Block]:
-    told = diagnosis_sentences(start, of_one=True)
+    told = [Para(line), *evidence_blocks(start)] if (line := cause_line(start, of_one=True)) else []
     if not (subject := experiment.subject(start)):
-        return list(
-            map(Para, told or ["This start diverged: its steps overshot until the weights were huge."])
-        )
+        return [Para("This start diverged: its steps overshot until the weights were huge."), *told]
     views = [View(), View("inputs")] if subject.network.hidden else [View("inputs")]
     return [
         Para(TrainPresenter(experiment).start_sentence(start), "bold"),
-        *map(Para, told),
+        *told,
         *network_blocks(subject.network, subject.data, 8),
         *(plane_of(subject, view) for view in views),
     ]
@@ -107,7 +105,8 @@ def open_seed(ui: Ui) -> None:
     rows, recipe = batch.tally.total, experiment.recipe
 
     def look(seed: int) -> tuple[Trained, Replay, list[Block]]:
-        session = _session(lab, experiment, batch.epoch)
+        session = session_at(lab, experiment, batch.epoch)
+        session.diagnose(seed)
         start = session.look(seed)
         return start, session.replay(seed), _seed_blocks(experiment, start)
 

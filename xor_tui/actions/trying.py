@@ -1,17 +1,19 @@
-"""Trying the change that a diagnosis suggests, beside the run that failed."""
+"""Asking why a training failed, and trying the change that was found, beside the run that failed."""
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from xor_tui.actions.training import session_at
 from xor_tui.actions.ui import Ui
 from xor_tui.errors import Refusal
-from xor_tui.experiments.diagnosis.causes import Remedy
 from xor_tui.experiments.run import Run, unrecorded
 from xor_tui.experiments.train import Train, Trained, as_trained, as_training
 from xor_tui.experiments.training_session import TrainingSession
 from xor_tui.lab.lab import Lab
 from xor_tui.model.numbers import show
 from xor_tui.model.view import View
-from xor_tui.views.diagnosis import TITLES, cause_counts, change_words, diagnosis_sentences
+from xor_tui.views.diagnosis import cause_line, change_words, evidence_blocks
 from xor_tui.views.documents.blocks import Block, Para, Table
 from xor_tui.views.kinds.train import TrainPresenter
 lazy from xor_tui.views.pictures import closeups
@@ -20,24 +22,48 @@ lazy from xor_tui.views.pictures import closeups
 class Failure(NamedTuple):
     experiment: Train
     result: Trained
-    remedy: Remedy
 
 
 def failure_in_view(lab: Lab) -> Failure | None:
     run: Run | None = lab.shown or (lab.training.as_run() if lab.training else None)
     if not (run and (experiment := as_training(run.experiment)) and (result := as_trained(run.outcome))):
         return None
-    remedy = result.diagnosis and result.diagnosis.remedy
-    return Failure(experiment, result, remedy) if remedy else None
+    has_ended = result.epoch == experiment.recipe.epochs
+    return (
+        Failure(experiment, replace(result, causes=(), diagnosis=None))
+        if has_ended and result.has_failed
+        else None
+    )
+
+
+def _failure(lab: Lab) -> Failure:
+    if not (failure := failure_in_view(lab)):
+        raise Refusal("No failed training is in view.")
+    return failure
+
+
+def _diagnosed(lab: Lab, failure: Failure) -> TrainingSession:
+    """A recorded run trains again for it, so a stored diagnosis is never taken on trust."""
+    session = session_at(lab, failure.experiment, failure.result.epoch)
+    session.diagnose()
+    return session
+
+
+def why(ui: Ui) -> None:
+    failure = _failure(ui.lab)
+
+    def tell(result: Trained) -> None:
+        ui.page("Why it failed", [Para(cause_line(result), "bold"), *evidence_blocks(result)])
+
+    ui.work(lambda: _diagnosed(ui.lab, failure).look(), tell)
 
 
 def _column(experiment: Train, result: Trained) -> dict[str, str]:
     cells = {"result": TrainPresenter(experiment).headline(result)}
-    if len(result.correct) == 1:
-        cells["loss"] = "" if result.loss is None else show(result.loss, 6)
-        if result.held_out:
-            cells["held out"] = f"{result.held_out.correct} of {result.held_out.total}"
-    return cells | {"cause": next((TITLES[cause] for cause, _ in cause_counts(result)), "none")}
+    cells["loss"] = "" if result.loss is None else show(result.loss, 6)
+    if result.held_out:
+        cells["held out"] = f"{result.held_out.correct} of {result.held_out.total}"
+    return cells
 
 
 def _beside(failure: Failure, experiment: Train, result: Trained) -> list[Block]:
@@ -48,26 +74,31 @@ def _beside(failure: Failure, experiment: Train, result: Trained) -> list[Block]
         name: TrainPresenter(each).figure(unrecorded("", each, outcome), outcome, None, View("inputs"))
         for name, (each, outcome) in sides.items()
     }
-    told = map(Para, diagnosis_sentences(result))
-    return [Table(["", *sides], rows), *told, *closeups.compared(figures)]
+    return [Table(["", *sides], rows), *closeups.compared(figures)]
 
 
 def try_change(ui: Ui) -> None:
-    lab = ui.lab
-    if not (failure := failure_in_view(lab)):
-        raise Refusal("There is no change to try. One is suggested when training fails.")
-    experiment = failure.experiment.changed(failure.remedy, failure.result).ready()
+    lab, failure = ui.lab, _failure(ui.lab)
 
-    def train() -> tuple[TrainingSession, list[Block]]:
+    def train() -> tuple[str, TrainingSession, list[Block]]:
+        session = _diagnosed(lab, failure)
+        found = session.look()
+        if not (found.diagnosis and (remedy := found.diagnosis.remedy)):
+            raise Refusal(f"There is no change to try. {cause_line(found)}")
+        seed = found.diagnosis.seed
+        alone, before = failure.experiment.alone(seed), session.look(seed)
+        before = replace(before, correct=(before.tally.correct,), diverged=int(before.loss is None))
+        experiment = alone.changed(remedy, before).ready()
         tried = TrainingSession(lab.lesson.id, experiment, allowance=lab.allowance)
-        return tried, _beside(failure, experiment, tried.advance(experiment.recipe.epochs))
+        blocks = _beside(Failure(alone, before), experiment, tried.advance(experiment.recipe.epochs))
+        return f"With {change_words(remedy)}", tried, blocks
 
-    def tell(done: tuple[TrainingSession, list[Block]]) -> None:
-        tried, blocks = done
+    def tell(done: tuple[str, TrainingSession, list[Block]]) -> None:
+        title, tried, blocks = done
         note = "This try is not recorded. To record it, make the change, predict and run."
         # The student may have moved on while it trained.
         if lab.now.workspace.is_bench and failure_in_view(lab) == failure and lab.adopt(tried):
             note = "The bench now holds this change. Predict and run to record it."
-        ui.page(f"With {change_words(failure.remedy)}", [*blocks[:1], Para(note, "dim"), *blocks[1:]])
+        ui.page(title, [*blocks[:1], Para(note, "dim"), *blocks[1:]])
 
     ui.work(train, tell)

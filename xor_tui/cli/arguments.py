@@ -51,13 +51,15 @@ def _add_shared(command: Parser, *names: str) -> None:
 
 def _add_data(command: Parser) -> None:
     command.add_argument("--data", help=DATA)
+    command.add_argument(
+        "--hold-out",
+        metavar="SHARE",
+        help="the share of a cloud or file to keep from training and score apart (0)",
+    )
     cloud = command.add_argument_group("for a cloud")
     cloud.add_argument("--points", metavar="N", help="how many (200)")
     cloud.add_argument("--noise", metavar="SD", help="the jitter's standard deviation (0.1; spiral 0.03)")
     cloud.add_argument("--data-seed", metavar="K", help="picks the points (0)")
-    cloud.add_argument(
-        "--hold-out", metavar="SHARE", help="the share kept from training and scored apart (0)"
-    )
     file = command.add_argument_group("for a CSV file")
     file.add_argument("--label", metavar="COLUMN", help="the label's column (the last)")
     file.add_argument("--columns", metavar="A,B", help="the inputs (every other numeric column)")
@@ -84,8 +86,8 @@ def _add_training(train: Parser) -> None:
     train.add_argument("--features", metavar="F,G", help="extra inputs, such as x1*x2, x1^2 or sin(4*x1)")
     train.add_argument("--network", type=Path, metavar="FILE", help="train on from these weights")
     _add_reading(train)
-    train.add_argument("--loss", help="squared or cross-entropy (cross-entropy for a sigmoid output)")
-    train.add_argument("--optimizer", metavar="gd|adam", help="gradient descent, or Adam (gd)")
+    train.add_argument("--loss", help="squared (mse) or cross-entropy (cross-entropy for a sigmoid output)")
+    train.add_argument("--optimizer", metavar="gd|adam", help="gradient descent (gd or sgd), or Adam (gd)")
     train.add_argument("--rate", metavar="R", help="the learning rate")
     train.add_argument("--momentum", metavar="M", help="the share of the last update that gd carries on")
     train.add_argument("--l1", metavar="X", help="add X times the sum of |weight| to the loss (0)")
@@ -95,6 +97,11 @@ def _add_training(train: Parser) -> None:
     train.add_argument("--epochs", metavar="E", help="how many times to go through the data")
     train.add_argument("--seed", metavar="K", help="the first seed (0)")
     train.add_argument("--seeds", metavar="N", help="how many starts to train at once (1)")
+    train.add_argument(
+        "--init-scale", metavar="SD", help="the starting weights' standard deviation (sqrt(2 / inputs))"
+    )
+    train.add_argument("--no-bias", action="store_true", default=None, help="keep every bias at 0")
+    train.add_argument("--no-diagnosis", action="store_true", help="do not look for the cause of a failure")
     train.add_argument("--save", type=Path, metavar="FILE", help="write the network with the lowest loss")
 
 

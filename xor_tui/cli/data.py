@@ -13,7 +13,7 @@ from xor_tui.errors import Refusal, quoted
 from xor_tui.model.network import Network
 from xor_tui.model.numbers import parse, parse_whole
 
-CLOUD_FLAGS = ("points", "noise", "data_seed", "hold_out")
+CLOUD_FLAGS = ("points", "noise", "data_seed")
 NETWORK_FLAGS = ("rows", "order", "cut")
 HOW_TO_STATE: dict[type[Unstated], str] = {
     NeedsActivation: "Add --activation, as in --activation relu, or with a name for each layer: relu,linear.",
@@ -49,6 +49,9 @@ def source_of(options: Namespace) -> Source:
     found = built_in(name)
     if not isinstance(found, Cloud):
         refuse_flags(options, CLOUD_FLAGS, "is for a cloud: xor-cloud, circle, moons, spiral or blobs")
+    if isinstance(found, str):
+        refuse_flags(options, ("hold_out",), "is for a cloud or a CSV file")
+    hold_out = float(parse(options.hold_out or "0"))
     if found:
         refuse_flags(options, FILE_FLAGS, "is for a CSV file")
     if isinstance(found, Cloud):
@@ -57,7 +60,7 @@ def source_of(options: Namespace) -> Source:
             parse_whole(options.points or str(found.points), "--points", 4, MOST_ROWS),
             float(parse(options.noise or str(found.noise))),
             parse_whole(options.data_seed or "0", "--data-seed", 0, 2**32 - 1),
-            float(parse(options.hold_out or "0")),
+            hold_out,
         )
     if found:
         return found
@@ -65,7 +68,14 @@ def source_of(options: Namespace) -> Source:
         raise Refusal(f"{quoted(name, 200)} is neither a file nor built-in data. Use {NAMES}, or a CSV file.")
     columns = column_list(options.columns or "")
     file = open_file(
-        CsvFile(name, options.label or "", columns, options.positive or "", options.negative or "")
+        CsvFile(
+            name,
+            options.label or "",
+            columns,
+            options.positive or "",
+            options.negative or "",
+            hold_out=hold_out,
+        )
     )
     tell(f"{Path(name).name}: {file.summary}")
     return file

@@ -1,5 +1,6 @@
 """`xor-tui train`."""
 
+import os
 import sys
 import time
 from argparse import Namespace
@@ -23,11 +24,14 @@ from xor_tui.interrupts import noting_interrupts
 from xor_tui.model.training.recipe import OWN_MACHINE, Recipe
 from xor_tui.model.training.trainer import Trainer
 from xor_tui.model.view import View
-from xor_tui.views.diagnosis import diagnosis_sentences
+from xor_tui.views.diagnosis import cause_line, evidence_blocks, failure_sentences
+from xor_tui.views.documents.blocks import Para
 from xor_tui.views.kinds.presenter import Context
 from xor_tui.views.kinds.train import TrainPresenter
+lazy from xor_tui.experiments.diagnosis.diagnose import diagnosed
 
 PROGRESS_SECONDS = 0.2
+OTHER_SPELLINGS = frozendict({("loss", "mse"): "squared", ("optimizer", "sgd"): "gd"})
 HOW_TO_STOP = "Ctrl+C stops and keeps it."  # short: an echoed ^C must not wrap the line
 
 
@@ -37,24 +41,31 @@ def train(options: Namespace) -> None:
     if options.save and not options.save.absolute().parent.is_dir():
         raise Refusal(f"There is no folder {options.save.parent} to save in.")
     refuse_to_replace(options.save, options.force)
-    trainer = experiment.trainer()
+    trainer = experiment.trainer(cores=os.process_cpu_count() or 1)
     _advance(trainer)
     trained, shows = experiment.result_of(trainer, is_final=True), TrainPresenter(experiment)
-    if options.json:
-        print_json(_json(trainer, trained))
-        for sentence in diagnosis_sentences(trained):
-            tell(sentence)
-    else:
-        run = unrecorded("", experiment, trained)
-        blocks = [*shows.method(), *shows.blocks(run, trained, Context())]
-        if len(trained.correct) > 1:
-            blocks.append(shows.figure(run, trained, None, View()))
-        print_blocks(blocks, options.ascii)
-    if options.save and not trained.network:
-        raise LabError("Training diverged, so there is no network to save.")
+    run = unrecorded("", experiment, trained)
+    if not options.json:
+        print_blocks([*shows.method(), *shows.blocks(run, trained, Context())], options.ascii)
+        sys.stdout.flush()
     if options.save and trained.network:
         write_new(options.save, network_text(trained.network), replace=options.force)
         tell(f"Wrote {options.save}")
+    if trainer.finished and trained.has_failed and not options.no_diagnosis:
+        with noting_interrupts() as is_interrupted:
+            trained = diagnosed(experiment, trainer, stop=is_interrupted)
+    if options.json:
+        print_json(_json(trainer, trained))
+        for sentence in failure_sentences(trained):
+            tell(sentence)
+    else:
+        blocks = [Para(cause_line(trained)), *evidence_blocks(trained)] if trained.diagnosis else []
+        if len(trained.correct) > 1:
+            blocks.append(shows.figure(run, trained, None, View()))
+        if blocks:
+            print_blocks(blocks, options.ascii)
+    if options.save and not trained.network:
+        raise LabError("Training diverged, so there is no network to save.")
 
 
 def _json(trainer: Trainer, trained: Trained) -> dict[str, object]:
@@ -81,18 +92,23 @@ def _json(trainer: Trainer, trained: Trained) -> dict[str, object]:
 
 
 def _recipe_json(recipe: Recipe) -> dict[str, object]:
-    shape = {} if recipe.network else {"hidden": recipe.hidden, "activations": recipe.activations}
+    shape: dict[str, object] = (
+        {} if recipe.network else {"hidden": recipe.hidden, "activations": recipe.activations}
+    )
+    shape |= {} if recipe.init_scale is None else {"init_scale": recipe.init_scale}
+    shape |= {"layers_without_bias": [depth + 1 for depth in recipe.unbiased]} if recipe.unbiased else {}
     return shape | {name: getattr(recipe, name) for name in OPTIONS} | {"loss": recipe.loss_name}
 
 
 def _experiment(options: Namespace) -> Train:
     source = source_of(options)
-    usual = usual_training(source, (options.optimizer or "gd").lower(), is_fresh=not options.network)
     flags = {name: typed.lower() for name in OPTIONS if isinstance(typed := getattr(options, name), str)}
+    flags = {name: OTHER_SPELLINGS.get((name, typed), typed) for name, typed in flags.items()}
+    usual = usual_training(source, flags.get("optimizer", "gd"), is_fresh=not options.network)
     experiment = replace(usual, shuffle="yes" if options.shuffle else "no", **flags)
     if options.network:
         reason = "cannot go with --network, which is one start of a given shape"
-        refuse_flags(options, ("seeds", "hidden", "features"), reason)
+        refuse_flags(options, ("seeds", "hidden", "features", "init_scale", "no_bias"), reason)
         return replace(experiment, network=network_of(options, source), is_imported=True)
     refuse_flags(options, NETWORK_FLAGS, "is for a --network file")
     if options.hidden is not None:
@@ -101,6 +117,8 @@ def _experiment(options: Namespace) -> Train:
         )
     return replace(
         experiment,
+        init_scale=options.init_scale or "",
+        bias="no" if options.no_bias else "yes",
         activations=tuple((options.activation or "tanh").split(",")),
         features=column_list((options.features or "").lower().replace(" ", "")),
     )

@@ -27,6 +27,9 @@ def load(source: Source) -> Dataset:
         return Dataset(
             np.array(points, dtype=float), np.array(labels, dtype=bool), input_names(source), names
         )
+    if source.hold_out:
+        whole = load(replace(source, hold_out=0.0))
+        return whole.holding_out(whole.mixed_order()[: _held_out(len(whole), source.hold_out)])
     if source.rows:
         cells = np.array(source.rows, dtype=object)
         written = cells[:, :-1] if any(isinstance(cell, str) for cell in cells.flat) else None
@@ -54,7 +57,11 @@ def open_file(wanted: CsvFile) -> CsvFile:
         found = replace(found, rows=tuple(rows))
     _just_read.clear()
     _just_read[found] = data
-    return found
+    return replace(found, hold_out=wanted.hold_out)
+
+
+def _held_out(rows: int, share: float) -> int:
+    return max(0, min(round(rows * share), rows - 2))
 
 
 def _cloud(cloud: Cloud) -> Dataset:
@@ -77,5 +84,5 @@ def _cloud(cloud: Cloud) -> Dataset:
     else:
         x, y = side * 0.6 + (along - 0.5) * 0.6, side * 0.6 + (other - 0.5) * 0.6
     noise = np.random.default_rng(noise_seed).normal(0, cloud.noise, (cloud.points, 2))
-    held_out = min(round(cloud.points * cloud.hold_out), cloud.points - 2)
+    held_out = _held_out(cloud.points, cloud.hold_out)
     return Dataset((np.column_stack([x, y]) + noise).round(3) + 0.0, labels, ("x1", "x2"), held_out=held_out)

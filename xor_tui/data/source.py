@@ -32,6 +32,11 @@ def cell_problem(text: str) -> str:
     return f"is past the limit of 1e15, or nearer to 0 than 1e-{MOST_EXPONENT}."
 
 
+def _check_held_out(share: float) -> None:
+    if not 0 <= share <= 0.9:
+        raise Refusal(f"The held-out share must be from 0 to 0.9, not {share:g}.")
+
+
 class Cloud(Frozen, frozen=True, tag="cloud", tag_field="kind"):
     name: str
     points: int = 200
@@ -46,8 +51,7 @@ class Cloud(Frozen, frozen=True, tag="cloud", tag_field="kind"):
             raise Refusal(f"A cloud has 4 to {MOST_ROWS:,} points, not {self.points:,}.")
         if not 0 <= self.noise <= 10:
             raise Refusal(f"The noise must be from 0 to 10, not {self.noise:g}.")
-        if not 0 <= self.hold_out <= 0.9:
-            raise Refusal(f"The held-out share must be from 0 to 0.9, not {self.hold_out:g}.")
+        _check_held_out(self.hold_out)
         if not 0 <= self.seed < 2**32:
             raise Refusal(f"The data seed must be from 0 to {2**32 - 1}.")
 
@@ -64,8 +68,10 @@ class CsvFile(Frozen, frozen=True, tag="file", tag_field="kind"):
     summary: str = ""
     # Each row's inputs, then its class. A cell is text where its float would lose digits.
     rows: tuple[tuple[float | str, ...], ...] = ()
+    hold_out: float = 0.0
 
     def __post_init__(self) -> None:
+        _check_held_out(self.hold_out)
         for row in self.rows:
             fits = (not cell_problem(cell) if isinstance(cell, str) else abs(cell) <= LARGEST for cell in row)
             if len(row) != len(self.columns) + 1 or row[-1] not in (0, 1) or not all(fits):

@@ -1,4 +1,4 @@
-"""A recipe that learns each built-in dataset. The lessons keep narrower networks, on purpose."""
+"""A recipe that learns each kind of data. The lessons keep narrower networks, on purpose."""
 
 from msgspec.structs import replace
 
@@ -16,9 +16,11 @@ _CLOUDS = {
 
 
 def usual_training(data: Source, optimizer: str = "gd", *, is_fresh: bool = True) -> Train:
-    """Given weights, and files, get the plain defaults."""
-    if isinstance(data, CsvFile) or not is_fresh:
+    """Given weights get the plain defaults."""
+    if not is_fresh:
         usual = Train()
+    elif isinstance(data, CsvFile):
+        usual = Train(hidden=("16",), rate="0.1", momentum="0.9")
     elif isinstance(data, Cloud):
         usual = _CLOUDS[data.name]
     elif (bits := len(input_names(data))) <= 2:

@@ -38,11 +38,12 @@ class Subject(NamedTuple):
 
     def held_out(self) -> Tally | None:
         """The score on the held-out rows, less any that these weights were once trained on."""
-        cloud = self.data
-        if not (isinstance(cloud, Cloud) and (data := loading.load(cloud)).held_out):
+        source = self.data
+        if isinstance(source, str) or not source.hold_out or not (data := loading.load(source)).held_out:
             return None
         # A cloud's first rows stay put when its size, noise or held-out share changes.
-        same = (each for each in self.trained_on if (each.name, each.seed) == (cloud.name, cloud.seed))
+        cloud = (source.name, source.seed) if isinstance(source, Cloud) else None
+        same = (each for each in self.trained_on if (each.name, each.seed) == cloud)
         first = max([data.used, *(loading.load(each).used for each in same)])
         is_right = evaluate.rows_right(self.network, data)[first:]
         return Tally(int(is_right.sum()), len(is_right))

@@ -31,7 +31,7 @@ class Verdict:
     held_out: int = 0
 
 
-def of_inputs(source: Source, features: tuple[str, ...] = ()) -> Verdict:
+def of_inputs(source: Source, features: tuple[str, ...] = (), deadline: float | None = None) -> Verdict:
     data = load(source)
     points, labels = data.points[: data.used], data.labels[: data.used]
     axes = data.columns + features
@@ -40,7 +40,9 @@ def of_inputs(source: Source, features: tuple[str, ...] = ()) -> Verdict:
         return Verdict(proof, points, labels, axes, data.names, False, is_rounded, data.held_out)
     if features or data.written is not None:
         points = with_features(features, data.exact(slice(data.used))).T
-    return Verdict(separate(points, labels), points, labels, axes, data.names, held_out=data.held_out)
+    return Verdict(
+        separate(points, labels, deadline), points, labels, axes, data.names, held_out=data.held_out
+    )
 
 
 def _passing_on(axes: tuple[str, ...], features: tuple[str, ...]) -> Network:
@@ -48,9 +50,9 @@ def _passing_on(axes: tuple[str, ...], features: tuple[str, ...]) -> Network:
     return with_hidden_layers(Network((Layer((("0",) * len(axes),), ("0",)),), features), 1)
 
 
-def meeting_of_inputs(source: Source, features: tuple[str, ...]) -> str:
+def meeting_of_inputs(source: Source, features: tuple[str, ...], deadline: float) -> str:
     """The proof that no line parts the inputs, as the end of a sentence; nothing if there is none."""
-    verdict = of_inputs(source, features)
+    verdict = of_inputs(source, features, deadline)
     if not isinstance(witness := verdict.proof, Witness):
         return ""
     room = 0 if verdict.is_rounded else 7

@@ -13,12 +13,13 @@ lazy from xor_tui.model.training.trainer import Trainer
 class Replay:
     """It holds the very weights that the start had among the others, and does not follow later training."""
 
-    def __init__(self, lesson: str, experiment: Train, trainer: Trainer, seed: int) -> None:
+    def __init__(self, lesson: str, experiment: Train, trainer: Trainer, end: Trained) -> None:
+        """`end` holds the start to replay."""
+        seed = end.seed
         index = seed - trainer.recipe.seed
         self._lesson, self._task, self._film = lesson, trainer.task, trainer.film(index)
         self.seed, self.epochs = seed, list(self._film)
-        self.experiment = replace(experiment, seed=str(seed), seeds="1")
-        end = experiment.result_of(trainer, seed)
+        self.experiment = experiment.alone(seed)
         self._end = replace(
             end,
             curve=stored_curve(trainer.curve(slice(index, index + 1))),

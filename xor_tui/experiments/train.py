@@ -1,6 +1,6 @@
 """Training from one start or from many. The lab and the command both get their recipe here."""
 
-from functools import lru_cache
+from functools import lru_cache, reduce
 from math import isfinite, isinf
 from typing import Self, final, override
 
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from xor_tui.data.source import Cloud, CsvFile, Source, checked_source
 from xor_tui.errors import LabError, Refusal, quoted
 from xor_tui.experiments.apply import Apply
-from xor_tui.experiments.diagnosis.causes import Cause, Diagnosis, Remedy
+from xor_tui.experiments.causes import Cause, Diagnosis, Remedy
 from xor_tui.experiments.guesses import Guessable
 from xor_tui.experiments.kind import Kind, Result, Subject, Tally, fitting
 from xor_tui.experiments.values import Vector
@@ -24,10 +24,10 @@ from xor_tui.model.training.recipe import (
     Recipe,
 )
 lazy from xor_tui.data import loading
-lazy from xor_tui.experiments.diagnosis.diagnose import Examination
 lazy from xor_tui.model.training.trainer import Trainer
 
 MOST_RECORDED_SEEDS = 5000  # a run stores two numbers for each
+WIDE_GAP = 0.08  # between the accuracy on the training rows and on others
 OPTIONS = ("loss", "optimizer", "rate", "momentum", "l1", "l2", "batch", "shuffle", "epochs", "seed", "seeds")
 
 type StoredCurve = tuple[tuple[int, float], ...]
@@ -48,8 +48,9 @@ class Trained(Result, frozen=True, tag="training"):
     trained_rows: Tally = Tally(0, 0)
     held_out: Tally | None = None
     held_out_curve: StoredCurve = ()
-    causes: tuple[Cause | None, ...] = ()  # for each seed, once training has ended
-    diagnosis: Diagnosis | None = None  # of the commonest cause, or of the one seed that was asked for
+    # A diagnosis follows the result, so a run that was recorded at once has none.
+    causes: tuple[Cause | None, ...] = ()  # for each seed that failed, that of the one examined
+    diagnosis: Diagnosis | None = None
 
     @property
     @override
@@ -64,6 +65,17 @@ class Trained(Result, frozen=True, tag="training"):
     @override
     def has_stuck_start(self) -> bool:
         return self.solved < len(self.correct)
+
+    @property
+    def is_worse_held_out(self) -> bool:
+        held, trained = self.held_out, self.tally
+        if not held or held.total < 10 or held.total - held.correct < 3:
+            return False
+        return trained.correct / trained.total - held.correct / held.total >= WIDE_GAP
+
+    @property
+    def has_failed(self) -> bool:
+        return self.has_stuck_start or self.is_worse_held_out
 
     @override
     def facts(self) -> dict[str, Vector]:
@@ -94,6 +106,8 @@ class Train(Kind[Trained], frozen=True, tag="training"):
     l1: str = "0"
     l2: str = "0"
     is_imported: bool = False  # of `network`: see Subject
+    init_scale: str = ""
+    bias: str = "yes"
 
     @property
     @override
@@ -114,8 +128,9 @@ class Train(Kind[Trained], frozen=True, tag="training"):
     def recipe(self) -> Recipe:
         if self.start not in ("random", "equal"):
             raise Refusal(f'The start is "random" or "equal", not {quoted(self.start)}.')
-        if self.shuffle not in ("yes", "no"):
-            raise Refusal(f'Shuffle is "yes" or "no", not {quoted(self.shuffle)}.')
+        for name, answer in (("Shuffle", self.shuffle), ("Bias", self.bias)):
+            if answer not in ("yes", "no"):
+                raise Refusal(f'{name} is "yes" or "no", not {quoted(answer)}.')
         activations = tuple(map(activation_name, self.activations))
         return Recipe(
             network=self.network,
@@ -123,6 +138,8 @@ class Train(Kind[Trained], frozen=True, tag="training"):
             activations=activations * len(self.hidden) if len(activations) == 1 else activations,
             features=self.features,
             equal_start=self.start == "equal",
+            init_scale=float(parse(self.init_scale)) if self.init_scale else None,
+            has_biases=self.bias == "yes",
             standardise=isinstance(self.data, CsvFile) and not self.network,
             loss=self.loss,
             rate=float(parse(self.rate)),
@@ -166,20 +183,29 @@ class Train(Kind[Trained], frozen=True, tag="training"):
         data = loading.load(self.data)
         self.recipe.check_size(data.used, data.points.shape[1], allowance)
 
-    def trainer(self, *, may_stack: bool = True) -> Trainer:
-        return Trainer(self.recipe, loading.load(self.data), may_stack=may_stack)
+    def trainer(self, *, may_stack: bool = True, cores: int = 1) -> Trainer:
+        return Trainer(self.recipe, loading.load(self.data), may_stack=may_stack, cores=cores)
+
+    def alone(self, seed: int) -> Train:
+        return replace(self, seed=str(seed), seeds="1")
 
     def afresh(self) -> Train:
-        """The same shape, from random weights."""
+        """The same shape, from random weights of the usual size."""
         if not (network := self.network):
-            return replace(self, start="random")
+            return replace(self, start="random", init_scale="")
         hidden = tuple(str(len(layer.weights)) for layer in network.hidden)
         activations = tuple(layer.activation for layer in network.hidden)
         shape = {"hidden": hidden, "activations": activations, "features": network.features}
-        return replace(self, network=None, trained_on=(), is_imported=False, start="random", **shape)
+        bias = "yes" if any(layer.has_bias for layer in network.layers) else "no"
+        return replace(
+            self, network=None, trained_on=(), is_imported=False, start="random", bias=bias, **shape
+        )
 
     def changed(self, remedy: Remedy, result: Trained) -> Train:
         """The experiment that tries a remedy for this one's result."""
+        return reduce(lambda so_far, part: so_far._with(part, result), remedy.parts, self)
+
+    def _with(self, remedy: Remedy, result: Trained) -> Train:
         values = tuple(remedy.value.split(","))
         match remedy.setting:
             case "activation" if self.network:
@@ -189,7 +215,16 @@ class Train(Kind[Trained], frozen=True, tag="training"):
                 return replace(self, activations=values)
             case "hidden":
                 fresh = self.afresh() if self.network else self
-                return replace(fresh, hidden=values, activations=fresh.activations or ("tanh",))
+                activations = [
+                    *(fresh.activations or ["tanh"]),
+                    *(fresh.activations[-1:] or ["tanh"]) * len(values),
+                ]
+                return replace(fresh, hidden=values, activations=tuple(activations[: len(values)]))
+            case "adam":
+                return replace(self, optimizer="adam", rate=remedy.value, momentum="0")
+            case "bias" if self.network:
+                layers = tuple(replace(layer, has_bias=True) for layer in self.network.layers)
+                return replace(self, network=replace(self.network, layers=layers))
             case "fresh":
                 return replace(self.afresh(), seed=remedy.value)
             case "noise" if isinstance(self.data, Cloud):
@@ -198,8 +233,8 @@ class Train(Kind[Trained], frozen=True, tag="training"):
                 *hidden_layers, last = subject.network.layers
                 last = replace(last, weights=(values[:-1],), bias=values[-1:])
                 network = replace(subject.network, layers=(*hidden_layers, last))
-                return replace(self, network=network, trained_on=subject.trained_on)
-            case setting if setting in OPTIONS:
+                return replace(self, network=network, trained_on=subject.trained_on, epochs="0")
+            case setting if setting in (*OPTIONS, "bias"):
                 return replace(self, **{setting: remedy.value})
         raise Refusal("That change does not fit this training.")
 
@@ -239,13 +274,7 @@ class Train(Kind[Trained], frozen=True, tag="training"):
         held_out = subject and subject.held_out()
         is_unseen = bool(held_out and held_out.total == trainer.data.held_out)
         held_out_curve = stored_curve(trainer.held_out_curve()) if is_unseen else ()
-        result = replace(result, held_out=held_out, held_out_curve=held_out_curve)
-        if not has_ended or (min(correct) == rows and not is_unseen):
-            return result
-        found = Examination(trainer, counts, self.data, self.afresh().recipe, is_unseen)
-        return replace(
-            result, causes=found.causes(), diagnosis=found.diagnosis(None if seed is None else index)
-        )
+        return replace(result, held_out=held_out, held_out_curve=held_out_curve)
 
     @override
     def subject(self, result: Trained) -> Subject | None:
@@ -271,6 +300,7 @@ class Train(Kind[Trained], frozen=True, tag="training"):
             and len(result.correct) == len(result.solved_at) == recipe.seeds
             and all(0 <= epoch <= recipe.epochs and 0 <= loss < 1e300 for epoch, loss in curves)
             and len(result.causes) in (0, recipe.seeds)
+            and not (result.diagnosis and not result.diagnosis.is_sound)
             and all(0 <= epoch <= recipe.epochs for epoch in result.solved_at if epoch)
             and (result.network is None or fitting(result.network, self.data)[0] == result.network)
         )

@@ -4,10 +4,13 @@ import threading
 from collections.abc import Callable
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from xor_tui.experiments.replay import Replay
 from xor_tui.experiments.run import Plan, Run, unrecorded
 from xor_tui.experiments.train import Train, Trained
 from xor_tui.model.training.recipe import OWN_MACHINE, Allowance
+lazy from xor_tui.experiments.diagnosis.diagnose import diagnosed
 lazy from xor_tui.model.training.trainer import Trainer
 
 
@@ -22,6 +25,8 @@ class TrainingSession:
         self._is_paused = True
         self.outcome: Trained | None = None  # as of the last look
         self._busy = threading.RLock()
+        self._examining = threading.Lock()
+        self._diagnosed: dict[int | None, Trained] = {}  # by the seed that was asked for
 
     @cached_property
     def trainer(self) -> Trainer:
@@ -60,8 +65,25 @@ class TrainingSession:
     def replay(self, seed: int) -> Replay:
         """Slow only where there were too many weights to keep, and the seed has to train again."""
         with self._busy:
-            return Replay(self.lesson, self.experiment, self.trainer, seed)
+            return Replay(self.lesson, self.experiment, self.trainer, self.look(seed))
 
     def look(self, seed: int | None = None) -> Trained:
         with self._busy:
-            return self.experiment.result_of(self.trainer, seed)
+            result, known = self.experiment.result_of(self.trainer, seed), self._diagnosed.get(seed)
+            return (
+                replace(result, causes=known.causes, diagnosis=known.diagnosis)
+                if known and self.trainer.finished
+                else result
+            )
+
+    def diagnose(self, seed: int | None = None, stop: Callable[[], bool] = lambda: False) -> None:
+        """Find why it failed, for later looks. That trains again, so show the result first."""
+        if self.outcome and not self.outcome.has_failed:
+            return
+        with self._examining:
+            if seed in self._diagnosed or not (trainer := self.trainer).finished:
+                return
+            found = diagnosed(self.experiment, trainer, seed, stop)
+            if found.diagnosis:
+                self._diagnosed |= {seed: found, found.diagnosis.seed: found}
+                self.advance(0)

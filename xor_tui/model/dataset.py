@@ -30,6 +30,20 @@ class Dataset:
     def used(self) -> int:
         return len(self) - self.held_out
 
+    def mixed_order(self) -> Array:
+        """The training rows in a fixed random order, in any stretch of which each class has its share."""
+        rows = np.random.default_rng(0).permutation(self.used)
+        labels = self.labels[rows]
+        along = np.where(labels, labels.cumsum(), (~labels).cumsum()) - 0.5
+        order = np.argsort(along / np.where(labels, labels.sum(), (~labels).sum()), kind="stable")
+        return np.asarray(rows[order])
+
+    def holding_out(self, rows: Array) -> Dataset:
+        """The training rows alone, with these moved to the end and held out."""
+        order = np.concatenate([np.setdiff1d(np.arange(self.used), rows), np.sort(rows)])
+        written = None if self.written is None else self.written[order]
+        return Dataset(self.points[order], self.labels[order], self.columns, (), len(rows), written)
+
     def name(self, row: int) -> str:
         return self.names[row] if self.names else str(row + 1)
 

@@ -38,6 +38,7 @@ class Layer(Frozen, frozen=True):
     bias: tuple[str, ...] = ()
     activation: str = "identity"
     off: tuple[int, ...] = ()
+    has_bias: bool = True  # if not, training keeps the biases at 0
 
 
 class Network(Frozen, frozen=True):
@@ -179,4 +180,5 @@ def _checked_layer(layer: Layer, before: list[Layer]) -> Layer:
         tuple(map(canonical, layer.bias)) or ("0",) * units,
         activation_name(layer.activation),
         tuple(sorted(set(layer.off))),
+        layer.has_bias or any(canonical(bias) != "0" for bias in layer.bias),
     )

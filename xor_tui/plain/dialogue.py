@@ -389,6 +389,7 @@ class Dialogue:
             if not session.finished:
                 session.pause()
                 self.say("Paused. Type train to go on.")
+        session.diagnose()
         will_be_shown = session.finished and session.plan
         rested()
         if not will_be_shown and (run := session.as_run()):

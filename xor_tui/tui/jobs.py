@@ -29,6 +29,7 @@ class Jobs:
         self._values: dict[str, tuple[object, object, Any]] = {}  # by slot: key, owner, value
         self._busy_slots: set[str] = set()
         self._training: set[TrainingSession] = set()
+        self._latest: TrainingSession | None = None
 
     def load_libraries(self) -> None:
         """numpy and plotext take as long as Textual itself, so they follow the first screen."""
@@ -111,12 +112,24 @@ class Jobs:
         value: Made | str = self._values[slot][2]
         return value
 
+    def _let_a_key_pass(self) -> None:
+        if time.monotonic() < self.last_key + KEY_SECONDS:
+            time.sleep(KEY_SECONDS)
+
     def keep_training(self, session: TrainingSession, rested: Callable[[], object]) -> None:
-        """Advance it until it is paused or done."""
+        """Advance it until it is paused or done. The diagnosis follows the result."""
+        self._latest = session
         if session in self._training:
             return
+
+        def is_replaced() -> bool:
+            self._let_a_key_pass()
+            return self._latest is not session
+
         if not session.is_running:
             rested()
+            if session.finished:
+                self.start(lambda: session.diagnose(stop=is_replaced), do_nothing)
             return
         recipe = session.experiment.recipe
         epochs = recipe.epochs if recipe.seeds > 1 else max(1, round(recipe.epochs / FRAMES))
@@ -125,9 +138,8 @@ class Jobs:
             due = time.monotonic() + FRAME_SECONDS
 
             def is_time() -> bool:
-                if (now := time.monotonic()) < self.last_key + KEY_SECONDS:
-                    time.sleep(KEY_SECONDS)  # the key's answer goes first
-                return now > due or not session.is_running
+                self._let_a_key_pass()
+                return time.monotonic() > due or not session.is_running
 
             session.advance(epochs if session.outcome else 0, is_time)
             self._post(do_nothing)

@@ -69,7 +69,8 @@ def foreign_network(content: Any, inputs: int, stated: Stated, skipped: list[str
     names = _activations(activation, len(hidden), len(last.weights))
     names += filter(None, [stated.output])
     layers = zip([*hidden, one_score(last)], [*names, "sigmoid"])
-    network = checked(Network(tuple(Layer(each.weights, each.bias, name) for each, name in layers)))
+    made = (Layer(each.weights, each.bias, name, has_bias=bool(each.bias)) for each, name in layers)
+    network = checked(Network(tuple(made)))
     is_assumed = len(names) == len(hidden)
     return Loaded(network, _account(stored, network, is_assumed), is_assumed)
 

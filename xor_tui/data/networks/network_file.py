@@ -100,11 +100,12 @@ def _converted(content: dict[str, Any], skipped: list[str]) -> Network:
     ours = {key: value for key, value in content.items() if key in fields}
     skipped += [key for key in content if key not in ours]
     try:
-        return msgspec.convert(ours, Network, strict=False)
+        network = msgspec.convert(ours, Network, strict=False)
     except msgspec.ValidationError as error:
         if place := re.search(r"layers\[(\d+)\]\.(weights|bias)", str(error)):
             raise Refusal(f'Layer {int(place[1]) + 1}: "{place[2]}" must be {_WANTED[place[2]]}.') from error
         raise Refusal(str(error)) from error
+    return replace(network, layers=tuple(replace(each, has_bias=bool(each.bias)) for each in network.layers))
 
 
 def _without_softmax(network: Network) -> Loaded:
@@ -128,7 +129,7 @@ def json_number(text: str) -> int | float | str:
 def _layer_json(layer: Layer) -> dict[str, Any]:
     return {
         "weights": [[json_number(weight) for weight in row] for row in layer.weights],
-        "bias": [json_number(bias) for bias in layer.bias],
+        **({"bias": [json_number(bias) for bias in layer.bias]} if layer.has_bias else {}),
         "activation": layer.activation,
     } | ({"off": layer.off} if layer.off else {})
 

@@ -22,6 +22,7 @@ class Descent:
         self._sums, self._velocity, self._squares = (np.zeros_like(values) for _ in range(3))
         self._layers, self._gradients = task.layers(values), task.layers(self._sums)
         self._loss, self._rows, self._updates = task.recipe.loss_name, 0, 0
+        self._absent = [self._gradients[depth].bias for depth in task.recipe.unbiased]
         is_weight = np.zeros(task.size)
         for layer in task.layers(is_weight):
             layer.weights[...] = 1
@@ -38,6 +39,8 @@ class Descent:
     def update(self) -> None:
         """Step against the gradient that was found last."""
         recipe, step = self.recipe, self._sums
+        for bias in self._absent:
+            bias[...] = 0
         if recipe.l1 or recipe.l2:
             pull = recipe.l1 * np.sign(self.values) + recipe.l2 * self.values
             step += self._rows * self._is_weight * pull

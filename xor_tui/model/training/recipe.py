@@ -33,6 +33,8 @@ class Recipe:
     activations: tuple[str, ...] = ("tanh",)
     features: tuple[str, ...] = ()
     equal_start: bool = False
+    init_scale: float | None = None  # the drawn weights' standard deviation, in place of sqrt(2 / inputs)
+    has_biases: bool = True
     standardise: bool = False
     loss: str = ""
     optimizer: str = "gd"
@@ -62,6 +64,7 @@ class Recipe:
                 "Adam has a momentum of its own. Leave the momentum at 0, or use gd.",
             ),
             (min(self.l1, self.l2) >= 0, "A penalty must be at least 0."),
+            ((self.init_scale or 0) >= 0, "The scale of the starting weights must be at least 0."),
             (self.batch >= 0, "A batch has at least 1 row."),
             (0 <= self.epochs <= MOST_EPOCHS, f"The limit is {MOST_EPOCHS:,} epochs."),
             (0 <= self.seed < 2**32, f"The seed must be from 0 to {2**32 - 1}."),
@@ -106,6 +109,13 @@ class Recipe:
         return self.network.features if self.network else self.features
 
     @property
+    def unbiased(self) -> list[int]:
+        """The layers whose biases stay at 0."""
+        if self.network:
+            return [depth for depth, layer in enumerate(self.network.layers) if not layer.has_bias]
+        return [] if self.has_biases else list(range(len(self.hidden) + 1))
+
+    @property
     def pace(self) -> float:
         """Roughly the rate at which plain descent would move as fast."""
         return self.rate * ADAM_PACE if self.optimizer == "adam" else self.rate / (1 - self.momentum)
@@ -120,8 +130,15 @@ class Recipe:
     def _updates(self, rows: int) -> int:
         return ceil(rows / self.batch) if self.batch else 1
 
-    def work_of_an_epoch(self, rows: int, inputs: int) -> int:
-        """For one start."""
+    def seconds(self, rows: int, inputs: int) -> float:
+        """About how long it takes on one core. No clock is read, so a budget means the same everywhere."""
+        widths, passes = self.widths(inputs), self._updates(rows) + bool(self.batch) / 2
+        calls = 6000 * len(widths) + 7000 * (self.optimizer == "adam") + 5000 * bool(self.l1 or self.l2)
+        per_row = 8 + 6.5 * sum(widths[1:]) + 0.07 * self._weights(inputs)
+        return self.epochs * (calls * passes * min(self.seeds, 2) + self.seeds * rows * per_row) / 1e9
+
+    def _work_of_an_epoch(self, rows: int, inputs: int) -> int:
+        """For one start, at worst."""
         weights, units = self._weights(inputs), sum(self.widths(inputs)[1:])
         per_weight = 3 if self.optimizer == "gd" else 10
         return rows * (weights + 10 * units) + per_weight * self._updates(rows) * weights
@@ -132,7 +149,7 @@ class Recipe:
         widths = self.widths(inputs)
         if widths[0] > MOST_UNITS:
             raise Refusal(f"A network takes at most {MOST_UNITS} inputs, features included.")
-        per_epoch = self.seeds * self.work_of_an_epoch(rows, inputs)
+        per_epoch = self.seeds * self._work_of_an_epoch(rows, inputs)
         work = self.epochs * (per_epoch + 7000 * len(widths) * self._updates(rows))
         noted_losses = 160
         values = 5 * rows * sum(widths[1:]) + 6 * self._weights(inputs) + noted_losses

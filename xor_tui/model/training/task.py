@@ -7,6 +7,7 @@ are. A second axis, if there is one, is the seed.
 from itertools import pairwise
 
 import numpy as np
+from msgspec.structs import replace
 
 from xor_tui.model.activations import Array
 from xor_tui.model.dataset import Dataset
@@ -39,20 +40,24 @@ class Task:
         self.widths = recipe.widths(data.points.shape[1])
         self.size = sum((arriving + 1) * units for arriving, units in pairwise(self.widths))
 
-        every = with_features(recipe.input_features, data.points)
-        inputs = every[:, : data.used]
+        inputs = with_features(recipe.input_features, data.points[: data.used])
         self._shift, self._scale = np.zeros((len(inputs), 1)), np.ones((len(inputs), 1))
         if recipe.standardise:
             self._shift, spread = inputs.mean(axis=1, keepdims=True), inputs.std(axis=1, keepdims=True)
             self._scale = np.where(spread > 1e-12 * abs(self._shift), spread, 1.0)
+            if recipe.unbiased:  # a shift would come back as a bias
+                self._scale, self._shift = np.hypot(self._scale, self._shift), 0 * self._shift
         self.inputs = np.ascontiguousarray((inputs - self._shift) / self._scale)
-        self.held_out_inputs = (every[:, data.used :] - self._shift) / self._scale
+        self.held_out_inputs = self.as_inputs(data.points[data.used :])
         # Standardising cancels digits, so rounding goes by the sizes before it.
         sizes = feature_sizes(recipe.input_features, abs(data.points[: data.used]))
         self._input_sizes = (sizes + abs(self._shift)) / self._scale * len(inputs) + FLOOR
         targets = np.where(data.labels, 1.0, 0.0 if recipe.output == "sigmoid" else -1.0)[None]
         self.targets, self.held_out_targets = targets[:, : data.used], targets[:, data.used :]
         self.sides = np.where(data.labels[: data.used], 1.0, -1.0)
+
+    def as_inputs(self, points: Array) -> Array:
+        return np.asarray((with_features(self.recipe.input_features, points) - self._shift) / self._scale)
 
     def layers(self, flat: Array) -> list[Dense]:
         """Views of `flat`, which follow it as it changes."""
@@ -76,7 +81,8 @@ class Task:
             drawn = np.random.default_rng(recipe.seed + index).standard_normal(self.size)
             into[:, index] = drawn[0] if recipe.equal_start else drawn
         for layer in self.layers(into):
-            layer.weights[...] *= 1 if recipe.equal_start else np.sqrt(2 / layer.weights.shape[1])
+            usual = 1 if recipe.equal_start else np.sqrt(2 / layer.weights.shape[1])
+            layer.weights[...] *= usual if recipe.init_scale is None else recipe.init_scale
             layer.bias[...] = 0
 
     def passes(self, flat: Array) -> Passes:
@@ -134,7 +140,8 @@ class Task:
                 if not (abs(np.hstack([weights, bias])) <= LARGEST).all():
                     return None
             units_off = tuple(unit + 1 for unit in off)
-            layers.append(Layer(tuple(map(_texts, weights)), _texts(bias[:, 0]), activation, units_off))
+            layer = Layer(tuple(map(_texts, weights)), _texts(bias[:, 0]), activation, units_off)
+            layers.append(replace(layer, has_bias=len(layers) not in self.recipe.unbiased))
         return Network(tuple(layers), self.recipe.input_features)
 
 

@@ -1,6 +1,8 @@
 """Training from one start, or from many at once, and the record of how it went."""
 
 from collections.abc import Callable
+from functools import partial
+lazy from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -14,28 +16,38 @@ from xor_tui.model.training.task import Task, per_seed
 
 CLEAR_MARGIN = 1e-9  # a score nearer to 0 than this may be rounding alone
 CURVE_POINTS = 64
-WATCHED = 8  # the first and last epochs are all noted, since even steps can miss a swing
 STACKED_PRODUCTS = 1000  # from this many in a layer, a matrix product per seed is the quicker way
-GROUP_VALUES = 30_000  # the units' values of a stacked group stay in the processor's cache
-GROUP_SEEDS = 2000  # and those of narrow networks
+GROUP_VALUES = 170_000  # in a stacked group: enough that Python's own share of the time is small
+GROUP_SEEDS = 2000  # the values of this many narrow networks stay in the processor's cache
 MOST_FILMED = 3_000_000  # weights kept for replays
+
+# Once a block this large has been freed, glibc keeps smaller ones for the next epoch. Otherwise it hands
+# each back to the system, and faulting them in again takes longer than the arithmetic.
+np.empty(2_000_000)
 
 type LossCurve = list[tuple[int, float]]
 type Film = dict[int, Array]  # weights by epoch
+type Group = tuple[slice, Descent]  # some of the starts
 
 
 class Trainer:
     def __init__(
-        self, recipe: Recipe, data: Dataset, *, may_stack: bool = True, only: int | None = None
+        self,
+        recipe: Recipe,
+        data: Dataset,
+        *,
+        may_stack: bool = True,
+        only: int | None = None,
+        cores: int = 1,
     ) -> None:
-        """Stacking and grouping change the order of sums, and so their rounding.
+        """Stacking and grouping change the order of sums, and so their rounding. `cores` changes nothing.
 
         `only` is one start to film.
         """
         self.recipe, self.data, self.task = recipe, data, Task(recipe, data)
         self.epoch = 0
         self.solved_at = np.full(recipe.seeds, -1)
-        self.history: dict[int, Array] = {}  # each start's loss, by epoch
+        self.history: dict[int, Array] = {}  # each start's loss, at the epochs of the curve
         self._held_out: LossCurve = []
         self._stride = recipe.epochs // CURVE_POINTS + 1  # so memory does not grow with epochs
 
@@ -55,10 +67,15 @@ class Trainer:
         self._filmed = range(recipe.seeds if fits else 0) if only is None else range(only, only + 1)
         self._film: Film = {}
         self._batches = self._split(slice(None))
+        cores = min(cores, len(self._groups))
+        self._shares = [self._groups[core::cores] for core in range(cores)]
+        self._helpers = (
+            ThreadPoolExecutor(cores - 1, initializer=partial(np.seterr, "ignore")) if cores > 1 else None
+        )
         with np.errstate(all="ignore"):
-            self._look()
+            self._reach_epoch()
 
-    def _group(self, seeds: slice) -> tuple[slice, Descent]:
+    def _group(self, seeds: slice) -> Group:
         values = self.values[:, seeds]
         return seeds, Descent(self.task, values[:, 0] if values.shape[1] == 1 else values)
 
@@ -74,46 +91,44 @@ class Trainer:
             for _ in range(min(epochs, self.recipe.epochs - self.epoch)):
                 if stop():
                     return
-                if len(self._batches) == 1:
-                    for _, group in self._groups:
-                        group.update()
-                else:
-                    self._go_through_batches()
+                if self.recipe.shuffle and len(self._batches) > 1:
+                    # Seeded by the epoch alone, so a seed meets the same order alone or among others.
+                    self._batches = self._split(np.random.default_rng(self.epoch).permutation(self.data.used))
                 self.epoch += 1
-                self._look()
+                self._reach_epoch()
 
-    def _go_through_batches(self) -> None:
-        if self.recipe.shuffle:
-            # Seeded by the epoch alone, so a seed meets the same order alone or among others.
-            self._batches = self._split(np.random.default_rng(self.epoch).permutation(self.data.used))
-        for _, group in self._groups:
-            for inputs, targets in self._batches:
-                group.find_gradient((inputs, per_seed(targets, group.values)), group.forward(inputs))
-                group.update()
-
-    def _look(self) -> None:
-        """Pass every row through, and note who has just solved it and how the loss is going."""
-        task, epoch = self.task, self.epoch
-        is_on_curve = self._is_on_curve(epoch)
-        is_noted = is_on_curve or not WATCHED <= epoch <= self.recipe.epochs - WATCHED
-        if is_noted:
+    def _reach_epoch(self) -> None:
+        epoch, is_on_curve = self.epoch, self._is_on_curve(self.epoch)
+        if is_on_curve:
             self.history[epoch] = np.full(self.recipe.seeds, np.inf)
-        for seeds, group in self._groups:
-            passes = group.forward(task.inputs)
-            self._note_solved(self.solved_at[seeds], group.values, passes)
-            if is_noted:
-                self.history[epoch][seeds] = task.losses(group.values, passes)
-            if len(self._batches) == 1:  # now, while these passes are in the cache
-                group.find_gradient((task.inputs, per_seed(task.targets, group.values)), passes)
+        others = self._helpers.map(self._move, self._shares[1:]) if self._helpers else ()
+        self._move(self._shares[0])
+        list(others)
         if is_on_curve:
             self._film[epoch] = self.values[:, self._filmed]
             if self.data.held_out:
-                self._held_out += _point(epoch, self._of_each(task.held_out_losses))
+                self._held_out += _point(epoch, self._of_each(self.task.held_out_losses))
+
+    def _move(self, groups: list[Group]) -> None:
+        """Take an epoch's steps, pass every row through, and note the loss and who has solved it."""
+        task, is_whole = self.task, len(self._batches) == 1
+        for seeds, group in groups:
+            for inputs, targets in self._batches if self.epoch else ():
+                if not is_whole:
+                    group.find_gradient((inputs, per_seed(targets, group.values)), group.forward(inputs))
+                group.update()
+            passes = group.forward(task.inputs)
+            self._note_solved(seeds, group.values, passes)
+            if self.epoch in self.history:
+                self.history[self.epoch][seeds] = task.losses(group.values, passes)
+            if is_whole:  # for the next epoch, while these passes are in the cache
+                group.find_gradient((task.inputs, per_seed(task.targets, group.values)), passes)
 
     def _is_on_curve(self, epoch: int) -> bool:
         return epoch % self._stride == 0 or epoch == self.recipe.epochs
 
-    def _note_solved(self, solved_at: Array, values: Array, passes: Passes) -> None:
+    def _note_solved(self, seeds: slice, values: Array, passes: Passes) -> None:
+        solved_at = self.solved_at[seeds]
         if values.ndim == 1 and solved_at[0] >= 0:
             return
         clear = np.minimum.reduce(passes[-1][0][0] * per_seed(self.task.sides, values)) > CLEAR_MARGIN
@@ -147,8 +162,7 @@ class Trainer:
 
     def curve(self, starts: slice = slice(None)) -> LossCurve:
         """(epoch, mean loss), at even steps."""
-        noted = ((epoch, losses) for epoch, losses in self.history.items() if self._is_on_curve(epoch))
-        return [point for epoch, losses in noted for point in _point(epoch, losses[starts])]
+        return [point for epoch, losses in self.history.items() for point in _point(epoch, losses[starts])]
 
     def held_out_curve(self, film: Film | None = None) -> LossCurve:
         """The mean of all the starts, or that of the one in `film`."""

@@ -23,7 +23,11 @@ LEAST_DIAGRAM_ROWS = 13
 
 
 class TrainingPicture(PictureScreen):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("tab,shift+tab", "turn"), Binding("t", "try")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("tab,shift+tab", "turn"),
+        Binding("t", "ask('try')"),
+        Binding("w", "ask('why')"),
+    ]
     _wants_diagram = False
 
     def state(self) -> tuple[Run | None, Line, Keys]:
@@ -34,9 +38,9 @@ class TrainingPicture(PictureScreen):
         self._wants_diagram = not self._wants_diagram
         self.controller.redraw()
 
-    def action_try(self) -> None:
+    def action_ask(self, command: str) -> None:
         if trying.failure_in_view(self.lab):
-            self.controller.attempt(lambda: self.controller.command("try"))
+            self.controller.attempt(lambda: self.controller.command(command))
 
     @override
     def draw(self, width: int, height: int) -> None:
@@ -50,7 +54,7 @@ class TrainingPicture(PictureScreen):
                 stale_for=self,
             )
         if trying.failure_in_view(self.lab):
-            keys = [("t", "try the change"), *keys]
+            keys = [("t", "try"), ("w", "why"), *keys]
         if not _has_room_for_all(width, height):
             keys = [*keys, ("Tab", "planes" if wants_diagram else "network")]
         self.put(title, built, keys)

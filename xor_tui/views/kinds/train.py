@@ -13,7 +13,7 @@ from xor_tui.model.network import activation_title
 from xor_tui.model.numbers import percent, show
 from xor_tui.model.training.recipe import wilson_interval
 from xor_tui.model.view import View
-from xor_tui.views.diagnosis import diagnosis_sentences
+from xor_tui.views.diagnosis import failure_sentences
 from xor_tui.views.documents.blocks import Block, Figure, Para, Table
 from xor_tui.views.kinds.presenter import Context, Presenter, Worksheet, accuracy, held_out_words, plane_of
 lazy from xor_tui.views.pictures import curves, histogram
@@ -43,7 +43,8 @@ class TrainPresenter(Presenter[Train, Trained]):
     @override
     def method(self) -> list[Block]:
         given, recipe = self.experiment, self.experiment.recipe
-        start = "the given weights" if recipe.network else f"{given.start} weights, from seed {recipe.seed}"
+        drawn = f"{given.start} weights" + f" of scale {given.init_scale}" * bool(given.init_scale)
+        start = "the given weights" if recipe.network else f"{drawn}, from seed {recipe.seed}"
         shape = "-".join(map(str, recipe.widths(len(input_names(given.data)))))
         activations = map(activation_title, dict.fromkeys(recipe.layer_activations[:-1]))
         batches = "shuffled batches" if recipe.shuffle else "batches"
@@ -56,7 +57,10 @@ class TrainPresenter(Presenter[Train, Trained]):
             *([f"L2 {given.l2}"] if recipe.l2 else []),
             f"{batches} of {recipe.batch}" if recipe.batch else "the whole data per update",
         ]
-        network = ", ".join([shape, *activations, *recipe.input_features])
+        unbiased = [f"no bias in layer {depth + 1}" for depth in recipe.unbiased]
+        if len(unbiased) == len(recipe.layer_activations):
+            unbiased = ["no biases"]
+        network = ", ".join([shape, *activations, *recipe.input_features, *unbiased])
         return [Para(f"Trained from {start}: {', '.join(options)}. Network: {network}.")]
 
     @property
@@ -69,7 +73,7 @@ class TrainPresenter(Presenter[Train, Trained]):
         told = self._shares(result) if len(result.correct) > 1 else []
         if result.loss is not None:
             told.append(self.start_sentence(result))
-        return [Para(sentence) for sentence in told + diagnosis_sentences(result)]
+        return [Para(sentence) for sentence in told + failure_sentences(result)]
 
     def _is_about_accuracy(self, result: Trained) -> bool:
         """A table is solved or not. On noisy data, every row right can be the wrong thing to ask for."""
