@@ -91,13 +91,21 @@ def feature_sizes(features: tuple[str, ...], sizes: Array) -> Array:
     return with_features(features, sizes, np.abs)
 
 
+def _nearest_float(text: str) -> float:
+    """A decimal needs no exact value first, which is most of the work in a frame of training."""
+    try:
+        return float(text) + 0.0
+    except ValueError:
+        return float(parse(text))
+
+
 @lru_cache(maxsize=16)
 def dense_layers(network: Network, exactly: bool) -> list[Dense]:
-    kind = object if exactly else float
+    kind, read = (object, parse) if exactly else (float, _nearest_float)
     return [
         Dense(
-            np.array([[parse(weight) for weight in row] for row in layer.weights], dtype=kind),
-            np.array([[parse(bias)] for bias in layer.bias], dtype=kind),
+            np.array([list(map(read, row)) for row in layer.weights], dtype=kind),
+            np.array([[read(bias)] for bias in layer.bias], dtype=kind),
             FLOAT_RULES[layer.activation],
             [unit - 1 for unit in layer.off],
         )

@@ -78,7 +78,6 @@ def filled(scene: Scene, frame: Frame, look: Look, axis_name: str = "") -> Canva
         canvas.shade(_pale(shades))
     named_strokes, captions = _draw_strokes(canvas, scene, frame), {}
     if scene.points and scene.points.names:
-        _draw_trails(canvas, scene.points, frame)
         captions = _draw_named(canvas, scene.points, frame)
     elif scene.points:
         _draw_cloud(canvas, scene.points, frame)
@@ -162,11 +161,15 @@ def _draw_strokes(canvas: Canvas, scene: Scene, frame: Frame) -> list[tuple[str,
 
 def _draw_cloud(canvas: Canvas, points: Points, frame: Frame) -> None:
     """Wrong rows lie on top, so that none hides behind a right one; then the rows that were trained on."""
-    at, kinds = frame.positions(points.at), points.labels + 2 * ~points.is_held_out + 4 * points.is_wrong
+    kinds = points.labels + 2 * ~points.is_held_out + 4 * points.is_wrong
+    order = np.argsort(kinds, kind="stable")
+    at, kinds = frame.positions(points.at[order]), kinds[order]
     if canvas.look.paints:
-        halves = scatter(at * (1, 2) + (0, 0.5), kinds, canvas.width, 2 * canvas.height)
+        # At the middles of their half cells, so that plotext's work is kept while only the weights change.
+        middles = np.floor((at + 0.5) * (1, 2) - NUDGE)
+        halves = scatter(middles, kinds % 4, canvas.width, 2 * canvas.height)
         for kind, shade in enumerate(DOT_SHADES):
-            canvas.dot((halves >= 0) & (halves % 4 == kind), shade)
+            canvas.dot(halves == kind, shade)
         if not canvas.look.marks_wrong:
             return
     cells = scatter(at, kinds, canvas.width, canvas.height)
@@ -175,15 +178,6 @@ def _draw_cloud(canvas: Canvas, points: Points, frame: Frame) -> None:
             canvas.stamp(cells == kind, sign, "miss")
         elif not canvas.look.paints:
             canvas.stamp(cells == kind, sign, f"class{kind % 2}")
-
-
-def _draw_trails(canvas: Canvas, points: Points, frame: Frame) -> None:
-    if trails := points.trails():
-        ways = frame.positions(np.array([way for _, way in trails]))
-        canvas.stroke(ways, "trail")
-        starts = scatter(ways[:, 0], points.labels[[row for row, _ in trails]], canvas.width, canvas.height)
-        for label, sign in enumerate("ox"):
-            canvas.stamp(starts == label, sign, "trail")
 
 
 def _draw_named(canvas: Canvas, points: Points, frame: Frame) -> dict[GridPosition, list[str]]:
@@ -198,8 +192,15 @@ def _draw_named(canvas: Canvas, points: Points, frame: Frame) -> dict[GridPositi
         wrong = "!" if points.is_wrong[members].any() else ""
         counted = [f"{len(members)} points{wrong}"] if len(members) > 1 else []
         captions[cell] = [points.caption(members), *counted, wrong]
-    cells = scatter(frame.positions(points.at), kinds, canvas.width, canvas.height)
-    for kind, (sign, style) in enumerate((("O", "class0"), ("X", "class1"), ("#", "name"))):
+    trails = points.trails()
+    ways = frame.positions(np.reshape(list(trails.values()), (-1, 2, 2)))
+    canvas.stroke(ways, "trail")
+    at, kinds = (
+        np.vstack([ways[:, 0], frame.positions(points.at)]),
+        np.append(points.labels[list(trails)] + 3, kinds),
+    )
+    cells = scatter(at, kinds, canvas.width, canvas.height)
+    for kind, (sign, style) in enumerate(zip("OX#ox", ("class0", "class1", "name", "trail", "trail"))):
         canvas.stamp(cells == kind, sign, f"{style} bold")
     return dict(sorted(captions.items(), key=lambda each: not each[1][-1]))
 

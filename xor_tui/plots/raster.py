@@ -30,18 +30,24 @@ plotext.terminal.limit(False, False)
 
 
 def _cleared(width: int, height: int) -> Any:
-    plotext.figure.clear()
-    plotext.figure.plot_size(width, height)
+    _set_up_bare.cache_clear()
+    plotext.figure.clear.data()
+    plotext.figure.clear.settings()
+    return plotext.figure.plot_size(width, height)
+
+
+@lru_cache(maxsize=1)  # the figure keeps its last settings, which cost more than a few points do
+def _set_up_bare(width: int, height: int) -> None:
+    figure = _cleared(width, height).axes(False)
+    for name, dots in zip("xy", (DOTS * (width, height)).tolist()):
+        figure.ruler(name).alignment(lim="edge").lim(0, dots).ticks([])
+
+
+def _bare(width: int, height: int) -> Any:
+    """An empty figure without axes, whose scales count braille dots from its lower left corner."""
+    _set_up_bare(width, height)
+    plotext.figure.clear.data()
     return plotext.figure
-
-
-def _bare(width: int, height: int, parts: Array) -> Any:
-    """A figure without axes, whose scales count `parts` to a cell, from its lower left corner."""
-    figure = _cleared(width, height)
-    figure.axes(False)
-    for name, length in zip("xy", (parts * (width, height)).tolist()):
-        figure.ruler(name).alignment(lim="edge").lim(0, length).ticks([])
-    return figure
 
 
 def _codes(figure: Any, width: int) -> Array:
@@ -64,21 +70,22 @@ def empty_axes(frame: Frame) -> list[str]:
 
 
 def scatter(positions: Array, kinds: Array, width: int, height: int) -> Array:
-    """The highest kind of point in each cell, or a negative number. `positions` are (column, row)."""
-    return _scatter(np.column_stack([positions + 0.5 - NUDGE, kinds]).tobytes(), width, height)
+    """The kind of the last point in each cell, or a negative number. `positions` are (column, row)."""
+    points = np.column_stack([positions + 0.5 - NUDGE, kinds])[::-1]
+    # Each point costs plotext time, and one to a cell is all that can be seen.
+    seen = np.unique(np.floor(points[:, :2]) @ (1, 2**15), return_index=True)[1]
+    return _scatter(points[seen].tobytes(), width, height)
 
 
 @lru_cache(maxsize=32)
 def _scatter(packed: bytes, width: int, height: int) -> Array:
     points = np.frombuffer(packed).reshape(-1, 3)
-    # Each point costs plotext time, and one of a kind to a cell is all that can be seen.
-    points = points[np.unique(np.floor(points) @ (1, 2**15, 2**30), return_index=True)[1]]
     with _the_figure:
-        figure = _bare(width, height, np.ones(2))
-        for kind in sorted(set(points[:, 2].tolist())):
-            columns, rows, _ = points[points[:, 2] == kind].T
+        figure = _bare(width, height)
+        for kind in set(points[:, 2].tolist()):
+            columns, rows = (points[points[:, 2] == kind, :2] * DOTS).T
             marker = chr(_FIRST_MARKER + int(kind))
-            figure.draw(figure.signal(columns.tolist(), (height - rows).tolist(), marker=marker))
+            figure.draw(figure.signal(columns.tolist(), (DOTS[1] * height - rows).tolist(), marker=marker))
         return _codes(figure, width) - _FIRST_MARKER
 
 
@@ -98,7 +105,7 @@ def _braille(packed: bytes, width: int, height: int) -> Array:
     is_new = gaps > 0
     columns, rows = (ends[is_new] + 0.5).T
     with _the_figure:
-        figure = _bare(width, height, DOTS)
+        figure = _bare(width, height)
         signal = figure.signal(columns.tolist(), (DOTS[1] * height - rows).tolist(), marker="braille")
         for index in np.flatnonzero(is_joined[is_new]).tolist():
             signal.line(index)

@@ -38,12 +38,12 @@ class Points:
             at, labels, is_wrong, is_held_out, names, places, tuple(compress(self.identities, is_kept))
         )
 
-    def trails(self) -> list[tuple[int, Array]]:
+    def trails(self) -> dict[int, Array]:
         """Each row that has moved, with where it was and where it is."""
         if self.earlier is None:
-            return []
+            return {}
         ways = np.stack([self.earlier, self.at], axis=1)
-        return [(row, ways[row]) for row in np.flatnonzero((ways[:, 0] != ways[:, 1]).any(axis=1)).tolist()]
+        return {row: way for row, way in enumerate(ways) if way[0].tolist() != way[1].tolist()}
 
     def groups(self, rows: Iterable[int]) -> list[list[int]]:
         by_identity = defaultdict(list)

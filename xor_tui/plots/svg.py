@@ -106,7 +106,7 @@ def _points(points: Points, frame: Frame) -> list[str]:
         if steps := "".join(f"M{x:g} {y:g}{sign}" for x, y in np.unique(at[rows], axis=0).tolist()):
             parts.append(path(steps, _ink(style), width, style))
 
-    for row, way in points.trails():
+    for row, way in points.trails().items():
         (x, y), (to_x, to_y) = _pixels(frame, way).tolist()
         steps = f"M{to_x:g} {to_y:g}L{x:g} {y:g}{_SIGNS['ox'[int(points.labels[row])]]}"
         parts.append(path(steps, _ink("trail"), 1, "trail"))

@@ -41,7 +41,9 @@ def points_words(points: Points, axes: tuple[str, str]) -> str:
         ]
         verb = "coincide" if len(group) > 1 else "is"
         sentences.append(f"{listed(names)} {verb} at {points.places[group[0]]}.")
-    sentences += [f"{points.names[row]} was at {place_words(way[0])}." for row, way in points.trails()]
+    sentences += [
+        f"{points.names[row]} was at {place_words(way[0])}." for row, way in points.trails().items()
+    ]
     return " ".join(sentences)
 
 

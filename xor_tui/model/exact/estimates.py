@@ -72,7 +72,9 @@ def magnitudes(layer: Dense, exactly: Dense) -> Dense:
 
 @lru_cache(maxsize=16)
 def _magnitudes(network: Network) -> list[Dense]:
-    return list(map(magnitudes, dense_layers(network, False), dense_layers(network, True)))
+    layers = dense_layers(network, False)
+    may_have_underflowed = not all(layer.weights.all() and layer.bias.all() for layer in layers)
+    return list(map(magnitudes, layers, dense_layers(network, may_have_underflowed)))
 
 
 def bounded(
