@@ -1,4 +1,4 @@
-"""Frames of the fold and the diagram, and animation on a link that is really slow."""
+"""Frames of the fold, the diagram and a training, and animation on a link that is really slow."""
 
 import json
 import random
@@ -53,6 +53,8 @@ def _opened(kind: type[Terminal], folder: Path, size: tuple[int, int], keys: lis
     terminal.wait_to_show("Live")
     for key in keys:
         terminal.press(key, quiet=0.3)
+        if key == "ctrl+t":
+            terminal.wait_to_show("finished", limit=90)
     return terminal
 
 
@@ -61,13 +63,13 @@ def _frames(terminal: Terminal, keys: list[str]) -> tuple[float, int]:
     return median(each.last_ms for each in bursts), int(median(each.size for each in bursts))
 
 
-def _played(terminal: Terminal) -> tuple[float, float]:
-    """Frames a second while the fold plays, and the longest wait for the answer to a key."""
+def _played(terminal: Terminal, row: int) -> tuple[float, float]:
+    """Frames a second while it plays, counted by changes in a row, and the longest wait for a key."""
     terminal.press("home", quiet=0.4)
     start = len(terminal.output)
     terminal.send(b" ")
     terminal.idle(2)
-    tracks = terminal.replay(start, STATUS_QUERY, row=1)
+    tracks = terminal.replay(start, STATUS_QUERY, row)
     waits = []
     for _ in range(5):
         terminal.press("home", quiet=0.4)
@@ -85,20 +87,24 @@ def rows(folder: Path) -> Iterator[Row]:
     stock = [sys.executable, str(HERE / "stock.py")]
     stock_tab = median(launch(stock, "Prediction", True)["tab ms"] for _ in range(3))
     deep = ["escape", "load a net\r", f"{_network(folder)}\r"]
+    replay = ["tab", "spiral\r", "ctrl+t", " "]
     for size, most in SIZES.items():
         at = "{}×{}".format(*size)
         for name, before, keys in (
             ("the fold", ["ctrl+l"], ["left"] * 15),
             ("a 2-8-8-1 diagram, walked", deep, ["down"] * 15),
             ("a 2-8-8-1 diagram, a weight changed", deep, ["+"] * 15),
+            ("the spiral's training", [*replay, "home"], ["right"] * 15),
+            ("the spiral's fold", [*replay[:-1], "escape", "ctrl+l"], ["left"] * 15),
         ):
             with _opened(Terminal, folder, size, before) as terminal:
                 ms, sent = _frames(terminal, keys)
             yield Row(
                 f"frame of {name}, {at}", f"{ms:.1f} ms; {sent:,} bytes", ms / stock_tab, "stock Tab", most
             )
-        with _opened(SlowTerminal, folder, size, ["ctrl+l"]) as terminal:
-            rate, wait = _played(terminal)
-        target = (10 / rate, "the time of 10 a second", 1) if size == (80, 24) else ()
-        yield Row(f"256 kbit/s: the fold playing, {at}", f"{rate:.0f} frames a second", *target)
-        yield Row(f"256 kbit/s: a key meanwhile, {at}", f"{wait * 1e3:.0f} ms", wait / 0.25, "0.25 s", 1)
+        for name, before, row in (("the fold", ["ctrl+l"], 1), ("the spiral's training", replay, 2)):
+            with _opened(SlowTerminal, folder, size, before) as terminal:
+                rate, wait = _played(terminal, row)
+            target = (10 / rate, "the time of 10 a second", 1) if size == (80, 24) else ()
+            yield Row(f"256 kbit/s: {name} playing, {at}", f"{rate:.0f} frames a second", *target)
+            yield Row(f"256 kbit/s: a key meanwhile, {at}", f"{wait * 1e3:.0f} ms", wait / 0.25, "0.25 s", 1)

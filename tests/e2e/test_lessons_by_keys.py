@@ -187,7 +187,7 @@ async def test_training(monkeypatch):
         await student.press("escape")
         await go_on(student)
         await student.run(guesses=["1000"])
-        assert "would likely give" in student.words
+        assert "starts learned XOR" in student.words
         await student.press("escape")
         assert "Your guess of 1000 was off" in student.screen
         await student.menu("open a seed", "a stuck")

@@ -1,12 +1,19 @@
 """The fold, the diagram and the bench's editing, by keys."""
 
 import asyncio
+import re
 
 from tests.support.drive import cli, sitting
+from tests.support.plot_reading import COLOUR
 
 
 def weights(student):
     return [[*layer.weights, layer.bias] for layer in student.lab.now.experiment.network.layers]
+
+
+def start_labels(student):
+    grid = " ".join(row[:46] for row in student.screen.splitlines())
+    return re.findall(r"\[?(?:solved|stuck)\]?", grid)
 
 
 async def test_the_fold_opens_only_after_a_run_and_goes_from_the_baseline_to_it():
@@ -91,44 +98,65 @@ def test_the_plain_mode_tells_the_fold_and_the_diagram():
     assert "A 2-2-1 network. h1 = ReLU(x1 - x2)." in said
 
 
-async def test_a_stuck_seed_is_replayed_and_one_key_tries_the_change(monkeypatch):
+async def test_a_stuck_start_is_seen_among_the_others_and_replayed(monkeypatch):
     monkeypatch.setattr("xor_tui.tui.jobs.FRAMES", 2)
-    async with sitting("bench", size=(120, 36)) as student:
-        for label, value in {
-            "Activation": "identity",
-            "Train from": "random",
-            "Starts": "5",
-            "Epochs": "60",
-        }.items():
-            await student.set(label, value)
+    async with sitting("bench") as student:
+        for name, value in {"activation": "tanh", "start": "random", "seeds": "30", "epochs": "400"}.items():
+            student.lab.set(name, value)
         await student.press("ctrl+t")
-        assert all(
-            words in student.screen
-            for words in ("finished", "inputs", "Mean loss", "t try", "cannot represent it")
-        )
+        correct = student.lab.training.outcome.correct
+        worst = correct.index(min(correct))
+        assert worst < 14 and f"{correct.count(4)} of 30 starts learned XOR" in student.screen
+        labels = start_labels(student)
+        assert [label.strip("[]") == "solved" for label in labels] == [each == 4 for each in correct[:20]]
+        assert labels.index("[stuck]") == worst
+        await student.press("down", "right")
+        assert f"seed {worst + 6} is chosen" in student.screen
+        await student.press(*["down"] * 5)
+        assert "seed 29 is chosen" in student.screen and len(start_labels(student)) == 10
+        await student.press("left", "space")
+        assert all(words in student.screen for words in ("Seed 28, replayed", f"{correct[28]} of 4 right"))
+        await student.press("home", "right", "tab")
+        assert "Hidden space" in student.screen and "Epoch 400" not in student.screen
+        await student.press("question_mark")
+        assert "score = " in student.screen
+
+
+async def test_training_is_one_plane_and_two_lines_with_the_rest_a_key_away(monkeypatch):
+    monkeypatch.setattr("xor_tui.tui.jobs.FRAMES", 2)
+    async with sitting("bench") as student:
+        student.app.navigator.look = COLOUR
+        for name, value in {"data": "spiral", "epochs": "2"}.items():
+            student.lab.set(name, value)
+        await student.press("ctrl+t")
+        right = student.lab.training.outcome.tally.correct
+        assert all(words in student.screen for words in (f"{right} of 200 right", "Input plane", "Loss"))
+        assert student.screen.splitlines()[-1].split()[0] == "Enter" and "!" not in student.screen
         await student.press("w")
-        assert "Identity layers collapse" in student.screen
-        await student.press("escape", "t")
-        assert "before" in student.screen
-        await student.press("escape", "escape")
-        await student.set("Activation", "identity")
-        await student.set("Starts", "5")  # the try was of one
-        await student.press("ctrl+t", "space")
-        await student.answer("a stuck")
-        assert all(words in student.screen for words in ("replayed", "Epoch 60 of 60", "Hidden space"))
-        await student.press("home", "right")
-        assert "Epoch 1 of 60" in student.screen
+        assert student.screen.count("!") > (200 - right) / 2
+        for title in ("Hidden space", "The network", "Input plane"):
+            await student.press("tab")
+            assert title in student.screen
+        assert " loss " not in student.screen
+        await student.press("question_mark")
+        assert " loss " in student.screen
+        await student.press("escape", "enter")
+        assert "Training ·" not in student.screen
 
 
 async def test_a_try_stands_beside_the_failure_and_then_takes_its_place(monkeypatch):
     monkeypatch.setattr("xor_tui.tui.jobs.FRAMES", 2)
     async with sitting("bench") as student:
         await student.set("Activation", "identity")
-        await student.press("ctrl+t", "t")
+        await student.press("ctrl+t")
+        assert "t try the change" in student.screen and "Cause" in student.screen
+        await student.press("question_mark")
+        assert "Identity layers collapse" in student.screen
+        await student.press("escape", "t")
         titles = [line.split() for line in student.screen.splitlines()]
         assert titles.count(["before", "after"]) == 2  # over the table, and over the planes
         await student.press("escape")
-        assert "accuracy 100%" in student.screen and "cannot represent" not in student.screen
+        assert "4 of 4 right" in student.screen and "cannot represent" not in student.screen
 
 
 async def test_a_table_of_many_columns_hides_neither_a_question_nor_a_rows_score(tmp_path):
@@ -171,9 +199,7 @@ async def test_where_a_network_is_built_the_picture_follows_the_weights():
 
 async def test_a_long_diagnosis_keeps_the_change_that_it_suggests(monkeypatch):
     monkeypatch.setattr("xor_tui.tui.jobs.FRAMES", 2)
-    monkeypatch.setattr(
-        "xor_tui.tui.screens.training_picture.training_text", lambda _: "long " * 304 + "Try it."
-    )
+    monkeypatch.setattr("xor_tui.views.training_page.cause_line", lambda _: "long " * 304 + "Try it.")
     async with sitting("bench") as student:
         await student.press("ctrl+t")
         assert "Try it." in student.screen and "Input plane" in student.screen

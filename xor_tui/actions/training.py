@@ -97,7 +97,7 @@ def _seed_blocks(experiment: Train, start: Trained) -> list[Block]:
     ]
 
 
-def open_seed(ui: Ui) -> None:
+def open_seed(ui: Ui, chosen: int | None = None) -> None:
     lab = ui.lab
     if not (found := training_in_view(lab)):
         raise Refusal("Train first.")
@@ -129,8 +129,8 @@ def open_seed(ui: Ui) -> None:
         ]
         return [Option(f"A {kind} start: seed {seed}", lambda: open_it(seeds[0])) for seed in seeds[:1]]
 
-    if recipe.seeds == 1:
-        open_it(batch.seed)
+    if chosen is not None or recipe.seeds == 1:
+        open_it(batch.seed if chosen is None else chosen)
         return
     last = recipe.seed + recipe.seeds - 1
     by_number = Option(

@@ -36,7 +36,7 @@ class Walk:
     @property
     def keys(self) -> list[tuple[str, str]]:
         look = "whole network" if self.is_close_up else "this unit"
-        return [("↑↓←→", "walk"), ("Enter", look), ("Space", "next input")]
+        return [("Enter", look), ("↑↓←→", "walk"), ("Space", "next input")]
 
     def lines(self, subject: Subject, width: int, height: int, look: Look) -> list[Line]:
         network, data, cursor = subject.network, subject.data, self.cursor.within(subject.network)

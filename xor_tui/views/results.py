@@ -11,7 +11,7 @@ from xor_tui.lab.compare import Change, describe_data, labelled
 from xor_tui.lab.course import Course
 from xor_tui.lab.current_step import CurrentStep
 from xor_tui.lessons.loader import BENCH
-from xor_tui.views.documents.blocks import Block, Para, Table, TableCell
+from xor_tui.views.documents.blocks import Block, Table, TableCell
 from xor_tui.views.formulas import matrix
 from xor_tui.views.kinds.presenter import Context
 from xor_tui.views.presenters import presenter
@@ -72,11 +72,6 @@ def result_sheet(course: Course, run: Run, baseline: Run | None, width: int) -> 
 
 def live_summary(run: Run) -> str:
     return presenter(run.experiment).summary(run.outcome, is_bench=True)
-
-
-def training_text(run: Run) -> str:
-    """Where training stands, in a few sentences."""
-    return " ".join(each.text for each in result_blocks(None, run, None, 100) if isinstance(each, Para))
 
 
 def knob_matrix(now: CurrentStep) -> list[str]:

@@ -48,11 +48,6 @@ def in_step(step: Step | None, run: Run, baseline: Run | None, view: View) -> li
     return [named, usual] if has_both else [named]
 
 
-def training_figures(run: Run, view: View) -> list[Figure]:
-    """The regions and the hidden points, or the histogram; then the loss."""
-    return all_figures(run, None, view)
-
-
 def other_plane(run: Run, view: View) -> Figure | None:
     """The input plane for a plot of hidden points, and the other way round."""
     if not (run.subject and run.subject.network.hidden):

@@ -24,7 +24,6 @@ class Track:
 
 class FoldScreen(RunPicture):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "close"),
         Binding("left", f"scrub({-NOTCH})"),
         Binding("right", f"scrub({NOTCH})"),
         Binding("home", "scrub(-100)"),
@@ -68,17 +67,17 @@ class FoldScreen(RunPicture):
 
     @override
     def draw(self, width: int, height: int) -> None:
-        position, blend, look = self._stages.at, self._blend.at, self.controller.look
+        position, blend, look = self._stages.at, self._blend.at, self.look
 
         def build() -> list[Line]:
             figure = fold.fold(self._network, self._data, position, self._baseline, blend)
             return [*figure.draw(width, height - 1, look), legend_of([figure], width, look)]
 
-        key = self, position, blend, width, height
+        key = self, position, blend, width, height, look
         built = self.controller.jobs.value("fold", key, build, quick=self.is_quick, stale_for=self)
-        keys = [("Space", "pause" if self.is_playing else "play"), ("←→", "scrub"), ("Tab", "next picture")]
+        keys = [("Enter", "back"), ("Space", "pause" if self.is_playing else "play"), ("←→", "scrub")]
         if len(self._tracks) > 1 and isinstance(built, list):
             row, built = int(self._track is self._blend), list(built)
             built[row] = [("› ", "key"), *built[row][1:]]
-            keys.insert(2, ("↑↓", "layers, or runs"))
-        self.put(self.tabs, built, keys)
+            keys.append(("↑↓", "layers, or runs"))
+        self.put(self.tabs, built, [*keys, *self.marking])

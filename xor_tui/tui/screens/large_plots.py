@@ -13,7 +13,6 @@ from xor_tui.views.run_figures import pairs
 
 class LargePlots(RunPicture):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "close"),
         Binding("left", "turn(-1)"),
         Binding("right,space", "turn(1)"),
     ]
@@ -26,7 +25,7 @@ class LargePlots(RunPicture):
 
     @override
     def draw(self, width: int, height: int) -> None:
-        lab, pair, look = self.lab, self._pair, self.controller.look
+        lab, pair, look = self.lab, self._pair, self.look
         baseline, view = lab.baseline_of(self.run), lab.now.workspace.view
 
         def build() -> list[Line]:
@@ -38,5 +37,7 @@ class LargePlots(RunPicture):
             plots = row_of(figures, width, height - 1 - len(words), look)
             return [*plots, legend_of(figures, width, look), *words]
 
-        built = self.controller.jobs.value("large", (self, pair, width, height), build, quick=self.is_quick)
-        self.put(self.tabs, built, [("←→", "what it stands beside"), ("Tab", "next picture")])
+        built = self.controller.jobs.value(
+            "large", (self, pair, width, height, look), build, quick=self.is_quick
+        )
+        self.put(self.tabs, built, [("Enter", "back"), ("←→", "what it stands beside"), *self.marking])

@@ -20,7 +20,7 @@ class NetworkScreen(RunPicture):
 
     @override
     def draw(self, width: int, height: int) -> None:
-        walk, subject, look = self._walk, self.subject, self.controller.look
+        walk, subject, look = self._walk, self.subject, self.look
         assert subject
         built = self.controller.jobs.value(
             "network",
@@ -29,4 +29,4 @@ class NetworkScreen(RunPicture):
             quick=self.is_quick,
             stale_for=self,
         )
-        self.put(self.tabs, built, [*walk.keys, ("Tab", "next picture")])
+        self.put(self.tabs, built, [*walk.keys, ("Esc", "back")])

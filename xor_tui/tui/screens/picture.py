@@ -2,11 +2,15 @@
 
 import time
 from collections.abc import Callable, Sequence
-from typing import override
+from dataclasses import replace
+from typing import ClassVar, override
 
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 from textual.timer import Timer
 
+from xor_tui.data.source import table_rows
+from xor_tui.experiments.kind import Subject
 from xor_tui.plots.look import Look
 from xor_tui.text import Line, fit, one_line, packed, side_by_side, wrap
 from xor_tui.tui.controller import Controller
@@ -15,12 +19,15 @@ from xor_tui.tui.widgets.key_line import KeyLine
 from xor_tui.tui.widgets.lines import Lines
 from xor_tui.tui.widgets.panel import Keys
 from xor_tui.views.documents.blocks import Figure
+lazy from xor_tui.views.pictures.scatter import NAMED_POINTS
 
 FRAME_SECONDS = 0.04
 
 
 class PictureScreen(Dialog):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "close"), Binding("w", "mark_wrong")]
     is_animated = True
+    _marks_wrong = False
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
@@ -34,18 +41,34 @@ class PictureScreen(Dialog):
     def on_resize(self) -> None:
         self.controller.redraw()
 
+    @property
+    def room(self) -> tuple[int, int]:
+        return max(80, self.app.size.width) - 2, max(23, self.app.size.height) - 2
+
+    @property
+    def look(self) -> Look:
+        return replace(self.controller.look, marks_wrong=self._marks_wrong)
+
+    def can_mark(self, subject: Subject | None) -> bool:
+        """Whether its rows are dots, among which the wrong ones are marked only on request."""
+        return bool(subject and self.look.paints and not 0 < len(table_rows(subject.data)) <= NAMED_POINTS)
+
+    def action_mark_wrong(self) -> None:
+        self._marks_wrong = not self._marks_wrong
+        self.controller.redraw()
+
     @override
     def follow(self) -> None:
-        self.draw(max(80, self.app.size.width) - 2, max(23, self.app.size.height) - 2)
+        self.draw(*self.room)
 
     def draw(self, width: int, height: int) -> None:
         """Make the picture, and `put` it."""
 
     def put(self, title: Line, built: list[Line] | str | None, keys: Keys) -> None:
-        """`built` is what `Jobs.value` gives."""
+        """`built` is what `Jobs.value` gives. `keys` start with Enter, and only the next three are named."""
         lines = built if isinstance(built, list) else wrap(built or "Drawing...", 78, "dim")
         self._picture.show([title, *lines])
-        self._keys.offer([("Esc", "back"), *keys])
+        self._keys.offer(keys[:4])
 
     @property
     def is_playing(self) -> bool:

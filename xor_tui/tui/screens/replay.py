@@ -8,7 +8,6 @@ from textual.binding import Binding, BindingType
 
 from xor_tui.experiments.replay import Replay
 from xor_tui.experiments.run import Run
-from xor_tui.text import Line
 from xor_tui.tui.controller import Controller
 from xor_tui.tui.screens.training_picture import TrainingPicture
 from xor_tui.tui.widgets.panel import Keys
@@ -24,7 +23,6 @@ class ReplayScreen(TrainingPicture):
         Binding("home", "scrub(-1000)"),
         Binding("end", "scrub(1000)"),
         Binding("space", "play"),
-        Binding("enter", "read"),
     ]
 
     def __init__(self, controller: Controller, replay: Replay, account: Sequence[Block]) -> None:
@@ -52,6 +50,6 @@ class ReplayScreen(TrainingPicture):
         self.controller.attempt(lambda: self.controller.ui.page(self._title, self._account))
 
     @override
-    def state(self) -> tuple[Run | None, Line, Keys]:
-        keys = [("Space", "pause" if self.is_playing else "play"), ("←→", "scrub"), ("Enter", "weights")]
-        return self._run_at(self._place), [(f"[ {self._title}, replayed ]", "focus")], keys
+    def state(self) -> tuple[Run | None, str, Keys]:
+        keys = [("Enter", "back"), ("Space", "pause" if self.is_playing else "play"), ("←→", "scrub")]
+        return self._run_at(self._place), f"{self._title}, replayed", keys

@@ -9,6 +9,7 @@ from xor_tui.actions.ui import LargePicture
 from xor_tui.text import Line
 from xor_tui.tui.controller import Controller
 from xor_tui.tui.screens.picture import PictureScreen
+from xor_tui.tui.widgets.panel import Keys
 
 TITLES: frozendict[LargePicture, str] = frozendict(
     {"fold": "The fold", "diagram": "The network", "plots": "Larger plot"}
@@ -37,7 +38,12 @@ class RunPicture(PictureScreen):
             (f"[ {TITLES[each]} ]", "focus") if each == self.which else (f"  {TITLES[each]}  ", "dim")
             for each in self._order
         ]
-        return [*line, (f"  {running.title_of(self.lab, self.run) if self.run else 'live'}", "bold")]
+        name = running.title_of(self.lab, self.run) if self.run else "live"
+        return [("Tab ", "key"), *line, (f"  {name}", "bold")]
+
+    @property
+    def marking(self) -> Keys:
+        return [("w", "wrong rows")] if self.can_mark(self.subject) else []
 
     def action_turn_to(self, by: int) -> None:
         following = self._order[(self._order.index(self.which) + by) % len(self._order)]

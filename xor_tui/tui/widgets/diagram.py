@@ -122,9 +122,9 @@ class DiagramPanel(Panel, Lines, can_focus=True):
         built = self.controller.jobs.value("diagram", key, build, quick=quick, stale_for=self)
         if not isinstance(built, tuple):
             built = "The network", wrap(built or "Drawing...", width, "dim")
-        self.caption, self.keys = built[0], walk.keys[1:]
+        self.caption, self.keys = built[0], walk.keys[::2]
         last = [
-            span for key, does in [walk.keys[0], *EDIT_KEYS] for span in ((key, "key"), (f" {does}  ", ""))
+            span for key, does in [walk.keys[1], *EDIT_KEYS] for span in ((key, "key"), (f" {does}  ", ""))
         ]
         if self._typed:
             typed = (masked(self._typed[-40:]), f"{USER} entry")

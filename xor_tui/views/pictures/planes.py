@@ -160,5 +160,14 @@ def plane(
             and scene.axes == before.axes != PROJECTED_AXES
         ):
             scene = replace(scene, points=replace(scene.points, earlier=before.points.at))
-    notes = PROJECTED_NOTES if scene.axes == PROJECTED_AXES else ()
-    return Figure(_title(network, view), Plot(scene, notes), _words(network, source, view, scene))
+    return replace(_figure(network, view, scene), words=_words(network, source, view, scene))
+
+
+def untold_plane(network: Network, source: Source, view: View) -> Figure:
+    """A plane without its words, which cost more than the picture."""
+    view = settled(view, network)
+    return _figure(network, view, scene_of(network, source, view))
+
+
+def _figure(network: Network, view: View, scene: Scene) -> Figure:
+    return Figure(_title(network, view), Plot(scene, PROJECTED_NOTES if scene.axes == PROJECTED_AXES else ()))

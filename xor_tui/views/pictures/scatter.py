@@ -23,7 +23,7 @@ MOST_DRAWN = 3000  # and every wrong one
 INPUTS = -1  # as a depth
 PROJECTED_AXES = ("readout", "rest")
 PROJECTED = "The readout is the direction that the output reads, and the rest is the main remaining one."
-PROJECTED_NOTES = ("readout: what the output reads", "rest: the main other direction")
+PROJECTED_NOTES = ("readout: toward class 1", "rest: another direction")
 
 _NOISE = 2.0**-44
 
