@@ -12,6 +12,7 @@ from statistics import median
 from benchmarks.figures import XOR_TUI, Row, make_log
 from benchmarks.terminal import Terminal
 from tests.support.classes import LESSON
+from xor_tui.classroom.assigning import assign
 from xor_tui.classroom.folder import ClassFolder
 from xor_tui.classroom.roster import seat_id
 from xor_tui.files import replace_file
@@ -66,7 +67,7 @@ def _choice_delays(board: Terminal, paths: list[Path]) -> Iterator[float]:
 def rows(folder: Path) -> Iterator[Row]:
     room = ClassFolder(folder / "room")
     (folder / "majority.toml").write_text(LESSON)
-    room.assign([str(folder / "majority.toml"), "ablation"], None, None, None)
+    assign(room, [str(folder / "majority.toml"), "ablation"])
     paths = [room.path / "seats" / seat_id(f"student-{number}") / "log.json" for number in range(SEATS)]
     with ExitStack() as stack:
         for number, path in enumerate(paths):

@@ -3,21 +3,21 @@
 import os
 import time
 from contextlib import ExitStack
-from pathlib import Path
 
 import pytest
 
-from tests.support.classes import CLAIM, lab_at, make_class, seat_path, seated
+from tests.support.classes import CLAIM, assigned, lab_at, make_class, seat_path, seated
 from tests.support.drive import COMMAND, cli, record
 from xor_tui.classroom.board import watched
 from xor_tui.classroom.board.board import Board
-from xor_tui.classroom.board.projector import SHORT, TALL, large, projected
+from xor_tui.classroom.board.projector import SHORT, TALL, Illustration, large, projected
 from xor_tui.classroom.board.view import vote_lines, vote_state
-from xor_tui.classroom.folder import ClassFolder
 from xor_tui.classroom.holds import LASTS_SECONDS, HoldFile
 from xor_tui.lab.hold import Hold
 from xor_tui.lessons.loader import BUILT_IN
+from xor_tui.plots.look import Look
 from xor_tui.text import line_width, plain
+from xor_tui.tui.instructor.claim_picture import illustration
 
 fcntl = pytest.importorskip("fcntl")
 
@@ -102,7 +102,7 @@ def test_the_projector_fits_and_its_bars_are_in_proportion(size, is_ascii):
     for login, choice in [("ann", "yes"), ("bo", "no"), ("zoe", "no"), ("kim", "no")]:
         seated(login, choice=choice)
     board = Board(folder)
-    lines = projected(board, board.topic, *size, is_ascii=is_ascii)
+    lines = projected(board, board.topic, *size, Look("ascii" if is_ascii else "braille"), Illustration())
     assert max(map(line_width, lines)) <= size[0]
     assert len(lines) <= size[1]
     bars = [len(line[1][0]) for line in lines if len(line) > 2]
@@ -154,8 +154,7 @@ def test_a_held_vote_counts_those_who_can_still_choose(connect):
 
 
 def test_the_board_follows_the_room_through_a_step_without_a_claim():
-    folder = ClassFolder(Path("class"))
-    folder.assign(["training"], None, None, None)
+    folder = assigned("training")
     for login, number in [("ann", 4), ("bo", 4), ("zoe", 1)]:
         lab = lab_at(seat_path(login))
         lab.open_lesson(lab.lesson)
@@ -166,14 +165,33 @@ def test_the_board_follows_the_room_through_a_step_without_a_claim():
 
 
 def test_every_built_in_question_is_whole_at_80_by_24():
-    folder = ClassFolder(Path("class"))
-    folder.assign([name for name in BUILT_IN if name != "bench"], None, None, None)
+    folder = assigned(*(name for name in BUILT_IN if name != "bench"))
     board = Board(folder)
     assert board.topics
     for topic in board.topics:
-        wall = projected(board, topic, 76, 21, is_ascii=False)
+        wall = projected(board, topic, 76, 21, Look(), Illustration())
         assert len(wall) <= 21
         assert topic.claim.text.split("\n")[0][:40] in " ".join(map(plain, wall))
         for lines in (wall, vote_lines(board, topic, 78, is_roomy=False)):
             words = " ".join(" ".join(map(plain, lines)).split())
             assert " ".join(topic.claim.text.split("\n\n")[-1].split()) in words
+
+
+def test_the_projector_draws_the_givens_and_then_the_counterexample():
+    folder = assigned("ablation")
+    lab = lab_at(seat_path("ann"))
+    lab.go_to(lab.lesson.steps[1])
+    claim = lab.now.step.claims[0]
+    wrong = [each for each in claim.options if not each.right][-1]
+    lab.answer("choice", claim.id, wrong.id)
+    lab.journal.save()
+    board = Board(folder)
+    givens = illustration(board.topic, board.refuted(board.topic))
+    board.toggle_answer()
+    shown = illustration(board.topic, board.refuted(board.topic))
+    assert (givens.words, shown.words.startswith(f"Not {claim.options.index(wrong) + 1}: ")) == ("", True)
+    assert "75%" in shown.words  # a line can cut off one corner of four
+    for beside in (givens, shown):
+        wall = projected(board, board.topic, 76, 21, Look(), beside)
+        assert (len(wall) <= 21, max(map(line_width, wall))) == (True, 76)
+        assert beside.figure.title[:20] in "".join(map(plain, wall))

@@ -31,8 +31,9 @@ def test_a_copied_log_is_flagged_on_both_rows_without_blame():
 def test_only_long_identical_answers_are_flagged():
     make_class()
     seated("ann", words=LONG)
-    seated("bo", words=f"  {LONG.upper()}")
+    seated("bo", words=f"  {LONG.upper().replace(',', ';')[:-1]}")
     assert rows("class")["Bo Cole"]["problems"] == ["It has 1 long answer in the same words as Ann Brook."]
+    shutil.rmtree("class/seats")
     seated("ann", words="From 1 to 2.")
     seated("bo", words="From 1 to 2.")
     assert not any(each["problems"] for each in rows("class").values())

@@ -7,10 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.classes import CANVAS, LESSON, MOODLE, make_class, seat_path, seated
+from tests.support.classes import CANVAS, LESSON, MOODLE, assigned, make_class, marker, seat_path, seated
 from tests.support.drive import cli
+from tests.support.paths import FIXTURES
 from xor_tui.classroom.roster import read_roster, seat_id
 from xor_tui.errors import Refusal
+from xor_tui.lessons.loader import built_in
 
 NAMES = ["Zoë Ångström", "Ann Brook", "Bo Cole"]
 
@@ -71,7 +73,7 @@ def at_seat(login, command, lines=""):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="seats need POSIX")
-def test_a_seat_opens_on_each_new_assignment_and_otherwise_keeps_its_place():
+def test_a_seat_opens_on_the_assignment_then_keeps_its_place_and_hears_of_the_next():
     Path("mine.toml").write_text(LESSON)
     assert "majority and neuron" in cli("assign", "class", "mine.toml", "neuron").stderr
     Path("mine.toml").unlink()
@@ -81,8 +83,10 @@ def test_a_seat_opens_on_each_new_assignment_and_otherwise_keeps_its_place():
     second = at_seat("ann", "plain")
     assert "Majority" not in second
     assert "Your instructor sees" not in second
-    cli("assign", "class", "majority")
-    assert "Majority vote, step 1" in at_seat("ann", "plain")
+    cli("assign", "class", "parity", "--title", "Lab 2")
+    third = at_seat("ann", "plain")
+    assert "Assigned: Lab 2 (parity): " in third
+    assert built_in("depth").title in third
     assert "Majority vote, step 1" in at_seat("bo", "plain majority")
     assert "just under 2" not in seat_path("ann").read_text("utf-8")
 
@@ -106,7 +110,6 @@ def test_canvas_gets_its_own_ids_and_a_row_of_points_possible():
     assert exported("canvas") == [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Lab 3"],
         ["Points Possible", "", "", "", "", "2"],
-        ["Brook, Ann", "502", "S-02", "ann", "Lab 1", ""],
         ["Cole, Bo", "503", "S-03", "bo@example.edu", "Lab 2", "0"],
         ["Ångström, Zoë", "501", "S-01", "zoe", "Lab 1", "1"],
     ]
@@ -116,7 +119,7 @@ def test_canvas_gets_its_own_ids_and_a_row_of_points_possible():
 def test_moodle_gets_each_address_as_it_was_spelled():
     make_class(MOODLE)
     seated("bo")
-    header, _, bo, _ = exported("moodle")
+    header, bo = exported("moodle")
     assert header[:5] == ["First name", "Last name", "ID number", "Username", "Email address"]
     assert bo == ["Bo", "Cole", "", "", "Bo@example.edu", "1", ""]
     Path("class/instructor/roster.csv").unlink()
@@ -132,3 +135,54 @@ def test_everyones_reports_carry_the_rosters_names_and_replace_nothing():
     text = Path("reports/ann.md").read_text("utf-8")
     assert ("Name: Ann Brook" in text, "ann predicts" in text, "bo predicts" in text) == (True, True, False)
     assert "--force" in cli("collect", "class", "--reports", "reports", status=2).stderr
+
+
+def test_canvas_gets_its_own_column_and_a_word_about_its_points():
+    cli("assign", "class", "ablation", "--title", "Lab 1", "--roster", FIXTURES / "roster-canvas.csv")
+    done = cli("collect", "class", "--lms", "canvas")
+    assert done.stdout.splitlines()[0].endswith('"Lab 1 (4411)"')
+    assert "Lab 1 (4411) has 20.00 points in Canvas" in done.stderr
+    make_class(CANVAS, "other")
+    assigned(title="Quiz 1", path="other")
+    assert "has 10.00 points in Canvas, but 2 here" in cli("collect", "other", "--lms", "canvas").stderr
+
+
+def test_no_cell_erases_a_grade_and_an_excused_student_stays_excused():
+    make_class(CANVAS.replace("7.50", "EX"))
+    assigned(title="Lab 1")
+    assigned("ablation", title="quiz 1")
+    assigned("depth", title="Next week")
+    for login in ("ann", "bo", "zoe"):
+        lab = seated(login)
+    lab.open_lesson(built_in("ablation"))
+    lab.answer("hint")
+    lab.journal.save()
+    header, _, *graded = exported("canvas")
+    assert [row[5:] for row in (header, *graded)] == [["Lab 1", "Quiz 1 (101)"], ["1", "EX"], ["1", "0"]]
+    assert "(export each with --assignment): Ann Brook." in cli("collect", "class", "--lms", "canvas").stderr
+    assert len(cli("collect", "class", "--lms", "canvas", "--assignment", "Lab 1").stdout.splitlines()) == 5
+
+
+def test_moodle_never_gets_a_backslash_before_a_quote():
+    make_class(MOODLE)
+    seated("bo", words="so")
+    marking = marker()
+    marking.add_comment('see \\"this" \\')
+    marking.marks.journal.close()
+    done = cli("collect", "class", "--lms", "moodle")
+    assert ('\\"' in done.stdout, "this" in done.stdout) == (False, True)
+    assert "needs a maximum grade of 2" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        (FIXTURES / "roster-de.csv").read_text("utf-8"),
+        "Prénom;Nom de famille;Numéro;Institution;Adresse de courriel\nAnn;Arden;123;;ann@example.edu\n",
+        'Teilnehmer,ID,SIS User ID,SIS Login ID,Abschnitt\n"Arden, Ann",7,123,ann@example.edu,A\n',
+        "Name,Email\nAnn\x07 Ar\u202eden,\u200bann@example.edu\x1b\n",
+    ],
+)
+def test_a_roster_is_read_by_its_content_and_without_control_characters(text):
+    [ann] = roster_of(text).people
+    assert (ann.name, ann.email or ann.login) == ("Ann Arden", "ann@example.edu")

@@ -10,8 +10,8 @@ import pytest
 from tests.support.classes import rows
 from tests.support.drive import cli, cli_json, new_lab, record
 from xor_tui.classroom.folder import ClassFolder
-from xor_tui.classroom.grading.grades import read_class
 from xor_tui.classroom.grading.returning import give_back, returned_for
+from xor_tui.classroom.grading.term import read_class
 from xor_tui.classroom.hand_in import hand_in
 from xor_tui.errors import Refusal
 
@@ -109,8 +109,8 @@ def test_what_is_handed_in_is_read_by_the_instructor_and_by_no_classmate():
         assert as_user(author, forge)
         assert list(rows(folder)) == ["user61002"]
         assert as_user(author, lambda: hand_in(log, folder))
-        grades = read_class([folder], None)  # another user may not be able to import what this needs
-        returned_for(grades, grades.students[0])
+        term = read_class([folder], None)  # another user may not be able to import what this needs
+        returned_for(term.grades[0], term.students[0], "")
         assert as_user(instructor, lambda: give_back(read_class([folder], None), ClassFolder(folder)))
         [reply] = [each for each in folder.glob("*.md") if "points" in each.read_text()]
         assert as_user(author, reply.read_text)

@@ -4,28 +4,19 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.classes import LESSON, lab_at, rows, seat_path
+from tests.support.classes import RANGE, REQUIRED, assigned, lab_at, marker, rows, seat_path
 from tests.support.drive import record, understand
-from xor_tui.classroom.folder import ClassFolder
-from xor_tui.classroom.grading.grades import read_class
-from xor_tui.classroom.grading.marking_queue import Marking
 from xor_tui.errors import Refusal
 from xor_tui.lab.questions import check_out_case
 from xor_tui.lessons.loader import built_in
 
-RANGE = "majority/steps/vote/answers/range"
-CHECKED = LESSON.replace("[knobs.t]", 'check_out = ["bias", "relu", "fourth-corner"]\n[knobs.t]').replace(
-    "accuracy_at_least = 100 }",
-    'accuracy_at_least = 100 }, { kind = "written", text = "Say.", fields = ["range"] }',
-)
+CHECKED = REQUIRED.replace("[knobs.t]", 'check_out = ["bias", "relu", "fourth-corner"]\n[knobs.t]')
 
 
 @pytest.fixture
 def folder():
     Path("majority.toml").write_text(CHECKED)
-    made = ClassFolder(Path("class"))
-    made.assign(["majority.toml"], None, None, 3)
-    return made
+    return assigned("majority.toml", writing_points=3)
 
 
 def sit(lab, *marks):
@@ -62,7 +53,7 @@ def test_the_terms_add_up_and_writing_is_capped_at_what_an_answer_is_worth(folde
     lab.open_lesson(built_in("ablation"))  # not assigned
     sit(lab, True, True, True, True)
     lab.journal.save()
-    marking = Marking(read_class([folder.path], folder))
+    marking = marker()
     with pytest.raises(Refusal, match="at most 3"):
         marking.give(4)
     marking.give(3)
@@ -70,5 +61,5 @@ def test_the_terms_add_up_and_writing_is_capped_at_what_an_answer_is_worth(folde
     row = earned(lab)
     assert [row["points_for"][term] for term in ("steps", "check_outs", "writing")] == [2, 1, 3]
     assert row["points"] == 6
-    folder.assign([], None, None, 1)
+    assigned(writing_points=1)
     assert earned(lab)["points"] == 4

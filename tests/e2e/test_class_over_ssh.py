@@ -5,15 +5,21 @@ import re
 import shutil
 import subprocess
 import sys
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
 
 from tests.e2e.test_ssh import Server, Terminal, ask, connect, make_key
-from tests.support.classes import CANVAS, LESSON, rows
+from tests.support.classes import CANVAS, LESSON, RANGE, REQUIRED, rows
 from tests.support.drive import COMMAND, cli, eventually
 from tests.support.paths import ROOT
 from xor_tui.classroom.board.projector import SHORT, large
+from xor_tui.classroom.folder import ClassFolder
+from xor_tui.classroom.roster import seat_id
+from xor_tui.lab.lab import Lab
+from xor_tui.log.journal import Journal
+from xor_tui.log.store import Store
 
 GUIDE = (ROOT / "docs" / "instructors.md").read_text("utf-8")
 
@@ -53,29 +59,90 @@ def server(tmp_path):
         eventually(lambda: not running.processes())
 
 
-def test_assign_work_watch_mark_and_return(server):
-    folder = assign(server)
-    said = ask(server, "ann", "plain", "set t 1.5\npredict so\nrun\nexplain\nFrom one to two\n").stdout
-    assert "Majority vote" in said
-    assert "Your instructor sees your progress" in said
-    assert "whether you are connected" in ask(server, "ann", "plain", "class\n").stdout
-    with connect(server, "ann") as seat:
-        with Terminal([*COMMAND, "board", folder]) as board:
-            board.wait_to_show("1 of 3 connected")
-            assert re.search("met +Ann Brook", board.text())
-        marking, *rest = block_under("Mark and return")
-        with Terminal(["sh", "-c", marking], env=as_lab(server)) as marker:
-            marker.wait_to_show("From one to two")
-            marker.send(b"\rWell argued\r2q")
-            assert marker.exited(10)
-        follow(server, rest)
-        seat.wait_to_show("has returned your work. Esc, then Comments.")
-        seat.type("escape", "Comments", "enter")
-        seat.wait_to_show("Well argued")
-    assert "Well argued" in ask(server, "ann", "plain", "comments\n").stdout
-    assert "Well argued" in ask(server, "ann", "report").stdout
-    assert "Well argued" not in ask(server, "bo", "report").stdout
-    assert '"Brook, Ann","502","S-02","ann","Lab 1","3"' in Path("canvas.csv").read_text("utf-8")
+def submit(folder, login, words):
+    lab = Lab(
+        Journal(Store(Path(folder, "seats", seat_id(login), "log.json"))),
+        ClassFolder(Path(folder)).lesson("majority"),
+    )
+    lab.submit(RANGE, words)
+    assert lab.journal.close()
+
+
+def test_two_weeks(server):
+    """With all three weights w, a majority needs w <= t < 2w, so no t suits two of week 1's variants."""
+    lesson = REQUIRED.replace("[[1, 1, 1]]", '[["{w}", "{w}", "{w}"]]').replace("t = 1.5", 't = "{w}"')
+    lesson = lesson.replace("Find a threshold", "Votes weigh {w}. Find a threshold").replace(
+        "From 1 to just", "From {w} to just"
+    )
+    Path("keys/staff").mkdir()
+    make_key(Path("tom").absolute())
+    shutil.move("tom.pub", "keys/staff")
+    folder = assign(server, lesson + "".join(f"[[variants]]\nw = {w}\n" for w in (11, 31, 71)))
+    now = datetime.now(UTC)
+    cli("assign", folder, "neuron", "--title", "Lab 2", "--opens", now + timedelta(days=7))
+
+    def work(login, key):
+        weight = re.search(r"Votes weigh (\d+)", ask(server, key, "plain majority").stdout)[1]
+        ask(server, key, "plain majority", f"set t {weight}\npredict so\nrun\n")
+        submit(folder, login, f"{login} says from {weight}")
+        return weight
+
+    weights = {"ann": work("ann", "ann")}
+    assert "opens on" in ask(server, "ann", "plain neuron").stderr
+
+    # Ann was on time. Bo is late, and Zoë, who has lost her key, has an extension.
+    due = datetime.now(UTC).replace(microsecond=0)
+    cli("assign", folder, "--title", "Lab 1", "--due", due, "--extend", f"zoe={now + timedelta(days=1)}")
+    make_key(Path("zoe-again").absolute())
+    shutil.move("zoe-again.pub", "keys/zoe.pub")
+    follow(server, block_under("Assign")[1:])
+    assert ask(server, "zoe", "report").returncode == 255
+    eventually(lambda: datetime.now(UTC) > due + timedelta(seconds=1))
+    weights |= {"bo": work("bo", "bo"), "zoe": work("zoe", "zoe-again")}
+    assert len(set(weights.values())) > 1
+
+    assert "Ann Brook" in ask(server, "tom", "board --plain").stdout
+    for key, command in [
+        ("tom", "sh"),
+        ("tom", "mark --roster roster.csv"),
+        ("bo", "board --plain"),
+        ("bo", "mark"),
+        ("bo", "report ann"),
+    ]:
+        refused = ask(server, key, command)
+        assert (refused.returncode, refused.stdout) == (2, "")
+    with Terminal([*server.ssh(Path("tom").absolute(), "-t"), "mark", "--assignment", "Lab 1"]) as tom:
+        for login, keys in [("ann", b"\rSay why\r1"), ("bo", b"2"), ("zoe", b"2")]:
+            tom.wait_to_show(f"{login} says from {weights[login]}")
+            tom.wait_to_show(f"Model answer: From {weights[login]} to")
+            tom.send(keys)
+        tom.wait_to_show("3 of 3 marked")
+        tom.send(b"q")
+        assert tom.exited(10)
+    marking, *rest = block_under("Mark and return")
+    follow(server, rest)
+    exported = [line.split('","')[-1] for line in Path("canvas.csv").read_text("utf-8").splitlines()]
+    assert exported[2:] == ['2"', '0"', '3"']
+    assert rows(folder)["Bo Cole"]["assignments"]["Lab 1"] == {"points": 0, "late_points": 3}
+
+    # Week 2 is returned, and then Ann disputes week 1.
+    cli("assign", folder, "--title", "Lab 2", "--opens", "none")
+    assert "Assigned: Lab 2" in ask(server, "ann", "plain neuron").stdout
+    cli("return", folder, "--assignment", "Lab 2")
+    assert "Say why" in ask(server, "ann", "plain", "comments\n").stdout
+    with Terminal(
+        ["sh", "-c", f"{marking} --assignment 'Lab 1' --student ann"], env=as_lab(server)
+    ) as instructor:
+        instructor.wait_to_show("1 by tom")
+        instructor.send(b"\r+1 her range was right\r")
+        instructor.wait_to_show("Lab 1: 3 of")
+        instructor.send(b"q")
+        assert instructor.exited(10)
+    cli("return", folder, "--assignment", "Lab 1")
+    ann, bo = (ask(server, login, "report").stdout for login in ("ann", "bo"))
+    assert all(words in ann for words in ("Lab 1: 3 of", "Lab 2: 0 of", "Say why", "her range was right"))
+    assert "Not counted: 3 points" in bo
+    assert not any(words in bo for words in ("ann says", "Say why", "her range"))
 
 
 def test_a_vote_is_held_taken_twice_and_freed_by_a_killed_board(server):
@@ -106,7 +173,7 @@ def test_a_vote_is_held_taken_twice_and_freed_by_a_killed_board(server):
         for option, before, after in [("win", 50, 0), ("lose", 50, 100)]:
             below = wall.text().partition(f"They {option}")[2].splitlines()[1:4]
             for line, one, two in zip(below, large(f"{before:>3}>", SHORT), large(f"{after:>3}%", SHORT)):
-                assert line.rstrip().endswith(f"{one}  {two}".rstrip())
+                assert f"{one}  {two}".rstrip() in line
         assert not any(words in wall.output for words in (b"Ann", b"Cole", b"one to two", b"RIGHT"))
         wall.type("a")
         wall.wait_to_show("RIGHT: They lose")
@@ -119,23 +186,3 @@ def test_a_vote_is_held_taken_twice_and_freed_by_a_killed_board(server):
         ann.type("ctrl+f")
         ann.wait_to_show("Their score is 0.")
     assert re.search(r"A tie passes +\| majority 2 +\| 1 of 2", cli("collect", folder).stdout)
-
-
-def test_each_seat_keeps_its_variant_and_is_marked_by_it(server):
-    """With all three weights w, a majority needs w <= t < 2w, so no t suits two variants."""
-    weights = (11, 31, 71)
-    lesson = LESSON.replace("[[1, 1, 1]]", '[["{w}", "{w}", "{w}"]]').replace("t = 1.5", 't = "{w}"')
-    lesson = lesson.replace("Find a threshold", "Votes weigh {w}. Find a threshold")
-    folder = assign(server, lesson + "".join(f"[[variants]]\nw = {w}\n" for w in weights))
-
-    def weight_of(login):
-        return int(re.search(r"Votes weigh (\d+)", ask(server, login, "plain").stdout)[1])
-
-    own = {login: weight_of(login) for login in ("ann", "bo", "zoe")}
-    assert len(set(own.values())) > 1
-    neighbours = next(w for w in own.values() if w != own["zoe"])
-    for login, t in (own | {"zoe": neighbours}).items():
-        assert weight_of(login) == own[login]
-        ask(server, login, "plain", f"set t {t}\npredict so\nrun\nexplain\nFrom w to 2w\n")
-    marked = {name: (each["runs"], each["points"], each["problems"]) for name, each in rows(folder).items()}
-    assert marked == {"Ann Brook": (1, 1, []), "Bo Cole": (1, 1, []), "Zoë Ångström": (1, 0, [])}

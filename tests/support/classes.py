@@ -1,10 +1,14 @@
 """A small class to test with: a lesson of the instructor's own, rosters, and students at work."""
 
 import json
+import shutil
 from pathlib import Path
 
 from tests.support.drive import cli, cli_json, record
+from xor_tui.classroom.assigning import assign
 from xor_tui.classroom.folder import ClassFolder
+from xor_tui.classroom.grading.marking_queue import Marking
+from xor_tui.classroom.grading.term import read_class
 from xor_tui.classroom.roster import seat_id
 from xor_tui.lab.lab import Lab
 from xor_tui.log.journal import Journal
@@ -60,6 +64,8 @@ options = [
   { id = "no", text = "They lose", right = true, reply = "Their score is 0." },
 ]
 """
+REQUIRED = LESSON.replace("= 100 }]", '= 100 }, { kind = "written", text = "Say.", fields = ["range"] }]')
+RANGE = "majority/steps/vote/answers/range"
 CLAIM = "majority/tie/two"
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz 1 (101),Current Score
 ,,,,,Manual Posting,
@@ -76,16 +82,40 @@ Bo,Cole,,,,Bo@example.edu,-
 """
 
 
-def make_class(roster=CANVAS, path="class"):
-    Path("majority.toml").write_text(LESSON)
+def make_class(roster=CANVAS, path="class", lesson=LESSON):
+    Path("majority.toml").write_text(lesson)
     Path("roster.csv").write_text(roster, "utf-8")
-    folder = ClassFolder(Path(path))
-    folder.assign(["majority.toml"], Path("roster.csv"), None, None)
-    return folder
+    folder = assigned("majority.toml", path=path)
+    shutil.copy("roster.csv", folder.roster_path)
+    return ClassFolder(folder.path)
 
 
-def lab_at(path, folder=None, seed=""):
-    lesson = (folder or ClassFolder(Path("class"))).assigned[0]
+def assigned(*lessons, title="", path="class", **changes):
+    assign(ClassFolder(Path(path)), list(lessons), title, **changes)
+    return ClassFolder(Path(path))
+
+
+def term(title="", path="class"):
+    return read_class([Path(path)], ClassFolder(Path(path)), title=title)
+
+
+def marker(title="", login="", name="lab", path="class"):
+    marking = Marking(term(title, path), login)
+    marking.marks.marker = name
+    return marking
+
+
+def points(title="", path="class"):
+    """Each student's total, and what their late work would add."""
+    [grades] = term(title, path).grades
+    return {
+        each.name: (grades.points(each).total, grades.late_points(each)) for each in grades.work if each.log
+    }
+
+
+def lab_at(path, seed=""):
+    folder = ClassFolder(Path("class"))
+    lesson = folder.lesson(folder.assignments[0].lessons[0])
     return Lab(Journal(Store(Path(path))), lesson, seed=seed)
 
 
@@ -97,7 +127,8 @@ def seated(login, t="1.5", words="", choice="", name=""):
     lab = lab_at(seat_path(login), seed=seat_id(login))
     lab.write("name", name)
     record(lab, f"{login} predicts", t=t)
-    lab.write("majority/steps/vote/answers/range", words)
+    if words:
+        lab.submit(RANGE, words)
     if choice:
         lab.go_to(lab.lesson.steps[1])
         lab.answer("choice", "two", choice)

@@ -6,6 +6,7 @@ from pathlib import Path
 from xor_tui.actions.ui import Option, Ui
 from xor_tui.errors import Refusal
 from xor_tui.files import free_name, user_path, write_new
+from xor_tui.lab.assigned import open_part
 from xor_tui.lab.course import NAME, courses
 from xor_tui.views.documents.blocks import Block, Para, Pre
 from xor_tui.views.documents.markdown import to_markdown
@@ -40,7 +41,8 @@ def save_as(ui: Ui, what: str, name: str, text: Callable[[], str]) -> None:
 def _report(ui: Ui, only: str = "") -> list[Block]:
     # Saving takes in what another process wrote. If it fails, this report may be the only copy.
     is_saved = ui.lab.saving.save()
-    return with_returned(report(ui.lab.log.copy(), only, ui.lab.masters, full=not is_saved), ui.lab.returned)
+    log = open_part(ui.lab.log, ui.lab.assignments())
+    return with_returned(report(log, only, ui.lab.masters, full=not is_saved), ui.lab.returned)
 
 
 def read_report(ui: Ui) -> None:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from xor_tui.errors import Refusal
@@ -24,6 +24,10 @@ COLUMNS = {
     "email": ("emailaddress", "email"),
     "section": ("section",),
 }
+NAMING = {"whole", "last", "login", "email"}  # a roster needs one of these
+INVISIBLE = re.compile(
+    "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff]"
+)
 # Canvas's row of maximum points, and the student that its Student View makes.
 NOT_STUDENTS = ("pointspossible", "studenttest", "teststudent")
 
@@ -37,6 +41,7 @@ class Person:
     login: str = ""
     email: str = ""
     section: str = ""
+    cells: dict[str, str] = field(default_factory=dict, compare=False)  # the whole row, by column
 
     @property
     def name(self) -> str:
@@ -64,8 +69,9 @@ def seat_name(seat: str) -> str:
 
 
 class Roster:
-    def __init__(self, people: list[Person]) -> None:
-        self.people = people
+    def __init__(self, people: list[Person], points_possible: dict[str, str]) -> None:
+        """`points_possible` has every column, with what Canvas says that it is out of."""
+        self.people, self.points_possible = people, points_possible
         # An id outranks the start of an address, and that outranks a name.
         self._tiers: list[defaultdict[str, set[Person]]] = [defaultdict(set) for _ in range(3)]
         for person in people:
@@ -86,6 +92,13 @@ class Roster:
         """The one person whom a login, an address, an id or a name stands for."""
         return self._only(seat_id(label)) or self._only(squashed(label))
 
+    def column_for(self, title: str) -> str:
+        """Canvas adds its own number, as in "Lab 1 (4411)"."""
+        own = (
+            each for each in self.points_possible if re.fullmatch(rf"(?i){re.escape(title)} \(\d+\)", each)
+        )
+        return next(own, title)
+
     def seated(self, seat: str) -> Person | None:
         return self._only(seat) or self._only(squashed(seat_name(seat)))
 
@@ -93,12 +106,14 @@ class Roster:
 def read_roster(path: Path) -> Roster:
     text = decode(read_bytes(path, MOST_MEGABYTES), path)
     try:
-        people = list(dict.fromkeys(_people(text)))
+        header, rows = _table(text)
+        people = list(dict.fromkeys(_people(header, rows)))
     except Refusal as error:
         raise Refusal(f"The roster {path} cannot be used: {str(error).rstrip('.')}.") from error
     if not people:
         raise Refusal(f"The roster {path} lists no student.")
-    return Roster(people)
+    most = next((row for row in rows if squashed(row[0]) == NOT_STUDENTS[0]), [])
+    return Roster(people, dict.fromkeys(header, "") | dict(zip(header, most)))
 
 
 def _places(header: list[str]) -> dict[str, int]:
@@ -113,23 +128,45 @@ def _places(header: list[str]) -> dict[str, int]:
 def _known(header: list[str]) -> int:
     """How many columns it names, if one of them says who a student is."""
     places = _places(header)
-    return len(places) if places.keys() & {"whole", "last", "login", "email"} else 0
+    return len(places) if places.keys() & NAMING else 0
 
 
-def _people(text: str) -> Iterator[Person]:
-    _, rows = split_rows(text, _known)
-    if not (rows and _known(header := rows[0].cells)):
+def _table(text: str) -> tuple[list[str], list[list[str]]]:
+    text = INVISIBLE.sub("", text)
+    rows = split_rows(text, _known)[1]
+    if not (rows and _known(rows[0].cells)):
+        rows = split_rows(text)[1]
+    header, *cells = [list(map(one_line, row.cells)) for row in rows] or [[]]
+    for (line, _), row in zip(rows[1:], cells):
+        if any(row[len(header) :]):
+            raise Refusal(f"line {line} has more cells than the header. Quote each name")
+    return header, cells
+
+
+def _translated_places(header: list[str], rows: list[list[str]]) -> dict[str, int]:
+    """Canvas keeps its SIS columns in English. Moodle starts with the two names, and has an address."""
+    places = _places(header)
+    if header[1:2] == ["ID"] and "SIS Login ID" in header:
+        return {"whole": 0, "section": places["login"] + 1} | places
+    if places.keys() & {"whole", "last"} or not rows or any("@" in cell for cell in header):
+        return places
+    addresses = [at for at, cell in enumerate(rows[0]) if re.fullmatch(r"\S+@\S+", cell)]
+    if not addresses or addresses[0] < 2 or {0, 1} & set(places.values()):
+        return places
+    return {"first": 0, "last": 1, "email": addresses[-1]} | places
+
+
+def _people(header: list[str], rows: list[list[str]]) -> Iterator[Person]:
+    places = _translated_places(header, rows)
+    if not places.keys() & NAMING:
         raise Refusal(
             "no row names its columns. It needs Student, Name, or First name and Last name, and may have "
             "Login, Email and ID number"
         )
-    places = _places(header)
     is_canvas = {"id", "section"} <= places.keys()
-    for line, row in rows[1:]:
-        if any(row[len(header) :]):
-            raise Refusal(f"line {line} has more cells than the header. Quote each name")
+    for row in rows:
         cells = dict.fromkeys(COLUMNS, "") | {
-            column: one_line(row[place]) for column, place in places.items() if place < len(row)
+            column: row[place] for column, place in places.items() if place < len(row)
         }
         for column in ("id", "number"):  # as a data frame writes whole numbers
             cells[column] = re.sub(r"^(\d+)\.0$", r"\1", cells[column])
@@ -141,9 +178,8 @@ def _people(text: str) -> Iterator[Person]:
         canvas_id, number = (
             (cells["id"], cells["number"]) if is_canvas else ("", cells["number"] or cells["id"])
         )
-        person = Person(
-            first.strip(), last.strip(), canvas_id, number, cells["login"], cells["email"], cells["section"]
-        )
+        rest = cells["login"], cells["email"], cells["section"], dict(zip(header, row))
+        person = Person(first.strip(), last.strip(), canvas_id, number, *rest)
         is_extra = squashed(person.name) in NOT_STUDENTS and not (number or person.email)
         if squashed(person.name + person.login + person.email) and row != header and not is_extra:
             yield person

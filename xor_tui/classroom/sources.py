@@ -4,6 +4,8 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 lazy import pwd
@@ -32,6 +34,15 @@ class LogSource:
     @property
     def name(self) -> str:
         return seat_name(self.label) if self.kind == "seat" else self.label
+
+    @cached_property
+    def handed_at(self) -> datetime | None:
+        """Of a file in a hand-in folder. Its owner can set a file's mtime, but not its ctime."""
+        if self.kind == "owner":
+            return datetime.fromtimestamp(self.path.stat().st_ctime, UTC)
+        if self.kind == "handed in" and is_drop_box(self.path.absolute().parent):
+            return datetime.fromtimestamp(self.path.stat().st_mtime, UTC)
+        return None
 
     def person_in(self, roster: Roster) -> Person | None:
         if self.kind == "seat":
@@ -84,6 +95,7 @@ def find_logs(paths: list[Path], on_unlisted: Callable[[Path, OSError], object])
             if not path.is_dir():
                 yield source_of(path)
             elif path.absolute().parent.name == SEATS:
+                next(path.iterdir(), None)  # a seat that cannot be read must not pass for an empty one
                 yield source_of(path / Store(path / LOG).path.name)
             else:
                 waiting += sorted(_inside(path), reverse=True)

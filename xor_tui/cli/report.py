@@ -1,12 +1,13 @@
 """`xor-tui report`."""
 
 from argparse import Namespace
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from xor_tui.cli.logs import open_journal
 from xor_tui.cli.output import print_utf8, tell
 from xor_tui.errors import Refusal
 from xor_tui.files import write_new
+from xor_tui.lab.assigned import Assigned, open_part
 from xor_tui.lab.course import NAME
 from xor_tui.lab.library import lesson_files
 from xor_tui.lab.returned import returned_to
@@ -19,7 +20,11 @@ lazy from xor_tui.views.documents.html import to_html
 
 
 def report(
-    options: Namespace, *, may_be_new: bool = False, masters: Mapping[str, Lesson] | None = None
+    options: Namespace,
+    *,
+    may_be_new: bool = False,
+    masters: Mapping[str, Lesson] | None = None,
+    assignments: Sequence[Assigned] = (),
 ) -> None:
     """A seat is given its class's `masters`. Anyone else's are looked for where their log last saw them."""
     journal = open_journal(options.log)
@@ -40,7 +45,12 @@ def report(
     is_named_html = bool(options.output) and options.output.suffix.lower() in (".html", ".htm")
     is_html = options.format == "html" if options.format else is_named_html
     blocks = views.report(
-        journal.log, only, masters, brief=options.brief, full=options.full, illustrated=is_html
+        open_part(journal.log, assignments),
+        only,
+        masters,
+        brief=options.brief,
+        full=options.full,
+        illustrated=is_html,
     )
     text = (to_html if is_html else to_markdown)(with_returned(blocks, returned_to(journal)))
     if not options.output or str(options.output) == "-":

@@ -1,7 +1,12 @@
 """An assignment, as the student's lab knows it."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import override
+
+from xor_tui.log.format import Log
+from xor_tui.model.numbers import counted
 
 
 @dataclass(frozen=True)
@@ -16,6 +21,35 @@ class Assigned:
     @property
     def is_open(self) -> bool:
         return not self.opens or self.opens <= datetime.now(UTC)
+
+    @override
+    def __str__(self) -> str:
+        opens = "" if self.is_open or not self.opens else f"; opens {shown_time(self.opens)}"
+        due = f"; due {shown_time(self.due)}" if self.due else ""
+        return f"{self.title} ({', '.join(self.lessons)}): {counted(self.points, 'point')}{opens}{due}"
+
+
+def shut_lessons(assignments: Sequence[Assigned]) -> set[str]:
+    opened = {name for each in assignments if each.is_open for name in each.lessons}
+    return {name for each in assignments for name in each.lessons} - opened
+
+
+def open_part(log: Log, assignments: Sequence[Assigned]) -> Log:
+    """What a report may show."""
+    shut = shut_lessons(assignments)
+    return part_of(log, lambda lesson: lesson not in shut)
+
+
+def part_of(log: Log, is_kept: Callable[[str], bool]) -> Log:
+    """With the work on some lessons only."""
+    texts, state = (
+        {key: value for key, value in table.items() if "/" not in key or is_kept(key.partition("/")[0])}
+        for table in (log.texts, log.state)
+    )
+    runs = [run for run in log.runs if is_kept(run.lesson)]
+    answers = [each for each in log.answers if is_kept(each.lesson)]
+    lessons = {name: lesson for name, lesson in log.lessons.items() if is_kept(name)}
+    return Log(log.id, texts, state, lessons, runs, answers)
 
 
 def shown_time(time: datetime) -> str:

@@ -83,7 +83,7 @@ class Lab:
         return self.journal.store.path if self.journal.store else None
 
     @property
-    def returned(self) -> Returned | None:
+    def returned(self) -> list[Returned]:
         return returned_to(self.journal)
 
     def course_of(self, lesson: Lesson) -> Course:

@@ -27,14 +27,17 @@ class Returned(Frozen, frozen=True):
     title: str
     points: tuple[tuple[str, int, int], ...]  # what for, how many, and out of how many
     remarks: tuple[Remark, ...]
+    assignment: str = ""  # its id
+    notes: tuple[str, ...] = ()  # on an adjustment, late work, and what is still to be marked
 
 
-def returned_path(journal: Journal) -> Path | None:
-    return journal.store.path.with_name(FILE) if journal.store else None
+def read_returned(path: Path) -> list[Returned]:
+    """One for each assignment. Release 0.3 wrote a single one."""
+    with suppress(Refusal, msgspec.DecodeError):
+        found = msgspec.json.decode(read_bytes(path, MOST_MEGABYTES), type=list[Returned] | Returned)
+        return found if isinstance(found, list) else [found]
+    return []
 
 
-def returned_to(journal: Journal) -> Returned | None:
-    if path := returned_path(journal):
-        with suppress(Refusal, msgspec.DecodeError):
-            return msgspec.json.decode(read_bytes(path, MOST_MEGABYTES), type=Returned)
-    return None
+def returned_to(journal: Journal) -> list[Returned]:
+    return read_returned(journal.store.path.with_name(FILE)) if journal.store else []

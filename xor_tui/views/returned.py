@@ -1,7 +1,9 @@
 """An instructor's points and comments, and what an instructor can see."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
+from xor_tui.lab.assigned import shown_time
 from xor_tui.lab.returned import Returned
 from xor_tui.views.documents.blocks import Block, Bullets, Heading, Para, Quote
 
@@ -17,9 +19,11 @@ SEEN = (
 def returned_blocks(returned: Returned, level: int) -> list[Block]:
     got, most = sum(part[1] for part in returned.points), sum(part[2] for part in returned.points)
     parts = ", ".join(f"{name} {own} of {possible}" for name, own, possible in returned.points if possible)
+    when = returned.time and f" Returned on {shown_time(datetime.fromisoformat(returned.time))}."
     blocks: list[Block] = [
         Para(f"{returned.title}: {got} of {most} points", "bold"),
-        Para(f"{parts.capitalize()}. Returned on {returned.time[:10]}.".lstrip(". ")),
+        Para(f"{parts.capitalize()}.{when}".lstrip(". ")),
+        *map(Para, returned.notes),
     ]
     for remark in returned.remarks:
         title = f"{remark.title} ({remark.points})" if remark.points else remark.title
@@ -29,8 +33,9 @@ def returned_blocks(returned: Returned, level: int) -> list[Block]:
     return blocks
 
 
-def with_returned(report: Sequence[Block], returned: Returned | None) -> list[Block]:
+def with_returned(report: Sequence[Block], returned: Sequence[Returned]) -> list[Block]:
     """The comments come first, after the report's title and the student's name."""
     if not returned:
         return list(report)
-    return [*report[:2], Heading("From your instructor", 2), *returned_blocks(returned, 3), *report[2:]]
+    blocks = [block for each in returned for block in returned_blocks(each, 3)]
+    return [*report[:2], Heading("From your instructor", 2), *blocks, *report[2:]]

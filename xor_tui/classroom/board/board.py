@@ -6,15 +6,17 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec.structs import replace
+
+from xor_tui.classroom.assignment import Assignment
 from xor_tui.classroom.board.watched import Watched
 from xor_tui.classroom.folder import SEATS, ClassFolder
 from xor_tui.classroom.grading.students import Student, identified
 from xor_tui.classroom.holds import Held, HoldFile
-from xor_tui.classroom.roster import read_roster
 from xor_tui.classroom.seats.sessions import connected_since
 from xor_tui.classroom.sources import find_logs
 from xor_tui.errors import Refusal
-from xor_tui.lessons.claims import Claim
+from xor_tui.lessons.claims import Choice, Claim
 from xor_tui.lessons.schema import Lesson
 
 LOOK_SECONDS = 0.8
@@ -46,6 +48,10 @@ class Topic:
     number: int
     claim: Claim
 
+    @property
+    def has_variants(self) -> bool:
+        return bool(self.lesson.variant)
+
 
 @dataclass(frozen=True)
 class Split:
@@ -54,11 +60,33 @@ class Split:
     by_round: Counter[int]
 
 
+def _recency(assignment: Assignment) -> tuple[bool, float]:
+    is_open, opens = assignment.for_the_class.is_open, assignment.opens
+    return is_open, -opens.timestamp() if opens and not is_open else 0
+
+
+def _refuse(path: Path, error: OSError) -> None:
+    if not isinstance(error, FileNotFoundError):  # a file that has just gone is no fault
+        raise Refusal(f"Cannot read {path}: {error.strerror}.")
+
+
+def _for_everyone(lesson: Lesson) -> Lesson:
+    """Where the variants differ, the name of the value stands in its place."""
+    if not (variants := lesson.variants):
+        return lesson
+    shared = {
+        name: value if all(each.get(name) == value for each in variants) else f"[your {name}]"
+        for name, value in variants[0].items()
+    }
+    return replace(lesson, variants=(shared,)).in_variant(1)
+
+
 class Board:
     def __init__(self, folder: ClassFolder) -> None:
         self.folder, self.holds = folder, HoldFile(folder.hold_path)
-        has_roster = folder.is_set_up and folder.roster_path.exists()
-        self._roster = read_roster(folder.roster_path) if has_roster else None
+        # The latest that is open comes first; or else the next to open.
+        self.assignments = sorted(folder.assignments, key=_recency)[::-1]
+        self._own = {name: _for_everyone(lesson) for name, lesson in folder.masters.items()}
         self._watched: dict[Path, Watched] = {}
         self._dates: object = None
         self._searched = self._probed = 0.0
@@ -90,7 +118,7 @@ class Board:
         self._name_rows()
 
     def _search(self) -> None:
-        sources = find_logs([self.folder.path], lambda *_: None) if self.folder.path.exists() else ()
+        sources = find_logs([self.folder.path], _refuse) if self.folder.path.exists() else ()
         self._watched = {
             source.path: self._watched.get(source.path) or Watched(source, self.folder.masters)
             for source in sources
@@ -104,7 +132,7 @@ class Board:
             found = [Student(each.source, each.student.log) for each in everyone]
             self._rows = [
                 BoardRow(each.name, self._watched[each.source.path] if each.source else None)
-                for each in identified(found, self._roster)
+                for each in identified(found, self.folder.roster)
             ]
 
     @property
@@ -119,12 +147,13 @@ class Board:
 
     @property
     def lessons(self) -> list[Lesson]:
-        """The assignment, then whatever else anyone is in."""
-        found = {lesson.id: lesson for lesson in self.folder.assigned}
-        for each in self.present:
-            assert each.place
-            found.setdefault(each.place.lesson.id, each.place.lesson)
-        return [lesson.in_variant(1) if lesson.variants else lesson for lesson in found.values()]
+        """The assignments', then whatever else anyone is in. A log's own variant is not everyone's."""
+        names = (name for each in self.assignments for name in each.lessons)
+        found = {name: self._own.get(name) or self.folder.lesson(name) for name in names}
+        for lesson in (each.place.lesson for each in self.present if each.place):
+            if lesson.id in self._own or not lesson.variant:
+                found.setdefault(lesson.id, self._own.get(lesson.id, lesson))
+        return list(found.values())
 
     @property
     def crowds(self) -> Counter[tuple[str, int]]:
@@ -190,6 +219,12 @@ class Board:
         claims = (each.claim(topic.key) for each in self.present if not each.has_verdict(topic.key))
         votes = [claim.votes if claim else {} for claim in claims]
         return sum(round not in own for own in votes if own or round == 1)
+
+    def refuted(self, topic: Topic) -> Choice | None:
+        """Once the answer is shown: the wrong option that most chose, or else the right one."""
+        first = self.split(topic).first
+        chosen = max(topic.claim.options, key=lambda each: (0 if each.right else first[each.id], each.right))
+        return chosen if self.is_revealed(topic) else None
 
     def is_revealed(self, topic: Topic) -> bool:
         return self._revealed == topic.key

@@ -1,9 +1,13 @@
 """The vote, for the back of the room: large figures and thick bars, with no names and no student's words."""
 
+from typing import NamedTuple
+
 from xor_tui.classroom.board.board import Board, Split, Topic
 from xor_tui.classroom.board.view import claim_lines, option_style, option_text
 from xor_tui.plots.bars import bar
-from xor_tui.text import Line, wrap
+from xor_tui.plots.look import Look
+from xor_tui.text import Line, side_by_side, wrap
+from xor_tui.views.documents.blocks import Figure
 
 # Three dots by five, row after row.
 GLYPHS = {
@@ -23,6 +27,13 @@ GLYPHS = {
 }
 HALVES = {"..": " ", "#.": "▀", ".#": "▄", "##": "█"}
 TALL, SHORT, SMALL = 5, 3, 1
+LEAST_WIDTHS = {TALL: (60, 110), SHORT: (36, 56), SMALL: (0, 0)}  # for one vote, and for two
+PICTURE_SHARES, GAP, LEAST_PICTURE_ROWS = (0.45, 0.35), 2, 7
+
+
+class Illustration(NamedTuple):
+    figure: Figure | None = None
+    words: str = ""
 
 
 def large(text: str, height: int) -> list[str]:
@@ -63,12 +74,29 @@ def _result(number: int, option: str, split: Split, style: str, width: int, heig
     return lines
 
 
-def projected(board: Board, topic: Topic, width: int, height: int, *, is_ascii: bool) -> list[Line]:
+def projected(
+    board: Board, topic: Topic, width: int, height: int, look: Look, beside: Illustration
+) -> list[Line]:
+    """The question is always whole, so the picture gives way if both do not fit."""
+    is_ascii = look.dots == "ascii"
+    for share in PICTURE_SHARES if beside.figure or beside.words else ():
+        right = int(width * share)
+        vote = _vote(board, topic, width - right - GAP, height, is_ascii=is_ascii)
+        if len(vote) <= height:
+            words = wrap(beside.words, right, "bold") if beside.words else []
+            room = min(height - len(words) - 2, right // 2)
+            if beside.figure and room >= LEAST_PICTURE_ROWS:
+                words = [[(beside.figure.title, "dim")], *beside.figure.draw(right, room, look), [], *words]
+            return side_by_side([(vote, width - right - GAP), (words[:height], right)], GAP)
+    return _vote(board, topic, width, height, is_ascii=is_ascii)
+
+
+def _vote(board: Board, topic: Topic, width: int, height: int, *, is_ascii: bool) -> list[Line]:
     """The largest that fits."""
     split = board.split(topic)
     layouts = [(TALL, 1), (TALL, 0), (SHORT, 1), (SHORT, 0), (SMALL, 1), (SMALL, 0)]
     for size, gap in layouts:
-        if (size == SHORT and is_ascii) or (size == TALL and split.again and width < 110):
+        if (size == SHORT and is_ascii) or width < LEAST_WIDTHS[size][bool(split.again)]:
             continue
         lines = [*claim_lines(topic, width, "bold"), []]
         indent = " " * (len(large("1", size)[0]) + 2)

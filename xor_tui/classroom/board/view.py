@@ -21,8 +21,8 @@ def counts(board: Board, rows: list[BoardRow]) -> Line:
 
 
 def title(board: Board) -> str:
-    assignment = board.folder.assignment
-    return one_line(assignment.title or ", ".join(assignment.lessons) or board.folder.path.name)
+    titles = (each.title or ", ".join(each.lessons) for each in board.assignments)
+    return one_line(next(titles, board.folder.path.name))
 
 
 def _state(row: BoardRow) -> Span:

@@ -127,13 +127,17 @@ def _unfounded_credits(student: Student, course: Course, false: set[str]) -> lis
     """The keys of credits that do not rest on true version 1 runs, in steps that ask for a run."""
     keys, untold = [], []
     for step in course.lesson.steps:
-        if (runs := course.credited(step, EARLIER)) is None:
+        key = course.key("steps", step.id, EARLIER)
+        if not (credit := course.log.state.get(key, "").split()):
             continue
+        runs = [
+            run for run in course.every_run if run.id in credit
+        ]  # a grade outlasts a restart or a clearing
         is_old = all(run.version == 1 for run in runs)
         has_evidence = runs or not any(goal.command == "run" for goal in step.goals)
         if is_old and has_evidence and false.isdisjoint(run.id for run in runs):
             continue
-        keys.append(course.key("steps", step.id, EARLIER))
+        keys.append(key)
         if course.is_credited(step) and not (is_old and runs):  # a false run has its own note
             untold.append(step.id)
     if untold:

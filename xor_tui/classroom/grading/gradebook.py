@@ -3,8 +3,8 @@
 import csv
 import io
 
-from xor_tui.classroom.grading.grades import Grades
 from xor_tui.classroom.grading.overview import reached
+from xor_tui.classroom.grading.term import Term
 from xor_tui.text import visible
 
 EXCEL_CELL = 32_000
@@ -24,22 +24,27 @@ def to_csv(rows: list[list[str]]) -> str:
     return text.getvalue()
 
 
-def gradebook(grades: Grades) -> str:
+def gradebook(term: Term) -> str:
     rows = []
-    for student in grades.students:
-        points = grades.points(student)
+    for student in term.students:
+        points = term.points(student)
         row = {
             "name": student.name,
             "file": student.file,
             "runs": str(student.runs),
             "problems": " ".join(student.problems),
             "points": str(points.total),
-            "points possible": str(grades.possible.total),
+            "points possible": str(term.possible),
             "points: steps": str(points.steps),
             "points: check-outs": str(points.check_outs),
             "points: writing": str(points.writing),
             "typed name": student.typed_name,
         }
+        for grades in term.grades:
+            column = f"{grades.title} (assignment)" if grades.title in row else grades.title
+            row[column] = str(grades.points(student).total) if grades.has_grade(student) else ""
+            if grades.assignment.due:
+                row[f"{column}: late points"] = str(grades.late_points(student))
         for course in student.courses:
             lesson = course.lesson
             row |= {
@@ -51,7 +56,8 @@ def gradebook(grades: Grades) -> str:
                 *course.explanation,
             ]:
                 name = field.key.removeprefix(course.key("")).removeprefix("steps/")
-                row[f"{lesson.id}: {name}"] = course.text(field.key)
+                submitted = None if field.choices else course.submitted(field.key)
+                row[f"{lesson.id}: {name}"] = submitted.given if submitted else course.text(field.key)
         rows.append(row)
     header = list(dict.fromkeys(name for row in rows for name in row))
     # Excel reads UTF-8 only after a BOM.

@@ -1,129 +1,115 @@
-"""A class, read and checked, with its points."""
+"""One assignment's points."""
 
-from collections import defaultdict
-from functools import cached_property
-from pathlib import Path
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property, partial
 from typing import NamedTuple
 
-from xor_tui.classroom.folder import Assignment, ClassFolder
-from xor_tui.classroom.grading.checking import check
-from xor_tui.classroom.grading.likeness import note_likeness
-from xor_tui.classroom.grading.mark_book import Marks, WritingMark
-from xor_tui.classroom.grading.students import Student, read_students
-from xor_tui.classroom.grading.writing import ClassQuestion, Written, questions
-from xor_tui.classroom.roster import read_roster
-from xor_tui.errors import Refusal
+from xor_tui.classroom.assignment import Assignment
+from xor_tui.classroom.grading.mark_book import MarkPlace, Marks, WritingMark
+from xor_tui.classroom.grading.students import Student
+from xor_tui.classroom.grading.timeline import best_check_out, last_work_after, steps_ever_met, until
+from xor_tui.classroom.grading.writing import Written, by_question, written_in
+from xor_tui.classroom.roster import Roster
 from xor_tui.lab.course import Course
-from xor_tui.lab.summary import LessonSummary, summary
-from xor_tui.lessons.loader import BUILT_IN
-from xor_tui.lessons.schema import Lesson
 
 
 class EarnedPoints(NamedTuple):
     steps: int = 0
     check_outs: int = 0
     writing: int = 0
+    adjustment: int = 0
 
     @property
     def total(self) -> int:
-        return self.steps + self.check_outs + self.writing
+        return sum(self)
+
+
+@dataclass(frozen=True)
+class Submission:
+    """One student's work on one assignment."""
+
+    due: datetime | None
+    on_time: EarnedPoints  # but for what is marked
+    in_all: EarnedPoints
+    answers: list[Written]
+    late_until: datetime | None
+    is_begun: bool
 
 
 class Grades:
     def __init__(
-        self, students: list[Student], lessons: list[Lesson], assignment: Assignment, marks: Marks
+        self, students: list[Student], assignment: Assignment, marks: Marks, roster: Roster | None
     ) -> None:
-        """Without `lessons`, those count that anyone began and that can be checked."""
-        self.students, self.marks, self.writing_points = students, marks, assignment.writing_points
-        begun = {course.lesson.id: course.lesson for student in students for course in student.courses}
-        self._begun = sorted(begun, key=lambda name: (*BUILT_IN, name).index(name))
-        self._is_assigned = bool(lessons)
-        self.lessons = lessons or [
-            begun[name] for name in self._begun if begun[name].has_goals and not begun[name].is_copy
-        ]
-        self.title = assignment.title or f"XOR lab: {', '.join(lesson.id for lesson in self.lessons)}"
-        self._summaries: dict[Course, LessonSummary] = {}
+        self.assignment, self.marks, self._roster = assignment, marks, roster
+        self.title = assignment.name
+        writing = len(assignment.questions) * assignment.writing_points
+        self.possible = EarnedPoints(len(assignment.steps), assignment.cases, writing)
+        self.work = {student: self._submission(student) for student in students}
 
-    def summary(self, course: Course) -> LessonSummary:
-        if course not in self._summaries:
-            self._summaries[course] = summary(course)
-        return self._summaries[course]
+    def _courses(self, copy: Student) -> list[Course]:
+        return [course for course in copy.courses if course.lesson.id in self.assignment.lessons]
 
-    def counts(self, course: Course) -> bool:
-        return any(lesson.id == course.lesson.id for lesson in self.lessons)
+    def _submission(self, student: Student) -> Submission:
+        due = self.assignment.due_for(partial(student.is_called, self._roster))
+        on_time = courses = self._courses(student)
+        late_until = None
+        if due and student.handed_at:
+            if student.handed_at > due:
+                copies = (each for each in student.superseded if each.handed_at and each.handed_at <= due)
+                late_until, on_time = student.handed_at, next(map(self._courses, copies), [])
+        elif due:
+            late_until = max(filter(None, (last_work_after(each, due) for each in courses)), default=None)
+            on_time = [until(course, due) for course in courses] if late_until else courses
+        answers = {each.key: each for course in on_time for each in written_in(student, course)}
+        for written in (each for course in courses if late_until for each in written_in(student, course)):
+            answers.setdefault(written.key, replace(written, is_late=True))
+        earned = self._unmarked_points(on_time)
+        in_all = self._unmarked_points(courses) if late_until else earned
+        return Submission(due, earned, in_all, list(answers.values()), late_until, bool(courses or on_time))
 
-    @cached_property
-    def questions(self) -> list[ClassQuestion]:
-        return questions(
-            self.students, list(dict.fromkeys([*(each.id for each in self.lessons), *self._begun]))
-        )
-
-    @cached_property
-    def to_mark(self) -> list[ClassQuestion]:
-        names = [lesson.id for lesson in self.lessons]
-        return [question for question in self.questions if question.lesson in names or not self._is_assigned]
-
-    @cached_property
-    def _counted_questions(self) -> list[ClassQuestion]:
-        """A question counts once anyone has points for it."""
-        marked = self.marks.marked_questions()
-        return [question for question in self.to_mark if marked[question.key]] if marked else []
-
-    def mark(self, question: ClassQuestion, written: Written) -> WritingMark:
-        return self.marks.mark(question.key, written.student.key, written.text)
+    def _unmarked_points(self, courses: list[Course]) -> EarnedPoints:
+        steps = sum(step in self.assignment.steps for course in courses for step in steps_ever_met(course))
+        return EarnedPoints(steps, min(sum(map(best_check_out, courses)), self.assignment.cases))
 
     @cached_property
-    def marked(self) -> defaultdict[Student, list[tuple[ClassQuestion, Written, WritingMark]]]:
-        found = defaultdict(list)
-        for question in self.to_mark if self.marks.journal.log.texts else ():
-            for written in question.answers:
-                if (mark := self.mark(question, written)) != WritingMark():
-                    found[written.student].append((question, written, mark))
-        return found
+    def questions(self) -> list[list[Written]]:
+        """Those that earn points come first."""
+        answers = (written for work in self.work.values() for written in work.answers)
+        return sorted(by_question(answers, self.assignment.lessons), key=lambda each: not self.worth(each[0]))
 
-    @cached_property
-    def unsettled(self) -> int:
-        """Answers to questions that count, with no points, with two, or changed since they were marked."""
-        return sum(
-            not self.mark(question, written).is_settled
-            for question in self._counted_questions
-            for written in question.answers
-        )
+    def worth(self, written: Written) -> int:
+        return self.assignment.writing_points if written.key in self.assignment.questions else 0
 
-    def points(self, student: Student) -> EarnedPoints:
-        summaries = [self.summary(course) for course in student.courses if self.counts(course)]
-        return EarnedPoints(
-            sum(each.steps_met for each in summaries),
-            sum(each.best.right for each in summaries if each.best),
-            sum(min(mark.points or 0, self.writing_points) for _, _, mark in self.marked[student]),
-        )
+    def place(self, student: Student, question: str = "") -> MarkPlace:
+        return MarkPlace(self.assignment.id, question, student.keys)
 
-    @cached_property
-    def possible(self) -> EarnedPoints:
-        return EarnedPoints(
-            sum(bool(step.demands) for lesson in self.lessons for step in lesson.steps),
-            sum(len(lesson.check_out) for lesson in self.lessons),
-            self.writing_points * len(self._counted_questions),
-        )
+    def mark(self, written: Written) -> WritingMark:
+        return self.marks.mark(self.place(written.student, written.key), written.text)
 
+    def unsettled(self, student: Student) -> int:
+        """Answers that count, with no points, with two, or changed since they were marked."""
+        due = (each for each in self.work[student].answers if self.worth(each) and not each.is_late)
+        return sum(not self.mark(written).is_settled for written in due)
 
-def read_class(
-    paths: list[Path],
-    folder: ClassFolder | None,
-    roster: Path | None = None,
-    lessons: list[Lesson] | None = None,
-) -> Grades:
-    """`roster` and `lessons` take the place of the folder's own."""
-    if folder and folder.is_set_up and folder.roster_path.exists():
-        roster = roster or folder.roster_path
-    lessons = lessons or (folder.assigned if folder else [])
-    masters = (folder.masters if folder else {}) | {
-        each.id: each for each in lessons if each.id not in BUILT_IN
-    }
-    students = read_students(paths, read_roster(roster) if roster else None)
-    if not students:
-        raise Refusal("No logs were found: a log's name ends in .json.")
-    for student in students:
-        check(student, masters)
-    note_likeness(students)
-    return Grades(students, lessons, folder.assignment if folder else Assignment(), Marks.of(folder))
+    def adjustment(self, student: Student) -> str:
+        """As in "+1 the server was down"."""
+        return "".join(self.marks.texts(self.place(student), "adjustment")[-1:])
+
+    def points(self, student: Student, *, with_late: bool = False) -> EarnedPoints:
+        work = self.work[student]
+        counted = (each for each in work.answers if self.worth(each) and (with_late or not each.is_late))
+        writing = sum(min(self.mark(each).points or 0, self.worth(each)) for each in counted)
+        earned = (work.in_all if with_late else work.on_time)._replace(writing=writing)
+        change = int(self.adjustment(student).partition(" ")[0] or 0)
+        return earned._replace(adjustment=max(-earned.total, min(change, self.possible.total - earned.total)))
+
+    def late_points(self, student: Student) -> int:
+        """What accepting the late work would add."""
+        if not self.work[student].late_until:
+            return 0
+        return max(0, self.points(student, with_late=True).total - self.points(student).total)
+
+    def has_grade(self, student: Student) -> bool:
+        """No work is not the same as 0: the student may have been excused."""
+        return self.work[student].is_begun or bool(self.adjustment(student))

@@ -4,7 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
 
+from xor_tui.classroom.assignment import Assignment
 from xor_tui.classroom.grading.students import Student
+from xor_tui.classroom.roster import squashed
+from xor_tui.lab.assigned import part_of
 from xor_tui.log.format import Log
 from xor_tui.model.numbers import counted
 from xor_tui.text import listed
@@ -14,28 +17,40 @@ MOST_NAMED = 3
 MOST_GROUPS = 5
 
 
-def note_likeness(students: list[Student]) -> None:
-    _note(students, lambda log: (run.id for run in log.runs), "It shares {} with {}.", "run")
-    _note(students, lambda log: (each.id for each in log.answers), "It shares {} with {}.", "recorded answer")
-    _note(students, _long_answers, "It has {} in the same words as {}.", "long answer")
+def note_likeness(students: list[Student], assignment: Assignment | None) -> None:
+    """In the work on one of several assignments, under its title; or else in the whole of each log."""
+    logs = {student: student.log for student in students if student.log}
+    start = f"{assignment.name}: " if assignment else ""
+    if assignment:
+        logs = {student: part_of(log, assignment.lessons.__contains__) for student, log in logs.items()}
+    _note(logs, lambda log: (run.id for run in log.runs), start, "It shares {} with {}.", "run")
+    _note(logs, _answer_ids, start, "It shares {} with {}.", "recorded answer")
+    _note(logs, _long_answers, start, "It has {} in the same words as {}.", "long answer")
+
+
+def _answer_ids(log: Log) -> Iterable[str]:
+    """The ids of an older log's writing come from its questions, so everyone shares those."""
+    return (each.id for each in log.answers if each.kind != "written")
 
 
 def _long_answers(log: Log) -> Iterable[str]:
-    texts = {*log.texts.values(), *(run.prediction for run in log.runs)}
-    return (words for words in map(_words, texts) if len(words) >= LONG_ANSWER)
+    texts = {each.given for each in log.answers if each.kind == "written"} | {
+        run.prediction for run in log.runs
+    }
+    return filter(None, map(_letters, texts))
 
 
 @lru_cache(maxsize=4096)
-def _words(text: str) -> str:
-    return " ".join(text.casefold().split())
+def _letters(text: str) -> str:
+    return squashed(text) if len(" ".join(text.split())) >= LONG_ANSWER else ""
 
 
 def _note(
-    students: list[Student], parts: Callable[[Log], Iterable[Hashable]], sentence: str, noun: str
+    logs: dict[Student, Log], parts: Callable[[Log], Iterable[Hashable]], start: str, sentence: str, noun: str
 ) -> None:
     holders: defaultdict[Hashable, list[Student]] = defaultdict(list)
-    for student in students:
-        for part in set(parts(student.log)) if student.log else ():
+    for student, log in logs.items():
+        for part in set(parts(log)):
             holders[part].append(student)
     groups = Counter(tuple(group) for group in holders.values() if len(group) > 1)
     told: Counter[Student] = Counter()
@@ -46,4 +61,4 @@ def _note(
                 names = [each.name for each in group[: MOST_NAMED + 1] if each is not student][:MOST_NAMED]
                 if more := len(group) - 1 - len(names):
                     names.append(counted(more, "other"))
-                student.problems.append(sentence.format(counted(count, noun), listed(names)))
+                student.problems.append(start + sentence.format(counted(count, noun), listed(names)))

@@ -1,20 +1,44 @@
-"""Points and comments on writing. They are kept in the log's own format, so they are saved as safely."""
+"""Who gave which points and comments, and when. Kept in the log's own format, so it is saved as safely."""
 
 import hashlib
-from collections import Counter
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
+from typing import Literal, NamedTuple
+
+import msgspec
 
 from xor_tui.classroom.folder import ClassFolder
 from xor_tui.errors import Refusal
-from xor_tui.log.format import UnreadableLog
+from xor_tui.log.format import UnreadableLog, new_id, now
 from xor_tui.log.journal import Journal
 from xor_tui.log.store import Store
 
-REUSABLE = "reusable"
+ENTRY = "entry "  # how the keys of entries start
+type MarkKind = Literal["points", "comments", "reusable", "adjustment"]
 
 
-def _digest(answer: str) -> str:
-    return hashlib.sha256(" ".join(answer.split()).encode("utf-8", "replace")).hexdigest()[:12]
+class MarkEntry(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Never changed, and the only one under its key, so no merge can lose or blend two of them."""
+
+    id: str  # sorts by time
+    assignment: str | None  # None in release 0.3, which filed marks by question alone
+    question: str
+    student: str
+    kind: MarkKind
+    text: str  # empty if it only takes others back
+    answer: str = ""  # the digest of what was marked
+    by: str = ""
+    time: str = ""
+    replaces: tuple[str, ...] = ()
+
+
+class MarkPlace(NamedTuple):
+    assignment: str
+    question: str = ""
+    student: Sequence[str] = ("",)  # the key to file under, then any others that mean the same student
 
 
 @dataclass(frozen=True)
@@ -32,11 +56,34 @@ class WritingMark:
         return self.points is not None and not self.is_stale
 
 
-class Marks:
-    """Each mark is two texts, so a merge keeps both markers' lines where they differ."""
+def digest(answer: str) -> str:
+    return hashlib.sha256(" ".join(answer.split()).encode("utf-8", "replace")).hexdigest()[:12]
 
+
+@cache
+def _entries(key: str, text: str) -> list[MarkEntry]:
+    if key.startswith(ENTRY):
+        return [msgspec.json.decode(text, type=MarkEntry)]
+    return list(_from_old_format(key, text)) if " | " in key else []
+
+
+def _from_old_format(key: str, text: str) -> Iterator[MarkEntry]:
+    question, *student, kind = key.split(" | ")
+    for number, line in enumerate(text.split("\n")):
+        given, _, answer = line.partition(" for ") if kind == "points" else (line, "", "")
+        yield MarkEntry(f"0 {key} {number:04}", None, question, " | ".join(student), kind, given, answer)  # type: ignore[arg-type]
+
+
+def _standing(entries: list[MarkEntry]) -> list[MarkEntry]:
+    replaced = {id for each in entries for id in each.replaces}
+    return [each for each in entries if each.text and each.id not in replaced]
+
+
+class Marks:
     def __init__(self, journal: Journal | None = None) -> None:
-        self.journal = journal or Journal()
+        self.journal, self.marker = journal or Journal(), ""
+        self._indexed: object = None
+        self._index: dict[tuple[str, str], list[MarkEntry]] = {}
 
     @classmethod
     def of(cls, folder: ClassFolder | None) -> Marks:
@@ -53,40 +100,50 @@ class Marks:
             journal.notify(problem)
             return cls(journal)
 
-    def _lines(self, *parts: str) -> list[str]:
-        return list(dict.fromkeys(filter(None, self.journal.text(" | ".join(parts)).split("\n"))))
+    def _by_place(self) -> dict[tuple[str, str], list[MarkEntry]]:
+        if (texts := self.journal.log.texts) is not self._indexed:
+            self._indexed, self._index = texts, defaultdict(list)
+            for entry in (each for key, text in texts.items() if text for each in _entries(key, text)):
+                self._index[entry.question, entry.student].append(entry)
+                if entry.student.startswith("log "):  # a loose file is also known by its log's id alone
+                    self._index[entry.question, " ".join(entry.student.split()[:2])].append(entry)
+        return self._index
 
-    def _put(self, lines: list[str], *parts: str) -> None:
-        self.journal.write(" | ".join(parts), "\n".join(lines))
+    def history(self, place: MarkPlace, kind: MarkKind) -> list[MarkEntry]:
+        index = self._by_place()
+        found = {each.id: each for key in place.student for each in index.get((place.question, key), ())}
+        own = (each for each in found.values() if each.assignment in (None, place.assignment))
+        return sorted((each for each in own if each.kind == kind), key=lambda each: each.id)
 
-    def mark(self, question: str, student: str, answer: str) -> WritingMark:
-        entries = [line.partition(" for ") for line in self._lines(question, student, "points")]
-        given = {int(points): digest for points, _, digest in entries if points.isdecimal()}
-        is_stale = bool(given) and _digest(answer) not in given.values()
-        return WritingMark(tuple(sorted(given)), tuple(self._lines(question, student, "comments")), is_stale)
+    def texts(self, place: MarkPlace, kind: MarkKind) -> list[str]:
+        """In the order of first use, so that a reusable comment keeps its letter."""
+        return list(dict.fromkeys(each.text for each in _standing(self.history(place, kind))))
 
-    def give(self, question: str, student: str, answer: str, points: int | None) -> None:
-        self._put([] if points is None else [f"{points} for {_digest(answer)}"], question, student, "points")
+    def mark(self, place: MarkPlace, answer: str) -> WritingMark:
+        given = _standing(self.history(place, "points"))
+        is_stale = bool(given) and digest(answer) not in {each.answer for each in given}
+        points = sorted({int(each.text) for each in given if each.text.isdecimal()})
+        return WritingMark(tuple(points), tuple(self.texts(place, "comments")), is_stale)
 
-    def reusable(self, question: str) -> list[str]:
-        """In the order of first use, so that each keeps its key."""
-        return self._lines(question, REUSABLE)
+    def put(
+        self, place: MarkPlace, kind: MarkKind, text: str, answer: str = "", old: str | None = None
+    ) -> None:
+        """In place of the `old` text, or else of all that this marker can see there."""
+        replaced = [each.id for each in _standing(self.history(place, kind)) if old in (None, each.text)]
+        id = f"{replaced[0] if old and replaced else ''}{time.time_ns()}-{new_id()[:6]}"
+        where = place.assignment, place.question, place.student[0]
+        entry = MarkEntry(id, *where, kind, text, answer, self.marker, now(), tuple(replaced))
+        self.journal.write(ENTRY + id, msgspec.json.encode(entry).decode())
 
-    def toggle_comment(self, question: str, student: str, comment: str) -> None:
-        with self.journal.together():
-            own = self._lines(question, student, "comments")
-            kept = [each for each in own if each != comment] if comment in own else [*own, comment]
-            self._put(kept, question, student, "comments")
-            if comment not in self.reusable(question):
-                self._put([*self.reusable(question), comment], question, REUSABLE)
-
-    def reword(self, question: str, old: str, new: str) -> None:
+    def reword(self, place: MarkPlace, old: str, new: str) -> None:
         """Wherever it was used for this question. Without new words, it goes."""
+        entries = (
+            each
+            for (question, _), own in self._by_place().items()
+            if question == place.question
+            for each in own
+        )
         with self.journal.together():
-            for key in list(self.journal.log.texts):
-                if key.startswith(f"{question} | ") and old in (lines := self._lines(key)):
-                    self._put([new if line == old else line for line in lines], key)
-
-    def marked_questions(self) -> Counter[str]:
-        texts = self.journal.log.texts
-        return Counter(key.partition(" | ")[0] for key in texts if texts[key] and key.endswith(" | points"))
+            for student, kind in {(each.student, each.kind) for each in entries if each.text == old}:
+                if kind != "points" and old in self.texts(used := place._replace(student=[student]), kind):
+                    self.put(used, kind, new, old=old)

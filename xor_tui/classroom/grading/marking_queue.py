@@ -1,9 +1,13 @@
-"""Marking: one question at a time, and one answer after another."""
+"""Marking: one assignment and one question at a time, and one answer after another."""
+
+import re
 
 from xor_tui.classroom.grading.grades import Grades
-from xor_tui.classroom.grading.mark_book import WritingMark
-from xor_tui.classroom.grading.writing import ClassQuestion, Written
-from xor_tui.errors import Refusal
+from xor_tui.classroom.grading.mark_book import MarkPlace, WritingMark, digest
+from xor_tui.classroom.grading.students import Student
+from xor_tui.classroom.grading.term import Term
+from xor_tui.classroom.grading.writing import Written
+from xor_tui.errors import Refusal, quoted
 from xor_tui.text import one_line
 
 COMMENT_KEYS = "abcdefghijklmnop"
@@ -11,53 +15,109 @@ LONGEST_COMMENT = 2000
 
 
 class Marking:
-    def __init__(self, grades: Grades) -> None:
-        """It opens on the first answer that is not marked, in a question that was begun if there is one."""
-        if not grades.to_mark:
-            raise Refusal("Nobody has written anything to mark yet.")
-        self.grades, self.marks, self.questions = grades, grades.marks, grades.to_mark
+    def __init__(self, term: Term, login: str = "") -> None:
+        """With a login, only that student's answers. It opens where there is marking to be done."""
+        self.term, self.marks = term, term.marks
+        called = [each for each in term.students if login and each.is_called(term.roster, login)]
+        if login and not called:
+            raise Refusal(
+                f"No student is called {quoted(login)}. Give a login, or a name as collect shows it."
+            )
+        self.only = called[0] if called else None
+        self.assignments = [each for each in term.grades if self.only or each.questions]
+        if not self.assignments:
+            raise Refusal("Nobody has written anything to mark yet. --student LOGIN opens one student.")
+        students = called or term.students
+        begun = [each for each in self.assignments if any(map(each.has_grade, students))] or self.assignments
+        self._take(next((each for each in begun if any(map(each.unsettled, students))), begun[-1]))
+
+    def _take(self, grades: Grades) -> None:
+        self.grades = grades
+        own = (
+            [each for each in question if self.only in (None, each.student)] for question in grades.questions
+        )
+        self.questions = list(filter(None, own))
         self.number = self.place = 0
-        marked = self.marks.marked_questions()
-        unfinished = [at for at, each in enumerate(self.questions) if self.settled(each) < len(each.answers)]
-        self.open(min(unfinished or [0], key=lambda at: not marked[self.questions[at].key]))
+        if not self.questions:
+            return
+        self.open(min(range(len(self.questions)), key=lambda at: self._urgency(self.questions[at])))
+        for number, question in enumerate(self.questions):
+            for place, written in enumerate(question):
+                if self.marks.journal.text(self.draft_key(written)):
+                    self.number, self.place = number, place
+
+    def _urgency(self, question: list[Written]) -> tuple[bool, bool]:
+        """One that was begun, then any other that counts."""
+        done = self.settled(question)
+        is_over = done == len(question) or not self.grades.worth(question[0])
+        return is_over, is_over or not done
+
+    def next_assignment(self) -> None:
+        self._take(self.assignments[(self.assignments.index(self.grades) + 1) % len(self.assignments)])
 
     @property
-    def question(self) -> ClassQuestion:
+    def question(self) -> list[Written]:
         return self.questions[self.number]
 
     @property
     def written(self) -> Written:
-        return self.question.answers[self.place]
+        return self.question[self.place]
+
+    @property
+    def student(self) -> Student:
+        return self.only or self.written.student
 
     @property
     def mark(self) -> WritingMark:
-        return self.grades.mark(self.question, self.written)
+        return self.grades.mark(self.written)
+
+    @property
+    def at_answer(self) -> MarkPlace:
+        return self.grades.place(self.student, self.written.key)
+
+    @property
+    def _at_question(self) -> MarkPlace:
+        return MarkPlace(self.grades.assignment.id, self.written.key)
 
     @property
     def reusable(self) -> list[str]:
-        return self.marks.reusable(self.question.key)
+        return self.marks.texts(self._at_question, "reusable")
 
-    def settled(self, question: ClassQuestion) -> int:
-        return sum(self.grades.mark(question, written).is_settled for written in question.answers)
+    def draft_key(self, written: Written | None, rewording: str = "") -> str:
+        """Where this marker's unfinished comment is kept; without an answer, their unfinished adjustment."""
+        place = (
+            self.grades.place(written.student, written.key) if written else self.grades.place(self.student)
+        )
+        parts = self.marks.marker, place.assignment, place.question, place.student[0], rewording
+        return f"draft {digest('/'.join(parts))}"
+
+    def is_settled(self, written: Written) -> bool:
+        mark = self.grades.mark(written)
+        return mark.is_settled if self.grades.worth(written) else bool(mark.comments)
+
+    def settled(self, question: list[Written]) -> int:
+        return sum(map(self.is_settled, question))
 
     def open(self, number: int) -> None:
         self.number, self.place = number % len(self.questions), 0
         self._go_to_unmarked()
 
     def move(self, direction: int) -> None:
-        self.place = min(max(0, self.place + direction), len(self.question.answers) - 1)
+        self.place = min(max(0, self.place + direction), len(self.question) - 1)
 
     def _go_to_unmarked(self) -> None:
         """It stays in the question, so that a quick hand never marks an answer to another."""
-        answers = self.question.answers
-        places = (*range(self.place, len(answers)), *range(self.place))
-        unmarked = (at for at in places if not self.grades.mark(self.question, answers[at]).is_settled)
-        self.place = next(unmarked, self.place)
+        places = (*range(self.place, len(self.question)), *range(self.place))
+        self.place = next((at for at in places if not self.is_settled(self.question[at])), self.place)
 
     def give(self, points: int | None) -> None:
-        if points is not None and points > self.grades.writing_points:
-            raise Refusal(f"An answer is worth at most {self.grades.writing_points}.")
-        self.marks.give(self.question.key, self.written.student.key, self.written.text, points)
+        if not (worth := self.grades.worth(self.written)):
+            raise Refusal("No goal asks for this answer, so it takes comments and no points.")
+        if points is not None and points > worth:
+            raise Refusal(f"An answer is worth at most {worth}.")
+        self.marks.put(
+            self.at_answer, "points", "" if points is None else str(points), digest(self.written.text)
+        )
         self._go_to_unmarked()
 
     def comment_at(self, key: str) -> str:
@@ -66,14 +126,28 @@ class Marking:
         return comment
 
     def toggle(self, comment: str) -> None:
-        self.marks.toggle_comment(self.question.key, self.written.student.key, comment)
+        with self.marks.journal.together():
+            self.marks.put(
+                self.at_answer, "comments", "" if comment in self.mark.comments else comment, old=comment
+            )
+            if comment not in self.reusable:
+                self.marks.put(self._at_question, "reusable", comment, old=comment)
 
     def add_comment(self, typed: str) -> None:
         if (comment := _accepted(typed)) and comment not in self.mark.comments:
             self.toggle(comment)
 
     def reword(self, comment: str, typed: str) -> None:
-        self.marks.reword(self.question.key, comment, _accepted(typed))
+        self.marks.reword(self._at_question, comment, _accepted(typed))
+
+    def adjust(self, typed: str) -> None:
+        """It replaces the student's adjustment. An empty one takes that back."""
+        if (text := _accepted(typed)) and not re.fullmatch(r"[+-][0-9]{1,4} \S.*", text):
+            raise Refusal("Give the change and its reason, as in: +1 the server was down")
+        points, most = self.grades.points(self.student), self.grades.possible.total
+        if text and not 0 <= points.total - points.adjustment + int(text.split()[0]) <= most:
+            raise Refusal(f"The total must stay between 0 and {most}.")
+        self.marks.put(self.grades.place(self.student), "adjustment", text)
 
 
 def _accepted(typed: str) -> str:

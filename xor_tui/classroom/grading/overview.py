@@ -5,9 +5,13 @@ from collections import Counter, defaultdict
 from xor_tui.classroom.grading.checking import VOID
 from xor_tui.classroom.grading.grades import Grades
 from xor_tui.classroom.grading.students import Student
+from xor_tui.classroom.grading.term import Term, begun
+from xor_tui.classroom.grading.writing import by_question, written_in
 from xor_tui.experiments.guesses import MarkedGuess
 from xor_tui.experiments.values import shown_vector
+from xor_tui.lab.assigned import shown_time
 from xor_tui.lab.course import Course
+from xor_tui.lab.summary import LessonSummary, summary
 from xor_tui.model.numbers import counted
 from xor_tui.views.documents.blocks import Block, Bullets, Heading, Para, Quote, Table
 from xor_tui.views.report.whole import progress
@@ -24,8 +28,9 @@ def reached(course: Course) -> int:
     )
 
 
-def overview(grades: Grades) -> list[Block]:
-    students = grades.students
+def overview(term: Term) -> list[Block]:
+    students = term.students
+    summaries = {course: summary(course) for student in students for course in student.courses}
     counts = [counted(sum(not student.is_absent for student in students), "log")]
     if absent := sum(student.is_absent for student in students):
         counts.append(f"{absent} absent")
@@ -35,28 +40,28 @@ def overview(grades: Grades) -> list[Block]:
         Heading("Class overview", 1),
         Para(f"{', '.join(counts)}; every run that can be was recomputed."),
         Heading("Misconceptions"),
-        _misconceptions(grades),
+        _misconceptions(summaries),
         Heading("Points"),
-        *_points(grades),
+        *(block for grades in term.grades for block in _points(grades)),
         *_notes("Problems", {student: student.problems for student in students}),
         *_notes("Not checkable", {student: student.not_checkable for student in students}),
         Heading("Progress"),
-        _progress(grades),
+        _progress(students, summaries),
         Heading("Predictions most often wrong"),
         _mistakes(students),
         Heading("Written answers"),
-        *_writing(grades),
+        *_writing(students),
     ]
 
 
-def _misconceptions(grades: Grades) -> Block:
+def _misconceptions(summaries: dict[Course, LessonSummary]) -> Block:
     """By first choices, made before the result was seen."""
     asked: Counter[str] = Counter()
     held: Counter[tuple[str, str, str]] = Counter()
     corrected: Counter[tuple[str, str, str]] = Counter()
-    for course in (course for student in grades.students for course in student.courses):
+    for course, done in summaries.items():
         places = {step.id: number for number, step in enumerate(course.lesson.steps, 1)}
-        for each in grades.summary(course).claims:
+        for each in done.claims:
             if not (each.first and each.is_blind) or course.lesson.is_copy:
                 continue
             asked[each.key] += 1
@@ -75,21 +80,31 @@ def _misconceptions(grades: Grades) -> Block:
 
 
 def _points(grades: Grades) -> list[Block]:
-    parts = zip(("steps", "check-outs", "writing", "total"), (*grades.possible, grades.possible.total))
-    rows = []
-    for student in grades.students:
-        points = grades.points(student)
-        notes = {"absent": student.is_absent, "see Problems": bool(student.problems)}
+    possible = *grades.possible[:3], grades.possible.total
+    parts = zip(("steps", "check-outs", "writing", "total"), possible)
+    rows, late = [], []
+    for student, work in grades.work.items():
+        points, adjustment = grades.points(student), grades.adjustment(student)
+        notes = {
+            "absent" if student.is_absent else "not begun": not work.is_begun,
+            f"due {work.due and shown_time(work.due)}": work.due != grades.assignment.due,
+            f"adjusted: {adjustment}": bool(adjustment),
+            "see Problems": bool(student.problems),
+        }
         note = ", ".join(text for text, applies in notes.items() if applies)
-        rows.append([student.name, *map(str, (*points, points.total)), note])
+        rows.append([student.name, *map(str, (*points[:3], points.total)), note])
+        answers = sum(each.is_late and grades.worth(each) > 0 for each in work.answers)
+        if work.late_until and ((more := grades.late_points(student)) or answers):
+            late.append([student.name, str(more), str(answers), shown_time(work.late_until)])
     blocks: list[Block] = [
-        Para(f"For {', '.join(lesson.id for lesson in grades.lessons) or 'no lesson'}."),
+        Para(f"{grades.assignment.for_the_class}."),
         Table(["student", *(f"{name} ({most})" for name, most in parts), "note"], rows),
     ]
-    if grades.unsettled:
-        blocks.append(Para(f"Still to be marked: {counted(grades.unsettled, 'answer')}."))
-    elif grades.to_mark and not grades.possible.writing:
-        blocks.append(Para("No writing has been marked, so it counts for nothing yet."))
+    if unsettled := sum(map(grades.unsettled, grades.work)):
+        blocks.append(Para(f"Still to be marked: {counted(unsettled, 'answer')}."))
+    if late:
+        blocks.append(Para("Late, and not counted. To accept it, assign with --extend LOGIN=TIME."))
+        blocks.append(Table(["student", "points", "written answers", "last worked"], late))
     return blocks
 
 
@@ -98,49 +113,50 @@ def _notes(title: str, notes: dict[Student, list[str]]) -> list[Block]:
     return [Heading(title), Bullets(lines)] if lines else []
 
 
-def _progress(grades: Grades) -> Table:
+def _progress(students: list[Student], summaries: dict[Course, LessonSummary]) -> Table:
     rows = []
-    for student in grades.students:
+    for student in students:
         for course in student.courses:
             where = [course.lesson.id, str(reached(course)), progress(course), str(len(course.runs))]
-            rows.append([student.name, *where, *_understanding(grades, course)])
+            rows.append([student.name, *where, *_understanding(course, summaries[course])])
         if not (student.courses or student.is_absent):
             rows.append([student.name, "not begun" if student.log else "unreadable", "", "", "", "", ""])
     header = ["student", "lesson", "step reached", "steps met", "runs", "right first time", "check-out"]
     return Table(header, rows)
 
 
-def _understanding(grades: Grades, course: Course) -> list[str]:
-    done = grades.summary(course)
+def _understanding(course: Course, done: LessonSummary) -> list[str]:
     can_be_marked = done.first_asked and not course.lesson.is_copy
     first = f"{done.first_right} of {done.first_asked}" if can_be_marked else ""
     return [first, f"{done.best.right} of {done.best.total}" if done.best else ""]
 
 
-def _writing(grades: Grades) -> list[Block]:
-    """Each question once, with all its answers under it."""
+def _writing(students: list[Student]) -> list[Block]:
+    """Each question once, or once for each of its variants, with the answers under it."""
     blocks: list[Block] = []
-    for question in grades.questions:
-        blocks += [Heading(f"{question.lesson}, {question.title}", 3), Para(question.prompt)]
-        if question.model:
-            blocks.append(Para(f"Model answer: {question.model}"))
-        for written in question.answers:
-            setting = f" ({written.setting})" if written.setting else ""
-            blocks.append(Quote(f"{written.student.name}{setting}: {written.text.strip()}"))
+    answers = (
+        each for student in students for course in student.courses for each in written_in(student, course)
+    )
+    for question in by_question(answers, [lesson.id for lesson in begun(students)]):
+        blocks.append(Heading(question[0].title, 3))
+        for prompt, model in dict.fromkeys((each.prompt, each.model) for each in question):
+            blocks += [Para(prompt), *([Para(f"Model answer: {model}")] if model else [])]
+            for written in (each for each in question if (each.prompt, each.model) == (prompt, model)):
+                setting = f" ({written.setting})" if written.setting else ""
+                blocks.append(Quote(f"{written.student.name}{setting}: {written.text.strip()}"))
     left = [
         Quote(f"{student.name} ({key}): {text.strip()}")
-        for student in grades.students
+        for student in students
         for course in student.courses
-        for key, text in _unasked(course).items()
-        if text.strip()
+        for key, text in _unsubmitted(course).items()
     ]
-    return [*blocks, Heading("Predictions not yet run, and other texts", 3), *left] if left else blocks
+    return [*blocks, Heading("Drafts, second thoughts and other texts", 3), *left] if left else blocks
 
 
-def _unasked(course: Course) -> dict[str, str]:
-    return {
-        key: course.text(key) for key in map(course.draft_key, course.lesson.steps)
-    } | course.other_texts()
+def _unsubmitted(course: Course) -> dict[str, str]:
+    given = {(each.asked, each.given) for each in course.answers if each.kind == "written"}
+    own = (each for each in course.log.texts.items() if each[0].startswith(course.key("")))
+    return {key: text for key, text in own if text.strip() and (key, text) not in given}
 
 
 def _mistakes(students: list[Student]) -> Block:

@@ -4,21 +4,28 @@ import os
 import re
 import stat
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
-from xor_tui.classroom.folder import ClassFolder
+from xor_tui.classroom.folder import ClassFolder, follow_owner
 from xor_tui.classroom.grading.grades import Grades
+from xor_tui.classroom.grading.mark_book import WritingMark
 from xor_tui.classroom.grading.students import Student
+from xor_tui.classroom.grading.term import Term
+from xor_tui.classroom.grading.writing import Written
 from xor_tui.classroom.hand_in import reply_path
-from xor_tui.files import replace_file
+from xor_tui.files import MEGABYTE, replace_file
+from xor_tui.lab.assigned import shown_time
 from xor_tui.lab.course import NAME
-from xor_tui.lab.returned import FILE, Remark, Returned
+from xor_tui.lab.returned import FILE, MOST_MEGABYTES, Remark, Returned, read_returned
 from xor_tui.log.format import now
+from xor_tui.model.numbers import counted
 from xor_tui.views.documents.blocks import Block, Heading
 from xor_tui.views.documents.markdown import to_markdown
 from xor_tui.views.report.whole import report
@@ -32,27 +39,43 @@ class Delivery:
     seats: int = 0
     accounts: int = 0
     files: int = 0  # for the instructor to send
+    withheld: set[str] = field(default_factory=set)  # titles, for some or all of the class
 
 
-def returned_for(grades: Grades, student: Student) -> Returned:
+def returned_for(grades: Grades, student: Student, time: str) -> Returned:
+    work, points = grades.work[student], grades.points(student)
     remarks = tuple(
-        Remark(
-            f"{question.lesson}, {question.title}",
-            question.prompt,
-            written.text,
-            _points_told(mark.points, grades.writing_points, mark.is_stale),
-            mark.comments,
-        )
-        for question, written, mark in grades.marked[student]
+        Remark(each.title, each.prompt, each.text, _points_told(grades, each, mark), mark.comments)
+        for each in work.answers
+        if (mark := grades.mark(each)) != WritingMark()
     )
-    points = zip(("steps", "check-outs", "writing"), grades.points(student), grades.possible)
-    return Returned(now(), grades.title, tuple(points), remarks)
+    adjustment, late, unsettled = (
+        grades.adjustment(student),
+        grades.late_points(student),
+        grades.unsettled(student),
+    )
+    notes = {
+        f"Adjusted by {points.adjustment:+}: {adjustment.partition(' ')[2]}": adjustment,
+        f"Not counted: {counted(late, 'point')} earned after {work.due and shown_time(work.due)}.": late,
+        f"Still to be marked: {counted(unsettled, 'answer')}.": unsettled,
+    }
+    parts = zip(("steps", "check-outs", "writing", "adjustment"), points, grades.possible)
+    told = tuple(note for note, applies in notes.items() if applies)
+    return Returned(
+        time,
+        grades.title,
+        tuple(each for each in parts if any(each[1:])),
+        remarks,
+        grades.assignment.id,
+        told,
+    )
 
 
-def _points_told(points: int | None, most: int, is_stale: bool) -> str:
-    if points is None:
+def _points_told(grades: Grades, written: Written, mark: WritingMark) -> str:
+    if mark.points is None or not (most := grades.worth(written)):
         return ""
-    return f"{min(points, most)} of {most}" + (", for an earlier wording" if is_stale else "")
+    late, stale = ", late" * written.is_late, ", for an earlier wording" * mark.is_stale
+    return f"{min(mark.points, most)} of {most}{late}{stale}"
 
 
 def file_names(students: list[Student]) -> dict[Student, str]:
@@ -68,58 +91,88 @@ def file_names(students: list[Student]) -> dict[Student, str]:
     return names
 
 
-def reports(grades: Grades) -> Iterator[tuple[str, list[Block]]]:
-    """As checked, and under the name that the class knows each student by."""
-    for student, name in file_names(grades.students).items():
-        assert student.log
-        own = {
-            each.lesson.id: each.lesson for each in student.courses if each.lesson.id in student.log.lessons
-        }
-        log = replace(student.log, texts=student.log.texts | {NAME: student.name}, lessons=own)
-        yield name, with_returned(report(log, full=True), returned_for(grades, student))
+def checked_report(student: Student) -> list[Block]:
+    """As checked, and under the name that the class knows the student by."""
+    if not student.log:
+        return []
+    own = {each.lesson.id: each.lesson for each in student.courses if each.lesson.id in student.log.lessons}
+    return report(
+        replace(student.log, texts=student.log.texts | {NAME: student.name}, lessons=own), full=True
+    )
 
 
-def give_back(grades: Grades, folder: ClassFolder) -> Delivery:
+def reports(term: Term) -> Iterator[tuple[str, list[Block]]]:
+    opened = [each for each in term.grades if each.assignment.for_the_class.is_open]
+    for student, name in file_names(term.students).items():
+        yield (
+            name,
+            with_returned(checked_report(student), [returned_for(each, student, now()) for each in opened]),
+        )
+
+
+def _must_wait(grades: Grades, student: Student, is_named: bool) -> bool:
+    """Returning would release the model answers to someone who may still be writing."""
+    assignment, due = grades.assignment, grades.work[student].due
+    if not assignment.for_the_class.is_open:
+        return True
+    is_over = bool(due and due <= datetime.now(UTC))
+    return assignment.holds_answers and not is_over and (not is_named or due != assignment.due)
+
+
+def give_back(term: Term, folder: ClassFolder) -> Delivery:
+    """What was returned for other assignments stays as it is."""
     delivery = Delivery()
-    for student, name in file_names(grades.students).items():
+    for student, name in file_names(term.students).items():
         assert student.source
-        returned, path = returned_for(grades, student), student.source.path
-        if student.source.kind == "seat":
-            _leave_at_seat(path.with_name(FILE), returned)
-            delivery.seats += 1
+        waiting = [each for each in term.grades if _must_wait(each, student, len(term.grades) == 1)]
+        delivery.withheld.update(each.title for each in waiting)
+        if not (
+            returned := [returned_for(each, student, now()) for each in term.grades if each not in waiting]
+        ):
             continue
-        blocks = [Heading(f"Comments for {student.name}", 1), *returned_blocks(returned, 2)]
-        content = to_markdown(blocks).encode("utf-8", "replace")
-        if _reply(path, content):
+        if student.source.kind == "seat":
+            _leave_at_seat(student.source.path.with_name(FILE), returned)
+            delivery.seats += 1
+        elif _reply(student.source.path, partial(_letter, student, returned)):
             delivery.accounts += 1
         else:
             folder.returned_path.mkdir(mode=0o700, exist_ok=True)
-            replace_file(folder.returned_path / f"{name}.md", content)
+            path = folder.returned_path / f"{name}.md"
+            replace_file(path, _letter(student, returned, path.read_bytes() if path.exists() else b""))
             delivery.files += 1
     return delivery
 
 
-def _leave_at_seat(path: Path, returned: Returned) -> None:
-    """A student is told of new comments, so what has not changed is left as it is."""
-    try:
-        before = msgspec.json.decode(path.read_bytes(), type=Returned)
-    except OSError, msgspec.DecodeError:
-        before = None
-    if not (before and replace(before, time=returned.time) == returned):
-        replace_file(path, msgspec.json.encode(returned))
-        if os.name == "posix" and os.geteuid() == 0:  # or the seats' account could not read it
-            os.chown(path, path.parent.stat().st_uid, -1)
+def _leave_at_seat(path: Path, returned: list[Returned]) -> None:
+    """A student is told of new comments, so what has not changed keeps its time."""
+    kept = {each.assignment: each for each in read_returned(path)}
+    for each in returned:
+        if not (before := kept.get(each.assignment)) or replace(before, time=each.time) != each:
+            kept[each.assignment] = each
+    replace_file(path, msgspec.json.encode(list(kept.values())))
+    follow_owner(path)
 
 
-def _reply(handed_in: Path, content: bytes) -> bool:
-    """Into the empty file that `hand-in` made, if it is still a plain file that only its student can read."""
+def _letter(student: Student, returned: list[Returned], before: bytes) -> bytes:
+    """A part for each assignment. A class's first needs no label, as in release 0.3."""
+    first, *rest = re.split(r"(?m)^<!-- assignment (\w+) -->\n", before.decode("utf-8", "replace"))
+    parts = {"": first if first.startswith("#") else ""} | dict(zip(rest[::2], rest[1::2]))
+    for each in returned:
+        blocks = [Heading(f"Comments for {student.name}", 1), *returned_blocks(each, 2)]
+        parts[each.assignment] = to_markdown(blocks) + "\n"
+    labelled = (f"<!-- assignment {id} -->\n{text}" if id else text for id, text in parts.items())
+    return "".join(labelled).encode("utf-8", "replace")
+
+
+def _reply(handed_in: Path, letter: Callable[[bytes], bytes]) -> bool:
+    """Into the file that `hand-in` made, if it is still a plain file that only its student can read."""
     if os.name != "posix":
         return False
     try:
-        descriptor = os.open(reply_path(handed_in), os.O_WRONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+        descriptor = os.open(reply_path(handed_in), os.O_RDWR | os.O_NOFOLLOW | os.O_NONBLOCK)
     except OSError:
         return False
-    with os.fdopen(descriptor, "wb") as file:
+    with os.fdopen(descriptor, "r+b", buffering=0) as file:
         status, original = os.fstat(descriptor), handed_in.stat()
         is_theirs = (status.st_uid, status.st_gid) == (original.st_uid, original.st_gid)
         is_private = (
@@ -127,6 +180,7 @@ def _reply(handed_in: Path, content: bytes) -> bool:
         )
         if not (is_theirs and is_private):
             return False
-        file.truncate()
-        file.write(content)
+        content = letter(file.read(MOST_MEGABYTES * MEGABYTE))
+        file.seek(0)
+        file.truncate(file.write(content))
     return True

@@ -2,9 +2,11 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 
-from xor_tui.classroom.roster import Person, Roster, squashed
+from xor_tui.classroom.roster import Person, Roster, seat_id, squashed
 from xor_tui.classroom.sources import LogSource, find_logs
 from xor_tui.errors import Refusal
 from xor_tui.files import read_bytes
@@ -21,9 +23,10 @@ class Student:
     person: Person | None = None
     name: str = ""
     courses: list[Course] = field(default_factory=list)  # as checked
-    superseded: list[Path] = field(default_factory=list)
+    superseded: list[Student] = field(default_factory=list)  # the newest first
     problems: list[str] = field(default_factory=list)
     not_checkable: list[str] = field(default_factory=list)
+    has_own_id: bool = True  # no other student began from a copy of the same log
 
     @property
     def typed_name(self) -> str:
@@ -34,14 +37,28 @@ class Student:
         return str(self.source.path).encode("utf-8", "replace").decode() if self.source else ""
 
     @property
-    def key(self) -> str:
-        """What marks are filed under. A new hand-in keeps it, and so does a roster that comes later."""
-        source = self.source
+    def handed_at(self) -> datetime | None:
+        return self.source.handed_at if self.source and self.log else None
+
+    @cached_property
+    def keys(self) -> list[str]:
+        """What marks are filed under, then where else they may be. They outlast a new hand-in or name."""
+        source, log, person = self.source, self.log, self.person
+        listed = [f"person {next(filter(None, person.ids), person.name)}"] if person else []
         if source and source.kind != "file":
-            return f"{'seat' if source.kind == 'seat' else 'account'} {source.label}" + (
-                f" {self.log.id}" if self.log and not source.is_certain else ""
-            )
-        return f"log {self.log.id} {self.typed_name or source.label}" if self.log and source else ""
+            id = f" {log.id}" if log and not source.is_certain else ""
+            return [f"{'seat' if source.kind == 'seat' else 'account'} {source.label}{id}", *listed]
+        if not (source and log):
+            return listed or [f"file {self.file}"]
+        paths = [each.source.path.absolute() for each in (self, *self.superseded) if each.source]
+        names = [*(f"{path.parent.name}/{path.name}" for path in paths), self.typed_name or source.label]
+        return [f"log {log.id} {name}" for name in names] + [f"log {log.id}"] * self.has_own_id + listed
+
+    def is_called(self, roster: Roster | None, login: str) -> bool:
+        if roster and self.person:
+            return roster.named(login) == self.person or login == self.name
+        labels = (self.name, self.source.name, self.source.label) if self.source else ()
+        return seat_id(login) in labels or login.casefold() in map(str.casefold, labels)
 
     @property
     def is_absent(self) -> bool:
@@ -82,16 +99,18 @@ def identified(found: list[Student], roster: Roster | None) -> list[Student]:
         present = {student.person for student in students}
         students += [Student(None, person=person) for person in roster.people if person not in present]
     _name(students)
+    ids = Counter(student.log.id for student in students if student.log)
+    for student in students:
+        student.has_own_id = not student.log or ids[student.log.id] == 1
     return sorted(students, key=lambda student: (student.name.casefold(), student.file))
 
 
-def _age(student: Student) -> tuple[bool, int, str]:
+def _age(student: Student) -> tuple[bool, float, int, str]:
     """In a hand-in folder, by the file's date. Elsewhere by the log's own clock: copying changes dates."""
     if not (student.log and student.source):
-        return False, 0, ""
-    if student.source.kind == "owner":
-        return True, student.source.path.stat().st_mtime_ns, ""
-    return True, len(student.log.runs), student.log.state.get(SAVED, "")
+        return False, 0, 0, ""
+    handed = student.handed_at.timestamp() if student.handed_at else 0
+    return True, handed, len(student.log.runs), student.log.state.get(SAVED, "")
 
 
 def _latest(students: list[Student], roster: Roster | None) -> list[Student]:
@@ -129,7 +148,7 @@ def _is_earlier(student: Student, other: Student) -> bool:
 
 def _supersede(older: Student, newer: Student) -> None:
     assert older.source
-    newer.superseded.append(older.source.path)
+    newer.superseded.append(older)
     newer.problems += [f"Also from this student, {older.source.path.name}: {each}" for each in older.problems]
     if older.log and newer.log:
         lacking = {run.id for run in older.log.runs} - {run.id for run in newer.log.runs}

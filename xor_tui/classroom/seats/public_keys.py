@@ -7,8 +7,9 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
-from xor_tui.classroom.roster import seat_id
+from xor_tui.classroom.roster import seat_id, seat_name
 from xor_tui.errors import Refusal
 from xor_tui.files import decode, read_bytes
 
@@ -16,6 +17,12 @@ KEY_TYPE = (
     r"ssh-ed25519|ssh-rsa|ecdsa-sha2-nistp(?:256|384|521)|sk-(?:ssh-ed25519|ecdsa-sha2-nistp256)@openssh\.com"
 )
 PUTTY_KEY = re.compile(r"-+ BEGIN SSH2 PUBLIC KEY -+\s(.*?)-+ END SSH2 PUBLIC KEY -+", re.DOTALL)
+
+
+class AuthorizedKey(NamedTuple):
+    file: Path
+    key: str
+    text: str
 
 
 def _key(encoded: str, kind: str = "") -> str:
@@ -62,37 +69,47 @@ def _home_flag(home: Path | None) -> str:
     return f" --home {shlex.quote(str(home))}"
 
 
-def authorized_keys(folder: Path, home: Path | None) -> list[str]:
+def is_line_for(home: Path | None, line: str) -> bool:
+    start = r'restrict,pty,command="\S+ -I -m xor_tui seat \S+( --staff)?'
+    return bool(re.match(f'{start}{re.escape(_home_flag(home))}" ', line))
+
+
+def key_files(folder: Path) -> list[Path]:
+    if not folder.is_dir():
+        raise Refusal(
+            f"{folder} is not a folder. Put one public key file per student in one, named after the student."
+        )
+    return sorted(each for each in folder.iterdir() if each.is_file() and not each.name.startswith("."))
+
+
+def authorized_keys(seats: dict[Path, str], staff: list[Path], home: Path | None) -> list[AuthorizedKey]:
     """Without `home`, the logs go to the data folder of the account that sshd logs in to."""
     flag = _home_flag(home)
     if not shutil.which("ssh-keygen"):
         raise Refusal(
             "Checking the keys needs ssh-keygen. Install OpenSSH's client (Debian: openssh-client)."
         )
-    if not folder.is_dir():
-        raise Refusal(
-            f"{folder} is not a folder. Put one public key file per student in one, named after the student."
-        )
     if not re.fullmatch(r"[\w./+@-]+", sys.executable):
         raise Refusal(
             f"The login shell would misread the path {sys.executable}. Install xor-tui under a plainer one."
         )
+    opens = seats | {path: f"{seat_name(seat_id(path.name))} --staff" for path in staff}
     owners: dict[str, Path] = {}
     problems = []
-    for path in sorted(each for each in folder.iterdir() if each.is_file() and not each.name.startswith(".")):
+    for path in opens:
         try:
             for key in _keys_in(decode(read_bytes(path, 1), path)):
-                if seat_id(owners.setdefault(key, path).name) != seat_id(path.name):
+                if opens[owners.setdefault(key, path)] != opens[path]:
                     raise Refusal(
-                        f"it holds the same key as {owners[key].name}. Each student needs their own."
+                        f"it holds the same key as {owners[key].name}. Each person needs their own."
                     )
         except Refusal as refusal:
             problems.append(f"{path.name}: {refusal}")
-    if problems or not owners:
-        raise Refusal("\n".join(problems) or f"{folder} holds no keys.")
+    if problems:
+        raise Refusal("\n".join(problems))
     # -I: neither the environment nor the working folder can change what Python imports.
-    command = f"{sys.executable} -I -m xor_tui seat"
+    start = f'restrict,pty,command="{sys.executable} -I -m xor_tui seat'
     return [
-        f'restrict,pty,command="{command} {seat_id(path.name)}{flag}" {key} {seat_id(path.name)}'
+        AuthorizedKey(path, key, f'{start} {opens[path]}{flag}" {key} {opens[path].split()[0]}')
         for key, path in owners.items()
     ]

@@ -4,8 +4,10 @@ import fcntl
 import os
 import re
 import resource
+import shlex
 import signal
 import time
+from argparse import ArgumentError, ArgumentParser, Namespace
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
@@ -48,6 +50,24 @@ def request(command: str, own_lessons: Collection[str] = ()) -> Request:
     return Request(
         "report" in words, "plain" in words, "ascii" in words, lesson, "html" in words, "full" in words
     )
+
+
+def staff_request(command: str, folder: Path) -> Namespace:
+    """A TA's command, as the options of `board` or `mark`. None of them names a file."""
+    parser = ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
+    parser.add_argument("command", nargs="?", choices=("board", "mark"), default="board")
+    for flag in ("--projector", "--plain", "--ascii"):
+        parser.add_argument(flag, action="store_true")
+    for flag in ("--assignment", "--student"):
+        parser.add_argument(flag, nargs="+", default=[])  # ssh drops the quotes around a title
+    try:
+        options = parser.parse_args(shlex.split(command.removeprefix("xor-tui ")))
+    except ArgumentError, ValueError:
+        raise Refusal(
+            "This key opens board [--projector] [--plain], or mark [--assignment TITLE] [--student LOGIN]."
+        ) from None
+    named = {name: " ".join(getattr(options, name)) for name in ("assignment", "student")}
+    return Namespace(**vars(options) | named, folder=folder, roster=None, masters=None, lesson=None)
 
 
 def take(home: Path, seat_id: str, *, is_brief: bool) -> Path:

@@ -15,14 +15,14 @@ def add_class_commands(add: Callable[..., argparse.ArgumentParser]) -> None:
     assign = add(
         "assign",
         "classroom.assign:assign",
-        "make a class folder, or change its assignment",
-        "class neuron mine.toml --roster roster.csv",
+        "make a class folder, and add or change an assignment",
+        'class neuron mine.toml --title "Lab 1" --due 2027-02-01T17:00',
     )
     seats = add(
         "seats",
         "classroom.seats:seats",
         "turn a folder of public keys into authorized_keys lines",
-        "keys/ --class class >> ~/.ssh/authorized_keys",
+        "keys/ --class class --write ~/.ssh/authorized_keys",
     )
     board = add(
         "board", "classroom.board:board", "watch a class live, and take a vote", "class --projector", "ascii"
@@ -51,7 +51,19 @@ def add_class_commands(add: Callable[..., argparse.ArgumentParser]) -> None:
         command.add_argument("folder", type=Path, metavar="DIR", help="the class folder")
     assign.add_argument("lessons", metavar="LESSON", nargs="*", help="names or TOML files, in order")
     assign.add_argument("--roster", **roster)
-    assign.add_argument("--title", help="the name of the grade in Canvas or Moodle")
+    assign.add_argument("--title", default="", help="a new title adds an assignment; a known one changes it")
+    for flag in ("--opens", "--due"):
+        assign.add_argument(flag, metavar="TIME", help="a date, a time such as 2027-02-01T17:00, or none")
+    assign.add_argument(
+        "--extend", action="append", default=[], metavar="LOGIN=TIME", help="one student's due time"
+    )
+    assign.add_argument(
+        "--hold-answers",
+        action=argparse.BooleanOptionalAction,
+        help="show model answers only once work is returned",
+    )
+    assign.add_argument("--rename", default="", metavar="TITLE", help="give it another title")
+    assign.add_argument("--remove", action="store_true", help="take it away, with its marks; the logs stay")
     assign.add_argument(
         "--writing-points",
         type=int,
@@ -62,6 +74,10 @@ def add_class_commands(add: Callable[..., argparse.ArgumentParser]) -> None:
     for command in (seats, hand_in):
         command.add_argument("folder", type=Path, metavar="FOLDER")
     seats.add_argument("--class", dest="home", type=Path, metavar="DIR", help="the class that they belong to")
+    seats.add_argument(
+        "--write", type=Path, metavar="FILE", help="keep this class's block of authorized_keys"
+    )
+    mark.add_argument("--student", default="", metavar="LOGIN", help="open one student's work and points")
     board.add_argument("--projector", action="store_true", help="only the vote, large, with no names")
     board.add_argument("--plain", action="store_true", default=argparse.SUPPRESS, help="print it once")
     collect.add_argument(
@@ -72,6 +88,7 @@ def add_class_commands(add: Callable[..., argparse.ArgumentParser]) -> None:
         help="a class folder, logs, or folders to search for them",
     )
     for command in (collect, mark, give):
+        command.add_argument("--assignment", default="", metavar="TITLE", help="only this one")
         command.add_argument("--roster", **roster)
         command.add_argument(
             "--lesson",
@@ -89,4 +106,5 @@ def add_class_commands(add: Callable[..., argparse.ArgumentParser]) -> None:
         "--force", action="store_true", help="replace the files that are written, if they exist"
     )
     seat.add_argument("id", metavar="ID")
+    seat.add_argument("--staff", action="store_true", help="open board and mark, as ID")
     seat.add_argument("--home", type=Path, metavar="FOLDER", help="keep the log under FOLDER/seats")

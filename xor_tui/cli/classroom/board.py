@@ -1,5 +1,7 @@
 """`xor-tui board` and `xor-tui mark`."""
 
+import getpass
+import os
 import sys
 from argparse import Namespace
 from functools import partial
@@ -10,7 +12,7 @@ from xor_tui.classroom.board.view import printed
 from xor_tui.classroom.folder import ClassFolder
 from xor_tui.classroom.grading.mark_book import Marks
 from xor_tui.classroom.grading.marking_queue import Marking
-from xor_tui.cli.classroom.collect import read_grades
+from xor_tui.cli.classroom.collect import read_term
 from xor_tui.cli.open_lab import has_screen, terminal_charset
 from xor_tui.cli.output import print_utf8, tell
 from xor_tui.errors import Refusal
@@ -33,22 +35,22 @@ def board(options: Namespace) -> int:
     return run_board(watched, options.projector, terminal_charset(options.ascii))
 
 
-def mark(options: Namespace) -> int:
+def mark(options: Namespace, marker: str = "") -> int:
     folder = ClassFolder.at(options.folder)
-    grades = read_grades(options, [folder.path], folder)
     if not has_screen():
         raise Refusal("Marking needs a terminal. Use ssh -t; xor-tui collect prints the answers by question.")
-    if not folder.is_set_up:
-        folder.set_up()
-        grades.marks = Marks.of(folder)
-    marking = Marking(grades)
-    grades.marks.journal.save_in_background()
-    return run_marking(marking, terminal_charset(options.ascii), partial(_keep, grades.marks, folder))
+    folder.set_up()
+    term = read_term(options, [folder.path], folder)
+    term.marks.marker = marker or os.environ.get("SUDO_USER") or getpass.getuser()
+    marking = Marking(term, options.student)
+    term.marks.journal.save_in_background()
+    return run_marking(marking, terminal_charset(options.ascii), partial(_keep, term.marks, folder))
 
 
 def _keep(marks: Marks, folder: ClassFolder) -> int:
     journal = marks.journal
     if journal.close():
+        folder.hand_over()
         return 0
     tell(f"The marks could not be saved: {journal.problem}. Copy what follows into {folder.marks_path}")
     print_utf8(encode(journal.log, {}).decode())

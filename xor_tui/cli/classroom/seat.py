@@ -7,7 +7,8 @@ from functools import partial
 from xor_tui.classroom.folder import ClassFolder
 from xor_tui.classroom.seats import restrictions
 from xor_tui.log.store import home
-lazy from xor_tui.classroom.seats.seated_lab import seated_lab
+lazy from xor_tui.classroom.seats.seated_lab import seat_assignments, seated_lab
+lazy from xor_tui.cli.classroom.board import board, mark
 lazy from xor_tui.cli.open_lab import open_lab
 lazy from xor_tui.cli.report import report
 
@@ -15,7 +16,11 @@ lazy from xor_tui.cli.report import report
 def seat(options: Namespace) -> int:
     place = options.home or home()
     folder = ClassFolder(place / "seats")
-    request = restrictions.request(os.environ.get("SSH_ORIGINAL_COMMAND", ""), folder.masters)
+    command = os.environ.get("SSH_ORIGINAL_COMMAND", "")
+    if options.staff:
+        asked = restrictions.staff_request(command, folder.path)
+        return mark(asked, options.id) if asked.command == "mark" else board(asked)
+    request = restrictions.request(command, folder.masters)
     log = restrictions.take(place, options.id, is_brief=request.is_report)
     if request.is_report:
         shape = {"format": "html" if request.is_html else "markdown", "brief": False, "full": request.is_full}
@@ -23,6 +28,7 @@ def seat(options: Namespace) -> int:
             Namespace(log=log, lesson=request.lesson, name=None, output=None, **shape),
             may_be_new=True,
             masters=folder.masters,
+            assignments=seat_assignments(folder, log.parent),
         )
         return 0
     return open_lab(

@@ -1,5 +1,6 @@
 """`xor-tui board`: the class live, and its projector view."""
 
+import threading
 from typing import ClassVar, override
 
 from textual.app import ComposeResult
@@ -9,12 +10,14 @@ from textual.driver import Driver
 
 from xor_tui.classroom.board import view as view
 from xor_tui.classroom.board.board import LOOK_SECONDS, Board, Topic
-from xor_tui.classroom.board.projector import projected
+from xor_tui.classroom.board.projector import Illustration, projected
+from xor_tui.errors import failure_of
 from xor_tui.text import Line, fit
 from xor_tui.tui.instructor.class_app import ClassApp, apart
 from xor_tui.tui.painter import Painter
 from xor_tui.tui.widgets.key_line import KeyLine
 from xor_tui.tui.widgets.lines import Lines, entitle
+lazy from xor_tui.tui.instructor.claim_picture import illustration
 
 WIDE = 130
 SIDE_WIDTH = 56
@@ -46,6 +49,7 @@ class BoardApp(ClassApp):
         super().__init__(painter, driver)
         self.board, self._may_show_names, self._is_projecting = board, not is_projector, is_projector
         self._first_row = 0
+        self._pictures: dict[tuple[str, str], Illustration] = {}
         self._top, self._students, self._steps, self._vote, self._wall = (
             Lines(painter, id=name) for name in ("top", "students", "steps", "vote", "wall")
         )
@@ -87,8 +91,22 @@ class BoardApp(ClassApp):
             return
         state = view.vote_state(board, topic, board.split(topic))
         self._show_top([(view.vote_title(board, topic), "dim")], state, [], width)
-        is_ascii = self.painter.charset.is_ascii
-        self._wall.show(projected(board, topic, width - 2 * MARGIN, height - 3, is_ascii=is_ascii))
+        beside = self._illustration(topic)
+        self._wall.show(projected(board, topic, width - 2 * MARGIN, height - 3, self.painter.look, beside))
+
+    def _illustration(self, topic: Topic) -> Illustration:
+        """Made on a thread, since a hold lapses if the board stands still."""
+        refuted = self.board.refuted(topic)
+
+        def make() -> None:
+            if failure := failure_of(lambda: self._pictures.update({key: illustration(topic, refuted)})):
+                self._pictures[key] = Illustration(words=str(failure))
+            self.call_later(self.attempt)
+
+        if (key := (topic.key, refuted.id if refuted else "")) not in self._pictures:
+            self._pictures[key] = self._pictures.get((topic.key, ""), Illustration())
+            threading.Thread(target=make, daemon=True).start()
+        return self._pictures[key]
 
     def _show_desk(self, topic: Topic | None, width: int, height: int) -> None:
         board, rows, is_wide = self.board, self.board.rows, width >= WIDE
