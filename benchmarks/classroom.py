@@ -1,4 +1,4 @@
-"""The board over 300 seats. Their saves are replayed from one process, since 300 labs would not fit."""
+"""`collect` for a term, and the board over 300 seats, whose saves one process replays."""
 
 import fcntl
 import multiprocessing
@@ -6,19 +6,26 @@ import random
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack
+from datetime import UTC, datetime, timedelta
+from itertools import batched
 from pathlib import Path
 from statistics import median
 
-from benchmarks.figures import XOR_TUI, Row, make_log
+from msgspec.structs import replace
+
+from benchmarks.figures import XOR_TUI, Row, make_log, timed
 from benchmarks.terminal import Terminal
 from tests.support.classes import LESSON
+from xor_tui.authoring.playthrough import solve_in
 from xor_tui.classroom.assigning import assign
 from xor_tui.classroom.folder import ClassFolder
+from xor_tui.classroom.grading.mark_book import digest
+from xor_tui.classroom.grading.term import read_class
 from xor_tui.classroom.roster import seat_id
 from xor_tui.files import replace_file
 from xor_tui.lab.lab import Lab
-from xor_tui.lessons.loader import parse_lesson
-from xor_tui.log.format import decode, encode
+from xor_tui.lessons.loader import TEACHING_ORDER, built_in, parse_lesson
+from xor_tui.log.format import decode, encode, new_id
 from xor_tui.log.journal import Journal
 from xor_tui.log.store import Store
 
@@ -64,7 +71,43 @@ def _choice_delays(board: Terminal, paths: list[Path]) -> Iterator[float]:
         lab.journal.close()
 
 
+def _collect_rows(folder: Path) -> Iterator[Row]:
+    """Each student has solved every lesson, a quarter of them late, and all their writing is marked."""
+    lab = Lab(Journal())
+    for name in TEACHING_ORDER:
+        lab.open_lesson(built_in(name))
+        solve_in(lab)
+    due, commands = datetime.now(UTC), []
+    for count, groups in [
+        (30, [TEACHING_ORDER]),
+        (300, [TEACHING_ORDER]),
+        (300, batched(TEACHING_ORDER, 1, strict=True)),
+    ]:
+        room = ClassFolder(folder / f"term-{len(commands)}")
+        for number, lessons in enumerate(groups):
+            assign(room, list(lessons), f"Lab {number}", due=due)
+        for number in range(count):
+            path = room.path / "seats" / seat_id(f"student-{number}") / "log.json"
+            path.parent.mkdir(parents=True)
+            time = (due + timedelta(hours=-1 if number % 4 else 1)).isoformat()
+            runs = [replace(each, id=new_id(), time=time) for each in lab.log.runs]
+            answers = [replace(each, id=new_id(), time=time) for each in lab.log.answers]
+            path.write_bytes(encode(replace(lab.log, id=new_id(), runs=runs, answers=answers), {}))
+        term = read_class([room.path], room)
+        for grades in term.grades:
+            for written in (each for question in grades.questions for each in question if grades.worth(each)):
+                term.marks.put(
+                    grades.place(written.student, written.key), "points", "1", digest(written.text)
+                )
+        term.marks.journal.close()
+        commands.append([*XOR_TUI, "collect", room.path])
+    few, many, split = timed(commands, 3)
+    yield Row("`collect`, 300 students, every lesson", f"{many:,.0f} ms", many / few, "30 students", 12)
+    yield Row(f"the same in {len(TEACHING_ORDER)} assignments", f"{split:,.0f} ms", split / many, "one", 2)
+
+
 def rows(folder: Path) -> Iterator[Row]:
+    yield from _collect_rows(folder)
     room = ClassFolder(folder / "room")
     (folder / "majority.toml").write_text(LESSON)
     assign(room, [str(folder / "majority.toml"), "ablation"])

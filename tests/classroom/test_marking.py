@@ -164,7 +164,7 @@ def test_who_gave_what_is_kept_and_no_comment_swallows_another(folder):
     later = marker(login="ann", name="una")
     later.give(1)
     assert (later.mark.given, later.mark.comments) == ((1,), ("Good", "Good start"))
-    assert re.findall(r"(\d) by (\w+)", to_text(student_blocks(later))) == [("2", "tom"), ("1", "una")]
+    assert re.findall(r": (\d) \((\w+),", to_text(student_blocks(later))) == [("2", "tom"), ("1", "una")]
 
 
 def test_optional_writing_takes_no_points_and_an_adjustment_needs_a_reason(folder):

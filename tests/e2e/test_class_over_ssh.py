@@ -133,7 +133,7 @@ def test_two_weeks(server):
     with Terminal(
         ["sh", "-c", f"{marking} --assignment 'Lab 1' --student ann"], env=as_lab(server)
     ) as instructor:
-        instructor.wait_to_show("1 by tom")
+        instructor.wait_to_show("1 (tom, ")
         instructor.send(b"\r+1 her range was right\r")
         instructor.wait_to_show("Lab 1: 3 of")
         instructor.send(b"q")
@@ -171,9 +171,9 @@ def test_a_vote_is_held_taken_twice_and_freed_by_a_killed_board(server):
             seat.wait_to_show("Locked: They lose")
         wall.wait_to_show("2 of 2 have chosen again")
         for option, before, after in [("win", 50, 0), ("lose", 50, 100)]:
-            below = wall.text().partition(f"They {option}")[2].splitlines()[1:4]
-            for line, one, two in zip(below, large(f"{before:>3}>", SHORT), large(f"{after:>3}%", SHORT)):
-                assert f"{one}  {two}".rstrip() in line
+            below = wall.text().partition(f"They {option} (was {before}%)")[2].splitlines()[1:4]
+            for line, figure in zip(below, large(f"{after:>3}%", SHORT), strict=True):
+                assert figure in line
         assert not any(words in wall.output for words in (b"Ann", b"Cole", b"one to two", b"RIGHT"))
         wall.type("a")
         wall.wait_to_show("RIGHT: They lose")

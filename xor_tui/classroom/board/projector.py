@@ -22,12 +22,11 @@ GLYPHS = {
     "8": "### #.# ### #.# ###",
     "9": "### #.# ### ..# ###",
     "%": "#.# ..# .#. #.. #.#",
-    ">": "#.. .#. ..# .#. #..",
     " ": "... ... ... ... ...",
 }
 HALVES = {"..": " ", "#.": "▀", ".#": "▄", "##": "█"}
 TALL, SHORT, SMALL = 5, 3, 1
-LEAST_WIDTHS = {TALL: (60, 110), SHORT: (36, 56), SMALL: (0, 0)}  # for one vote, and for two
+LEAST_WIDTHS = {TALL: 60, SHORT: 36, SMALL: 0}
 PICTURE_SHARES, GAP, LEAST_PICTURE_ROWS = (0.45, 0.35), 2, 7
 
 
@@ -55,12 +54,9 @@ def _result(number: int, option: str, split: Split, style: str, width: int, heig
     """The first vote is faint and above; the second is solid."""
     votes = [split.first, split.again] if split.again else [split.first]
     shares = [each[option] / (each.total() or 1) for each in votes]
-    figures = [
-        large(f"{_percent(each[option], each.total()):>3}{'%' if each is votes[-1] else '>'}", height)
-        for each in votes
-    ]
+    figure = large(f"{_percent(votes[-1][option], votes[-1].total()):>3}%", height)
     numeral = large(str(number % 10), height)
-    room = max(4, width - len(numeral[0]) - sum(len(each[0]) + 2 for each in figures) - 2)
+    room = max(4, width - len(numeral[0]) - len(figure[0]) - 4)
     lines = []
     for row in range(height):
         is_before = len(votes) > 1 and row < height // 2
@@ -68,9 +64,7 @@ def _result(number: int, option: str, split: Split, style: str, width: int, heig
             drawn = bar(shares[0], room, "", "░")
         else:
             drawn = bar(shares[-1], room, style or "goal", "▀" if height == SHORT and row == 2 else "█")
-        styles = ["dim", style][-len(votes) :]
-        numbers = [(f"  {figure[row]}", own) for figure, own in zip(figures, styles)]
-        lines.append([(f"{numeral[row]}  ", style), *drawn, *numbers])
+        lines.append([(f"{numeral[row]}  ", style), *drawn, (f"  {figure[row]}", style)])
     return lines
 
 
@@ -96,14 +90,15 @@ def _vote(board: Board, topic: Topic, width: int, height: int, *, is_ascii: bool
     split = board.split(topic)
     layouts = [(TALL, 1), (TALL, 0), (SHORT, 1), (SHORT, 0), (SMALL, 1), (SMALL, 0)]
     for size, gap in layouts:
-        if (size == SHORT and is_ascii) or width < LEAST_WIDTHS[size][bool(split.again)]:
+        if (size == SHORT and is_ascii) or width < LEAST_WIDTHS[size]:
             continue
         lines = [*claim_lines(topic, width, "bold"), []]
         indent = " " * (len(large("1", size)[0]) + 2)
         for number, option in enumerate(topic.claim.options, 1):
             style = option_style(board, topic, option)
             lines += [[]] if gap and number > 1 else []
-            lines += wrap(option_text(board, topic, option), width, style or "bold", indent)
+            was = f" (was {_percent(split.first[option.id], split.first.total())}%)" if split.again else ""
+            lines += wrap(option_text(board, topic, option) + was, width, style or "bold", indent)
             lines += _result(number, option.id, split, style, width, size)
         if len(lines) <= height:
             break

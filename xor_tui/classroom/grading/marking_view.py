@@ -42,8 +42,8 @@ def answer_lines(marking: Marking, width: int) -> list[Line]:
 
 
 def _signed(entry: MarkEntry) -> str:
-    by = f" by {entry.by}, {shown_time(datetime.fromisoformat(entry.time))}" if entry.time else ""
-    return f"{entry.text or 'taken back'}{by}"
+    by = f"{entry.by}, {shown_time(datetime.fromisoformat(entry.time))}" if entry.time else "unsigned"
+    return f"{entry.text or 'taken back'} ({by})"
 
 
 def points_lines(marking: Marking) -> list[Line]:

@@ -146,8 +146,7 @@ class MarkApp(ClassApp):
     def _offered_keys(self) -> list[tuple[str, str]]:
         marking = self.marking
         if self._on_entry:
-            what = "keep it, as in: +1 the server was down" if self._is_on_page else "keep the comment"
-            return [("Enter", what), ("Esc", "cancel")]
+            return [("Enter", "keep it"), ("Esc", "cancel")]
         if self._is_listing:
             return [("↑↓", "choose"), ("Enter", "open"), ("Esc", "back"), ("q", "quit")]
         if self._is_rewording:
@@ -223,6 +222,8 @@ class MarkApp(ClassApp):
         self._draft, self._on_entry, text = draft, then, self._journal.text(draft).replace("\n", " ") or text
         self.follow()
         self._entry.value, self._entry.cursor_position = text, len(text)
+        title = "Adjust the total, as in: +1 the server was down" if self._is_on_page else "Comment"
+        entitle(self._entry, self.painter, title, is_focused=True)
         self.screen.set_focus(self._entry)
 
     def on_input_changed(self, event: Input.Changed) -> None:
