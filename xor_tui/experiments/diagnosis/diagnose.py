@@ -36,7 +36,8 @@ def diagnosed(
     if seed is None and failures and len(result.correct) > 1:
         middle = failures[len(failures) // 2][0]
         start = experiment.result_of(trainer, first + result.correct.index(middle))
-    if start.tally.is_perfect and not start.is_worse_held_out:
+    has_names = first + len(result.correct) <= 2**32  # a later seed cannot be trained alone
+    if not has_names or (start.tally.is_perfect and not start.is_worse_held_out):
         return result
     solved_seed = first + result.correct.index(rows) if result.solved else None
     try:
