@@ -110,14 +110,9 @@ class Examination:
             self._tried[attempt] = suspect
             if not self._is_clean and (attempt.right > base.right or is_last):
                 trials.score_unseen(attempt)
-            is_cured = attempt.error <= (1 - self._enough) * base.error
+            is_cured = attempt.error <= (0 if trials.data.names else 1 - MOST_OF_IT) * base.error
             if is_cured and self._helps(attempt):
                 return
-
-    @property
-    def _enough(self) -> float:
-        """A truth table is solved or not."""
-        return 1 if self._trials.data.names else MOST_OF_IT
 
     def _helps(self, attempt: Attempt) -> bool:
         return self._is_clean or attempt.beats(self._base) or attempt.unseen_error < FEW_WRONG
@@ -129,8 +124,8 @@ class Examination:
 
         def bar(attempt: Attempt) -> float:
             """A change of many things at once says less about the cause, so it has to gain much more."""
-            is_sweeping = self._is_strongest(self._tried[attempt]) and self._enough < 1
-            return gain(attempt) * (0.4 if is_sweeping else self._enough)
+            is_sweeping = self._is_strongest(self._tried[attempt]) and not self._trials.data.names
+            return gain(attempt) * (0.4 if is_sweeping else MOST_OF_IT)
 
         least = max(map(bar, attempts))
         shown = next(each for each in attempts if gain(each) >= least)
@@ -186,8 +181,10 @@ class Examination:
         data = self._trials.data
         share = data.labels[: data.used].mean()
         has_learned = FEW_WRONG <= least_error < 0.8 * min(share, 1 - share)
-        loose = [each.unseen_error for each in self._scored if each.error >= least_error / 2]
-        close = [each.unseen_error for each in self._scored if each.error < least_error / 2]
+        # A heavier penalty gains unseen rows without noise too.
+        free = [each for each in self._scored if each.task.recipe.l2 <= self._base.task.recipe.l2]
+        loose = [each.unseen_error for each in free if each.error >= least_error / 2]
+        close = [each.unseen_error for each in free if each.error < least_error / 2]
         if not (has_learned and loose and data.used >= ROWS_A_COLUMN * len(data.columns)):
             return False
         return not close or fmean(close) - fmean(loose) >= max(0.02, least_error / 5)
