@@ -107,6 +107,8 @@ def test_what_is_handed_in_is_read_by_the_instructor_and_by_no_classmate():
             (folder / "link.json").symlink_to("/etc/hostname")
 
         assert as_user(author, forge)
+        assert as_user(author, lambda: [os.utime(each, (0, 0)) for each in folder.glob("user*.json")])
+        assert read_class([folder], None).students[0].handed_at.year > 1970
         assert list(rows(folder)) == ["user61002"]
         assert as_user(author, lambda: hand_in(log, folder))
         term = read_class([folder], None)  # another user may not be able to import what this needs

@@ -25,7 +25,7 @@ from tests.support.classes import (
     seated,
     term,
 )
-from tests.support.commands import COMMAND
+from tests.support.commands import COMMAND, eventually
 from tests.support.drive import cli, cli_json, new_lab, record, understand
 from tests.support.paths import FIXTURES
 from xor_tui.classroom.assigning import read_time
@@ -33,6 +33,7 @@ from xor_tui.classroom.folder import ClassFolder
 from xor_tui.classroom.grading.returning import give_back
 from xor_tui.classroom.grading.timeline import steps_ever_met, until
 from xor_tui.classroom.hand_in import hand_in, reply_path
+from xor_tui.classroom.seats import seated_lab as seating
 from xor_tui.classroom.seats.seated_lab import seat_assignments, seated_lab
 from xor_tui.errors import Refusal
 from xor_tui.lab import lab as lab_module
@@ -300,3 +301,19 @@ def test_a_seat_cannot_start_in_resume_into_or_report_on_a_shut_lesson():
     assert "before it was assigned" not in said
     assigned(opens=None)
     assert "before it was assigned" in ask("report")
+
+
+def test_an_open_session_hears_of_a_new_assignment_and_of_returned_work(monkeypatch):
+    monkeypatch.setattr(seating, "LOOK_SECONDS", 0.02)
+    journal = Journal(Store(seat_path("ann")))
+    lab = seated_lab(assigned("depth", title="Lab 1"), seat_path("ann").parent.name, None, False, journal)
+    journal.save()
+    Path("majority.toml").write_text(LESSON)
+    folder = assigned("majority.toml", title="Lab 2")
+    eventually(lambda: "Assigned: Lab 2 (majority): 2 points." in journal.notices)
+    assert ([each.title for each in lab.assignments()], list(lab.masters)) == (
+        ["Lab 1", "Lab 2"],
+        ["majority"],
+    )
+    give_back(term("Lab 1"), folder)
+    eventually(lambda: "has returned your work" in journal.notices[-1])

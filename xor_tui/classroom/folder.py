@@ -45,7 +45,8 @@ class ClassFolder:
         self.hold_path = self.own / "hold.json"
         self.assignments_path = self.own / "assignment.json"
         for each in (self.path, self.own, self.path / SEATS):  # or it would pass for an empty one
-            if os.path.lexists(each) and not os.access(each, os.R_OK | os.X_OK):
+            is_closed = os.path.lexists(each) and not os.access(each, os.R_OK | os.X_OK)
+            if is_closed and not (each.name == SEATS and is_drop_box(self.path)):
                 raise Refusal(f"{each} cannot be read by this account. Who owns it?")
 
     @classmethod

@@ -120,6 +120,8 @@ class Marks:
         return list(dict.fromkeys(each.text for each in _standing(self.history(place, kind))))
 
     def mark(self, place: MarkPlace, answer: str) -> WritingMark:
+        if not any((place.question, key) in self._by_place() for key in place.student):
+            return WritingMark()  # most answers, and the list of questions asks about each at every key
         given = _standing(self.history(place, "points"))
         is_stale = bool(given) and digest(answer) not in {each.answer for each in given}
         points = sorted({int(each.text) for each in given if each.text.isdecimal()})

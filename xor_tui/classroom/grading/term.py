@@ -14,7 +14,7 @@ from xor_tui.classroom.grading.students import Student, read_students
 from xor_tui.classroom.roster import Roster, read_roster
 from xor_tui.errors import Refusal
 from xor_tui.lab.assigned import part_of
-from xor_tui.lessons.loader import BUILT_IN
+from xor_tui.lessons.loader import BENCH, BUILT_IN
 from xor_tui.lessons.schema import Lesson
 
 
@@ -45,7 +45,7 @@ def read_class(
     lessons: Sequence[Lesson] = (),
     title: str = "",
 ) -> Term:
-    """The roster and `lessons` take the place of the folder's own. A title leaves all other work out."""
+    """The roster and `lessons` take the place of the folder's own. A title leaves other lessons out."""
     if title and not folder:
         raise Refusal("Only a class folder has assignments. Make one with: xor-tui assign")
     assignments = folder.assignments if folder else []
@@ -61,13 +61,13 @@ def read_class(
     for student in students:
         for copy in [student, *(student.superseded if has_due and student.handed_at else ())]:
             if title and copy.log:
-                copy.log = part_of(copy.log, wanted.__contains__)
+                copy.log = part_of(copy.log, lambda name: name in wanted or name == BENCH)
             check(copy, masters)
     if lessons or not assignments:  # without any, those count that anyone began and that can be checked
         lessons = lessons or [each for each in begun(students) if each.has_goals and not each.is_copy]
         marked = folder.marked_in_old_format if folder else set()
         assignments = [(assignments or [Assignment()])[0].of(lessons, marked)]
     for each in assignments:
-        note_likeness(students, each if len(assignments) > 1 else None)
+        note_likeness(students, each if title or len(assignments) > 1 else None)
     marks = Marks.of(folder)
     return Term(students, [Grades(students, each, marks, roster) for each in assignments], marks, roster)
