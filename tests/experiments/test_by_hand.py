@@ -53,9 +53,9 @@ def test_every_step_goes_against_the_finite_difference(bend, seed):
 @pytest.mark.parametrize(
     ("rate", "w", "counts", "words"),
     [  # each step multiplies w - 3 by 1 - 4·rate
-        ("0", "0", "000", "It gets no lower"),
+        ("0", "0", "000", "does not move"),
         ("0.125", "2.625", "300", "creeps"),
-        ("0.25", "3", "100", "The loss is 0"),
+        ("0.25", "3", "100", "at the bottom"),
         ("0.375", "3.375", "303", "jumps past"),
         ("0.5", "6", "003", "bounces"),
         ("0.75", "27", "033", "Each step ends higher"),

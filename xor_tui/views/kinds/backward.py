@@ -34,9 +34,9 @@ class BackwardPresenter(Presenter[Backward, SentBack]):
         units, edges = self.experiment.worked()
         source, target, _, slope = edges[self.experiment.count - 1]
         off = [name for name in (source, target) if name.startswith("h") and not units[name].value]
-        if not slope:
-            return f"{off[0]} is off, so this weight made no difference." if off else "This weight can stay."
-        return f"The slope is {show(slope)}, so a step will {'lower' if slope > 0 else 'raise'} this weight."
+        fate = "lower" if slope > 0 else "raise" if slope else "not move"
+        why = f"{off[0]} is off" if off else f"Its slope is {show(slope)}"
+        return f"A step will {fate} the weight from {source} to {target}. {why}."
 
     @override
     def blocks(self, run: Run, result: SentBack, context: Context) -> list[Block]:

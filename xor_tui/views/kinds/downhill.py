@@ -9,7 +9,7 @@ from xor_tui.experiments.run import Run
 from xor_tui.experiments.values import number, shown
 from xor_tui.model.algebra import factor, signed_sum
 from xor_tui.model.network import activation_name, activation_title
-from xor_tui.model.numbers import counted, parse, show
+from xor_tui.model.numbers import parse, show
 from xor_tui.model.view import View
 from xor_tui.views.documents.blocks import Block, Figure, Table, TableCell
 from xor_tui.views.kinds.presenter import Context, Presenter, Worksheet
@@ -42,22 +42,23 @@ class DownhillPresenter(Presenter[Downhill, Descended]):
 
     @override
     def sentences(self, result: Descended, baseline: Run | None) -> str:
-        steps, loss, slope = self.experiment.count, shown(result.loss, ROOM), number(result.slope)
-        falls, rises, crossings = map(number, (result.falls, result.rises, result.crossings))
+        slope, falls, rises, crossings = map(
+            number, (result.slope, result.falls, result.rises, result.crossings)
+        )
         if not number(result.loss):
-            return "The loss is 0: nothing is missed."
-        if not steps:
-            ground = "rises to the right" if slope > 0 else "falls to the right" if slope else "is flat"
-            return f"The loss is {loss}." + ("" if self.experiment.b_range else f" Here the curve {ground}.")
+            return "It is at the bottom: nothing is missed."
+        if not self.experiment.count:
+            way = "climbs as w grows" if slope > 0 else "falls as w grows" if slope else "is flat"
+            return f"Here the loss {way}."
         if rises:
-            how = "Each step ends higher up" if rises == steps else f"{counted(int(rises), 'step')} went up"
-        elif not falls:
-            how = "It bounces, and gets no lower" if crossings else "It gets no lower"
-        elif self.experiment.b_range:
-            how = "It zigzags down the valley" if crossings > 1 else "It goes down"
-        else:
-            how = "It jumps past the bottom, but lands lower" if crossings else "It creeps down one side"
-        return f"{how}. The loss is {loss}."
+            return (
+                "Each step ends higher up." if rises == self.experiment.count else "Some steps end higher up."
+            )
+        if not falls:
+            return "It bounces, and gets no lower." if crossings else "It does not move."
+        if self.experiment.b_range:
+            return "It zigzags down the valley." if crossings > 1 else "It goes down."
+        return "It jumps past the bottom, but lands lower." if crossings else "It creeps down one side."
 
     @override
     def blocks(self, run: Run, result: Descended, context: Context) -> list[Block]:
