@@ -10,7 +10,7 @@ from xor_tui.model.activations import Array
 from xor_tui.model.numbers import parse, show
 from xor_tui.plots.axes import opened
 from xor_tui.plots.look import Look
-from xor_tui.plots.panels import NARROWEST, Panels, TitledPlot, in_a_row
+from xor_tui.plots.panels import Panels, TitledPlot, in_a_row
 from xor_tui.plots.plot import Plot
 from xor_tui.plots.scene import Bounds, Contour, Landmark, Path, Scene, Stroke, bounds_of, lattice
 from xor_tui.plots.words import place_words
@@ -20,7 +20,6 @@ from xor_tui.views.documents.blocks import Figure
 _SAMPLES = 281
 _TOLD_EVERY = 40
 _RINGS = np.array([0.13, 0.38, 0.63]) ** 2  # as shares of the way from the lowest loss to the highest
-_TALL = 18  # rows that two plots can share
 
 
 def _numbered(places: Array) -> tuple[Landmark, ...]:
@@ -69,15 +68,11 @@ def _curve(given: Downhill, path: Array) -> Figure:
 
 
 class _Both(Panels):
-    """Neither is left out: in a narrow and tall place, one stands above the other."""
+    """Neither is left out, however narrow the room."""
 
     @override
     def draw(self, width: int, height: int, look: Look) -> list[Line]:
-        if width > 2 * NARROWEST + 10 or height < _TALL:
-            return in_a_row(list(self.panels), width, min(height, width // 3 + 2), look)
-        upper = 3 * height // 5
-        shares = zip(self.panels, (upper, height - upper))
-        return [line for panel, rows in shares for line in in_a_row([panel], width, rows, look)]
+        return in_a_row(list(self.panels), width, min(height, width // 3 + 4), look)
 
 
 def _map(given: Downhill, places: Array) -> Scene:
