@@ -88,7 +88,7 @@ def test_each_key_lights_one_edge_and_shows_its_products(count, lit, products, b
     assert ("18" in figure.words) == (count >= 3)
     if count:
         names = ["h1 out", "h2 out", "x1 h1", "x2 h1", "x1 h2", "x2 h2"][count - 1].split()
-        rows = [next(n for n, row in enumerate(text.split("\n")) if f"{name} = " in row) for name in names]
+        rows = [next(n for n, row in enumerate(text.split("\n")) if f"{name}=" in row) for name in names]
         dots = dots_of(cells_of(lines), "key")
         assert [min(dots)[1], max(dots)[1]] == pytest.approx(rows, abs=1)
 

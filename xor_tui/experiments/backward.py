@@ -20,7 +20,8 @@ class SentBack(Result, frozen=True, tag="backward"):
 
     @override
     def facts(self) -> dict[str, Vector]:
-        return {"miss": (self.miss,), "slopes": self.slopes, "off": (self.off,)}
+        edges = str(len(self.slopes))
+        return {"miss": (self.miss,), "slopes": self.slopes, "edges": (edges,), "off": (self.off,)}
 
 
 @final

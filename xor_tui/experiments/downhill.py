@@ -29,12 +29,13 @@ def check_small(*numbers: str) -> None:
 
 @final
 class Descended(Result, frozen=True, tag="downhill"):
-    """Where it ended; then how many steps lowered the loss, raised it, and turned w's slope round."""
+    """Where it ended; then its steps, and how many lowered the loss, raised it, or turned w's slope round."""
 
     w: Value
     b: Value
     loss: Value
     slope: Value
+    steps: Value
     falls: Value
     rises: Value
     crossings: Value
@@ -99,7 +100,9 @@ class Downhill(Kind[Descended], frozen=True, tag="downhill"):
         falls = sum(new.loss < old.loss for old, new in moves)
         rises = sum(new.loss > old.loss for old, new in moves)
         crossings = sum(new.slope * old.slope < 0 for old, new in moves)
-        return Descended(*stored_vector((end.w, end.b, end.loss, end.slope, falls, rises, crossings)))
+        return Descended(
+            *stored_vector((end.w, end.b, end.loss, end.slope, len(moves), falls, rises, crossings))
+        )
 
     @override
     def could_give(self, result: Result) -> bool:

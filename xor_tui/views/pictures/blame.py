@@ -16,7 +16,7 @@ from xor_tui.views.documents.blocks import Figure
 
 _ROOM = 6  # for a number
 # Each unit's place, as shares across and down.
-_PLACES = {"x1": (0, 0), "x2": (0, 1), "h1": (0.56, 0), "h2": (0.56, 1), "out": (1, 0.5)}
+_PLACES = {"x1": (0.04, 0), "x2": (0.04, 1), "h1": (0.62, 0), "h2": (0.62, 1), "out": (1, 0.5)}
 
 
 def _times(*values: Fraction | int) -> str:
@@ -48,9 +48,9 @@ class _BlameDiagram:
 
     def draw(self, width: int, height: int, look: Look) -> list[Line]:
         (units, edges), width = self.row, min(width, 90)
-        canvas = Canvas(width, min(height, width // 3 + 3), look)
-        names = {name: f"{name} = {show(unit.value, _ROOM)}" for name, unit in units.items()}
-        room = np.array([width - max(len(names["out"]), len("blame -10")), canvas.height - 5])
+        canvas = Canvas(width, min(height, width // 4 + 4), look)
+        names = {name: f"{name}={show(unit.value, _ROOM)}" for name, unit in units.items()}
+        room = np.array([width - len("blame 10"), canvas.height - 5])
         spots = {name: (room * place).astype(int) for name, place in _PLACES.items()}
         labels = []
         for place, edge in sorted(enumerate(edges, 1), key=lambda each: each[0] == self.count):
@@ -67,9 +67,9 @@ class _BlameDiagram:
             canvas.write(*label)
         reached = {"out", *(edge.source for edge in edges[: min(self.count, 2)])}
         for name, (column, row) in spots.items():
-            canvas.write(column, row, names[name], "bold")
-            if name in reached:
-                canvas.write(column, row + 1, f"blame {show(units[name].blame, _ROOM)}", "key")
+            blame = f"blame {show(units[name].blame, _ROOM)}" * (name in reached)
+            for below, text, style in ((0, names[name], "bold"), (1, blame, "key")):
+                canvas.write(min(column, width - len(text)), row + below, text, style)
         for row, text in enumerate(self.sums(self.count), canvas.height - 2):
             canvas.write(0, row, cut(text, width), "bold")
         return canvas.lines()
