@@ -52,6 +52,8 @@ def install(tool: str, python: str, source: str, folder: Path) -> None:
 def use(folder: Path) -> None:
     program, log = str(folder / "bin/xor-tui"), str(folder / "log.json")
     with Terminal([program, "--log", log]) as terminal:
+        terminal.wait_to_show("what a bend can do", limit=60)
+        terminal.press("3")
         terminal.wait_to_show("Prediction", limit=60)
         terminal.send(b"it installs\x12")
         terminal.wait_to_show("Hidden space", limit=60)

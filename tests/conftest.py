@@ -35,4 +35,6 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("TERM", "xterm-256color")
     monkeypatch.delenv("LC_ALL", raising=False)
     monkeypatch.chdir(tmp_path)
+    for pause in ("READING_SECONDS", "GLANCE_SECONDS", "REPEAT_SECONDS"):  # a test reads at once
+        monkeypatch.setattr(f"xor_tui.tui.pace.{pause}", 0)
     return tmp_path / "home"

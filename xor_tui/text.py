@@ -19,7 +19,7 @@ USER = "user"  # the style of what a student typed
 # Controls, and the marks that reorder or break a line.
 _UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _TIMES = re.compile(r"(?<=[\w)])·")
-_ASCII = str.maketrans("─│┌┐└┘├┤┬┴┼·→←↑↓‹›░▒█•…×−–—‘’“”≤≥τ", "-|+++++++++.><^v<>:+#*.x---''\"\"<>t")
+_ASCII = str.maketrans("─│┌┐└┘├┤┬┴┼·→←↑↓‹›░▒█•…×−–—‘’“”≤≥τ●○", "-|+++++++++.><^v<>:+#*.x---''\"\"<>t*o")
 
 
 def visible(text: str) -> str:

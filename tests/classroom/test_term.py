@@ -36,7 +36,7 @@ from xor_tui.classroom.hand_in import hand_in, reply_path
 from xor_tui.classroom.seats import seated_lab as seating
 from xor_tui.classroom.seats.seated_lab import seat_assignments, seated_lab
 from xor_tui.errors import Refusal
-from xor_tui.lab import lab as lab_module
+from xor_tui.lab import desk
 from xor_tui.lab.lab import Lab
 from xor_tui.lab.returned import read_returned
 from xor_tui.lessons.loader import built_in, parse_lesson
@@ -50,7 +50,7 @@ LONG = "Any threshold from one up to two works, because two votes must pass and 
 
 @pytest.fixture
 def set_clock(monkeypatch):
-    return lambda time: monkeypatch.setattr(lab_module, "now", time.isoformat)
+    return lambda time: monkeypatch.setattr(desk, "now", time.isoformat)
 
 
 def mark(title, *given, comment=""):

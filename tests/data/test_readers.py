@@ -16,8 +16,8 @@ from tests.cli.test_commands import REFERENCE
 from tests.lessons.test_lesson_files import EXAMPLE
 from tests.log.test_saving import FIXTURE
 from xor_tui.authoring.playthrough import solve
-from xor_tui.classroom.grading.grades import read_class
 from xor_tui.classroom.grading.overview import overview
+from xor_tui.classroom.grading.term import read_class
 from xor_tui.data.loading import open_file
 from xor_tui.data.networks.network_file import read_network
 from xor_tui.data.source import CsvFile

@@ -159,7 +159,6 @@ def test_a_vote_is_held_taken_twice_and_freed_by_a_killed_board(server):
         wall.wait_to_show("HELD · 0 of 2 have chosen")
         for seat, key, option in [(ann, "1", "They win"), (bo, "2", "They lose")]:
             assert "Your instructor sees" not in seat.text()  # it is said once
-            seat.type("ctrl+f")
             seat.wait_to_show("do two votes win?")
             seat.type(key)
             seat.wait_to_show(f"Locked: {option}")
@@ -180,9 +179,9 @@ def test_a_vote_is_held_taken_twice_and_freed_by_a_killed_board(server):
         assert not any(words in ann.output + bo.output for words in (b"Right.", b"Not so", b"score is 0"))
         wall.kill()
         for seat in (ann, bo):
-            seat.wait_to_show("Goal: Run t = 2.")
-        ann.type("so", "shift+tab", "home", "2", "enter", "ctrl+r")
-        ann.wait_to_show("2 runs")
-        ann.type("ctrl+f")
+            seat.wait_to_show("Settings")
+        ann.type("2", "enter")
+        ann.wait_to_show("Run 2")
+        ann.type("down", "enter")
         ann.wait_to_show("Their score is 0.")
     assert re.search(r"A tie passes +\| majority 2 +\| 1 of 2", cli("collect", folder).stdout)

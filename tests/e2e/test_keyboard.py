@@ -30,8 +30,8 @@ def typed(*chunks, gap=0.0, **env):
 
 
 def test_shift_and_an_arrow_select_and_alt_and_ctrl_work_by_word():
-    keys = f"\x06one two three{SHIFT_LEFT * 5}3{ALT_LEFT * 2}and {ALT_RIGHT}\x082"
-    assert typed(keys) == {"observations": "one and 2 3"}
+    keys = f"one two three{SHIFT_LEFT * 5}3{ALT_LEFT * 2}and {ALT_RIGHT}\x082"
+    assert typed(keys) == {"prediction": "one and 2 3"}
 
 
 def test_an_unknown_sequence_is_never_typed():
@@ -98,6 +98,8 @@ def test_the_mouse_clicks_and_a_page_leaves_it_to_the_terminal():
         return terminal.output.rfind(b"\x1b[?1000h") > terminal.output.rfind(b"\x1b[?1000l")
 
     with opened() as terminal:
+        terminal.press("tab")
+        terminal.wait_to_show("Strength s ‹")
         rows = terminal.text().splitlines()
         y = next(y for y, row in enumerate(rows) if "Strength s" in row)
         at = f"{rows[y].index('›') + 1};{y + 1}"

@@ -82,16 +82,17 @@ async def test_a_walk_never_crashes_traps_the_focus_or_loses_text(lesson, monkey
                 size = Size(*dice.choice(SIZES))
                 app.post_message(events.Resize(size, size))
                 await student.settle(wait_for_jobs=False)
+            assert app.focused or app.screen is not app.navigator.main
             assert {cell_len(line) for line in student.screen.split("\n")} == {app.size.width}
         if student.lab.training:
             student.lab.training.pause()
         await student.settle()
         await student.press(*["escape"] * (len(app.screen_stack) - 1))
-        visited = set()
-        for _ in range(12):
+        main, visited = app.navigator.main, set()
+        for _ in range(24):
             await student.press("tab")
-            visited.add(type(app.focused).__name__)
-        assert {"Sheet", "PlotPanel", "History"} <= visited
+            visited.add(app.focused)
+        assert set(main.panels.in_tab_order(main.card)) <= visited
     saved = new_lab().journal.log
     assert saved.runs == journal.log.runs
     assert saved.texts == {key: text for key, text in journal.log.texts.items() if text}

@@ -46,7 +46,7 @@ def server(tmp_path, keys):
 
 def connect(server, key, *command):
     terminal = Terminal([*server.ssh(Path(key).absolute(), "-t"), *command])
-    terminal.wait_to_show("Prediction")
+    terminal.wait_to_show("Esc")
     return terminal
 
 
@@ -63,18 +63,19 @@ def ask(server, key, command, lines="", *flags):
 @pytest.mark.parametrize(("key", "program"), [("account", ["xor-tui"]), ("first", [])])
 def test_a_dropped_connection_a_second_one_and_a_resize(server, key, program):
     with connect(server, key, *program) as dropped:
-        dropped.send(b"all four, beca")
+        dropped.send(b"3all four, beca")  # a new log opens at home
         dropped.wait_to_show("four, beca")
     eventually(lambda: not server.processes())
     with connect(server, key, *program) as old:
         old.wait_to_show("all four, beca")
         old.send(b"use of ReLU\x12")
-        old.wait_to_show("1 run · saved")
+        old.wait_to_show("Run 1 ·")
+        old.wait_to_show("· saved")
         with connect(server, key, *program) as new:
             new.resize(120, 40)
             eventually(lambda: new.settle(0.05) and "Esc" in new.text().splitlines()[39])
-            new.send(b"from the new one\x12")
-            new.wait_to_show("2 runs · saved")
+            new.send(b"\x1b[Dfrom the new one\x12")  # back, from the question
+            new.wait_to_show("Run 2 ·")
             old.send(b"from the old one")
             old.wait_to_show("the old one")
     eventually(lambda: not server.processes())
@@ -159,7 +160,7 @@ def test_a_folder_that_a_shell_would_misread_is_refused(keys, monkeypatch):
     assert "would misread" in cli("seats", "keys", status=2).stderr
 
 
-@pytest.mark.parametrize(("command", "prompt"), [([], "Prediction"), (["plain"], ">")])
+@pytest.mark.parametrize(("command", "prompt"), [(["ablation"], "Prediction"), (["plain"], ">")])
 def test_a_seat_that_runs_out_of_processor_time_says_so(server, command, prompt):
     with Terminal([*server.ssh(Path("first").absolute(), "-t"), *command]) as terminal:
         terminal.wait_to_show(prompt)

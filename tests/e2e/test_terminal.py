@@ -23,7 +23,8 @@ KILLS = int(os.environ.get("XOR_TUI_KILLS", "8"))
 
 
 def opened(*arguments, size=(80, 24), command=COMMAND, **env):
-    terminal = Terminal([*command, *arguments], size, env)
+    lesson = [] if "--lesson" in arguments else ["--lesson", "ablation"]
+    terminal = Terminal([*command, *lesson, *arguments], size, env)
     terminal.wait_to_show("Esc")
     return terminal
 
@@ -86,6 +87,7 @@ def test_a_signal_that_finds_the_log_unwritable_says_where_the_work_went(tmp_pat
 def test_saved_is_shown_once_the_typing_rests():
     with opened() as terminal:
         terminal.send(b"a few words")
+        terminal.wait_to_show("a few words")
         terminal.wait_to_show("saving")
         terminal.wait_to_show("saved")
         assert draft() == "a few words"
@@ -99,7 +101,7 @@ def test_typing_reaches_the_file_unasked_so_kill_and_report_get_it():
 
 def test_keys_sent_all_at_once_land_where_they_were_meant():
     with opened() as terminal:
-        terminal.send(b"first\x12second\x1b[Z\x1b[C\x12\x062\r4, 5\x11")
+        terminal.send(b"first\x12second\x1b[Z\x1b[C\x12\x062\x1b[B\r4, 5\x11")
         assert terminal.exited(20)
     log = new_lab().journal.log
     assert [(run.prediction, run.settings["activation"]) for run in log.runs] == [
@@ -129,7 +131,7 @@ def test_nothing_is_sent_while_idle():
 def test_two_live_processes_share_one_log():
     with opened() as old, opened() as new:
         for terminal, word in ((old, "older"), (new, "newer")):
-            terminal.type(*["ctrl+n"] * (terminal is new), word, "ctrl+r")
+            terminal.type(*["ctrl+n", "down", "enter", "tab"] * (terminal is new), word, "ctrl+r")
             terminal.wait_to_show("100%")
         for terminal in (new, old):
             terminal.type("ctrl+q")
@@ -142,11 +144,12 @@ SCREENS = [
     (["ctrl+l"], "Larger plot"),
     (["escape", "f1"], "Help"),
     (["escape", "ctrl+f"], "choose"),
-    (["escape", "escape", "explain", "enter"], "Observations"),
-    (["escape", "escape"], "Menu"),
+    (["escape", "explain", "enter", "enter"], "which runs"),
+    (["escape"], "Menu"),
     (["prove", "enter", "enter"], "Separable"),
     (["escape", "ctrl+o"], "Your name"),
-    (["escape", "escape", "lessons", "enter", "bench", "enter"], "Live"),
+    (["escape", "escape", "home:", "enter"], "Review"),
+    (["8"], "Live"),
     (["ctrl+t"], "Loss"),
 ]
 TERMINALS = {
@@ -189,7 +192,9 @@ def test_a_latin_1_terminal_types_and_sees_accents(name):
 
 
 def runs_shown_as_saved(terminal):
-    return [int(count.replace(",", "")) for count in re.findall(r"([\d,]+) runs? · saved", terminal.text())]
+    return [
+        int(count.replace(",", "")) for count in re.findall(r"(?s)· saved.*Run ([\d,]+) ·", terminal.text())
+    ]
 
 
 def test_killed_while_saving_the_log_opens_with_every_run_shown_as_saved():

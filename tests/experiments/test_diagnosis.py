@@ -138,7 +138,7 @@ def test_a_run_with_an_older_diagnosis_is_shown_and_passes_collect():
     log = CASES / "diagnosed-v2.json"
     assert (
         "Cause: no gradient through Step. Not tried: Tanh."
-        in cli("report", "--log", shutil.copy(log, "log.json")).stdout
+        in cli("report", "--full", "--log", shutil.copy(log, "log.json")).stdout
     )
     assert cli_json("collect", log)["students"][0]["problems"] == []
 
@@ -280,13 +280,15 @@ def on_bench(*lines):
 def test_the_bench_tries_the_change_and_can_record_it():
     said = on_bench("set activation identity", "train", "try", "predict a bend will do it", "run")
     assert "cannot represent it" in said and "With Tanh" in said
-    [run] = new_lab().journal.log.runs
+    _, run = new_lab().journal.log.runs  # the training that failed, and the try
     assert run.experiment.network.layers[0].activation == "tanh" and run.outcome.tally.is_perfect
-    assert "before after result 50% 100%" in said
+    assert re.search(
+        r"before after result \d\d?% 100%", said
+    )  # Identity ends at scores that are rounding noise
 
 
 def test_the_benchs_recipe_follows_the_data_until_a_knob_is_set():
-    on_bench("set start recipe", "set data spiral", "set epochs 7", "train", "predict no", "run")
+    on_bench("set start recipe", "set data spiral", "set epochs 7", "train")
     [run] = new_lab().journal.log.runs
     assert run.experiment == replace(usual_training(Cloud("spiral", noise=0.03)), epochs="7")
 

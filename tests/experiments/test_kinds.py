@@ -16,8 +16,8 @@ from xor_tui.lessons.goals import RunGoal
 from xor_tui.lessons.options import choose, matching
 from xor_tui.log.format import decode, encode
 from xor_tui.model.network import Layer, Network
+from xor_tui.plain.advice import advice
 from xor_tui.views.documents.blocks import to_text
-from xor_tui.views.guide import advice
 from xor_tui.views.results import live_summary
 from xor_tui.views.runs import outcome_blocks
 from xor_tui.views.worksheet import worksheet
@@ -136,7 +136,7 @@ def test_a_result_of_another_kind_or_with_no_number_is_damage():
 def test_the_worksheet_names_its_blanks_and_advice_its_state():
     lab = new_lab()
     lab.guess("h C", "0 2")
-    sheet, how = worksheet(lab.now), {"next": "Go on.", "lessons": "", "answer": "Answer."}
+    sheet = worksheet(lab.now)
     cells = {
         blank.fact: (
             sheet.table.rows[row][0][0],
@@ -149,11 +149,11 @@ def test_the_worksheet_names_its_blanks_and_advice_its_state():
         ("C", "h: your guess", "0 2"),
         ("D", "class: your guess", "_"),
     )
-    assert advice(lab, how).state == "goal"
+    assert advice(lab).endswith("Type run.")
     record(lab)
-    assert advice(lab, how).way == "Answer."
+    assert advice(lab).endswith("Type answer.")
     understand(lab)
-    assert (advice(lab, how).state, advice(lab, how).way) == ("met", "Go on.")
+    assert advice(lab).startswith("Step met.") and advice(lab).endswith("Type next.")
 
 
 def test_a_long_guess_is_kept_whole_or_refused():

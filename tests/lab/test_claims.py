@@ -12,13 +12,13 @@ from xor_tui.errors import Refusal
 from xor_tui.lab.course import courses
 from xor_tui.lab.hold import Hold
 from xor_tui.lab.lab import Lab
-from xor_tui.lab.questions import Judging
+from xor_tui.lab.moments import Judged, Trying
 from xor_tui.lab.summary import summary
 from xor_tui.lessons.loader import TEACHING_ORDER, built_in
 from xor_tui.log.format import decode
 from xor_tui.log.journal import Journal
-from xor_tui.views import cards
 from xor_tui.views.documents.blocks import to_text
+from xor_tui.views.faces.questions import verdict
 
 
 def at(lesson, step):
@@ -80,22 +80,23 @@ def test_every_option_has_a_verdict_that_fits_the_smallest_screen(name):
         assert len(step.task) <= 78
         for claim in step.claims:
             for option in claim.options:
-                face = cards.verdict(lab.now, Judging(claim, option))
-                text = to_text(face.blocks, 43)
+                face = verdict(lab.now, Judged(claim, option))
+                text = to_text(face.blocks, 42)
                 assert "{" not in text
                 assert len(text.splitlines()) <= 20, text
-                assert claim.exhibit(option).picture == "none" or 0 < len(face.figure.draw(34, 18)) <= 18
+                assert claim.exhibit(option).picture == "none" or 0 < len(face.figure().draw(34, 18)) <= 18
 
 
 async def test_a_typed_answer_survives_escape_and_a_refusal():
     async with sitting(lab=at("neuron", "contradiction")) as student:
         await student.press("ctrl+f", "enter")
+        assert "Choose with" in student.screen
         assert not student.lab.journal.log.answers
         await student.press("down", "enter")
         assert "Your weights score 0 for 00" in student.words
         await student.press("enter")
         await student.type("w1 + w")
-        await student.press("escape", "ctrl+f", "enter")
+        await student.press("escape", "escape", "ctrl+g", "enter", "enter")
         assert "'w1 + w' is not a sum" in student.words
         await student.answer("2")
         assert "With w1 = 2, w2 = 4, b = 8 it must give 14, not 6" in " ".join(
@@ -103,7 +104,7 @@ async def test_a_typed_answer_survives_escape_and_a_refusal():
         )
 
 
-async def test_a_held_claim_locks_waits_asks_again_and_only_then_runs():
+async def test_a_held_claim_locks_waits_asks_again_and_only_then_goes_on():
     lab = at("depth", "bend")
     lab.hold = lambda key: Hold(key == "depth/bend/linear")
     async with sitting(lab=lab) as student:
@@ -116,7 +117,7 @@ async def test_a_held_claim_locks_waits_asks_again_and_only_then_runs():
         lab.hold = lambda key: Hold()
         await student.pilot.pause(0.6)
         await student.settle()
-        assert len(lab.now.course.runs) == 1
+        assert lab.moment == Trying()
     votes = summary(lab.now.course).steps[2].claims[0].votes
     assert {number: each.id for number, each in votes.items()} == {1: "linear", 2: "bent"}
 

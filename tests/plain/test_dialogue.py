@@ -120,7 +120,11 @@ def test_the_bench_records_the_seed_that_is_open_and_restores_a_recipe():
     ]
     cli("--plain", "--lesson", "bench", lines="\n".join([*lines, "set rate 2", "history 1", "restore"]))
     lab = new_lab()
-    assert [run.outcome.tally.correct == 4 for run in lab.now.course.runs] == [True, False]
+    assert [run.outcome.tally.correct == 4 for run in lab.now.course.runs] == [
+        True,
+        True,
+        False,
+    ]  # the training records itself too
     assert lab.now.workspace.value("rate") == "1"
 
 

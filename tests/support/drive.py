@@ -10,6 +10,7 @@ from xor_tui.authoring.playthrough import answer_rightly
 from xor_tui.charset import Charset
 from xor_tui.experiments.perform import perform
 from xor_tui.lab.lab import Lab
+from xor_tui.lab.moments import Meeting
 from xor_tui.lab.questions import Choosing, Filling, Solving
 from xor_tui.lessons.loader import find_lesson
 from xor_tui.log.journal import Journal
@@ -115,47 +116,45 @@ class Student:
             await self.press("tab")
         raise AssertionError(f"Tab never reached {title}:\n{self.screen}")
 
-    async def set(self, label, value):
+    async def go_to(self, lesson):
+        """From home, by its number."""
+        await self.menu("home")
+        await self.type(str([each.id for each in self.lab.lessons()].index(lesson) + 1))
+
+    async def to_settings(self):
+        """Past the step's text and its first choice."""
+        while isinstance(moment := self.lab.moment, Meeting | Choosing):
+            await (self.press("enter") if isinstance(moment, Meeting) else self.type(right_keys(moment)))
+        if not self.app.navigator.main.panels.knobs.display and not self.lab.now.workspace.is_bench:
+            await self.menu("go back")
         await self.tab_to("Settings")
+
+    async def set(self, label, value):
+        await self.to_settings()
         await self.press("home")
         for _ in range(60):
             if f"\n›{label} " in self.screen:
-                return await self.answer(value)
+                await self.type(value)
+                return await self.press("down")
             await self.press("down")
         raise AssertionError(f"no setting {label}:\n{self.screen}")
 
     async def run(self, settings=(), guesses=()):
         for label, value in dict(settings).items():
             await self.set(label, value)
-        if self.lab.now.needs_prediction:
+        if self.lab.now.prediction_due:
             await self.tab_to("Prediction")
             await self.type("I expect so, because of the weights")
-            if guesses:
-                await self.press("tab", "home", "left")
-                await self.answer(*guesses)
         await self.press("ctrl+r")
         while question := self.lab.now.choice_due:
             await self.type(right_keys(question))
-        if not self.lab.now.needs_prediction:
-            await self.answer(*guesses)
+            await self.press("ctrl+r")
+        await self.answer(*guesses)
 
-    async def understand(self):
-        """Ctrl+F, then every open question rightly, until the lab is back."""
-        if type(self.app.screen).__name__ != "QuestionScreen":
-            await self.press("ctrl+f")
-        while type(self.app.screen).__name__ == "QuestionScreen":
-            is_asking = "Enter answer" in self.screen or "Enter choose" in self.screen
-            keys = right_keys(self.lab.now.question) if is_asking else "\n"
-            await (self.paste if len(keys) > 2 else self.type)(keys.strip())
-            if keys.endswith("\n"):
-                await self.press("enter")
-
-    async def fill(self, *texts):
-        await self.press("ctrl+f")
-        for text in texts:
-            await self.type(text)
-            await self.press("tab")
-        await self.press("escape")
+    async def skip_step(self):
+        await self.press("ctrl+n")
+        if "Yes, skip it" in self.screen:
+            await self.press("down", "enter")
 
     @property
     def screen(self):

@@ -53,7 +53,7 @@ async def test_a_row_flows_through_the_diagram_and_a_unit_opens():
         await student.press("down", "down", "down", "enter")
         assert "h2 = ReLU(-x1 + x2)" in student.screen
         await student.press("escape", "escape")
-        assert "Prediction" in student.screen
+        assert "You predicted" in student.screen
 
 
 async def test_the_bench_is_edited_in_its_diagram():
@@ -183,15 +183,16 @@ async def test_the_first_screen_shows_the_corners_and_no_result():
         assert "%" not in student.screen
 
 
-async def test_a_large_window_keeps_the_text_and_the_formulas_beside_the_result():
+async def test_a_large_window_keeps_the_formulas_beside_the_result():
     async with sitting(size=(160, 45)) as student:
         await student.run()
-        assert all(words in student.screen for words in ("XOR: a corner", "h2 = ReLU(-x1 + x2)", "A=B"))
+        assert all(words in student.screen for words in ("h2 = ReLU(-x1 + x2)", "A=B"))
 
 
 async def test_where_a_network_is_built_the_picture_follows_the_weights():
     async with sitting("neuron") as student:
-        assert all(words in student.screen for words in ("This step", "11!"))
+        await student.press("enter")
+        assert "11!" in student.screen
         for label, value in {"Weight w1": "1", "Weight w2": "1", "Bias b": "-1.5"}.items():
             await student.set(label, value)
         assert ("11!" in student.screen, student.lab.now.course.runs) == (False, [])

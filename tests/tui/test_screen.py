@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from tests.support.drive import new_lab, sitting
 from xor_tui.charset import Charset
 from xor_tui.lab.lab import Lab
-from xor_tui.lessons.loader import TEACHING_ORDER, built_in
+from xor_tui.lessons.loader import built_in
 from xor_tui.log.journal import Journal
 from xor_tui.log.store import Store
 
@@ -45,14 +45,17 @@ async def test_a_bad_number_is_refused_in_place_and_at_once(typed, words):
 )
 async def test_a_wrong_guess_is_traced_to_its_stage(hidden, label, stage):
     async with sitting() as student:
-        await student.run(guesses=["", "", hidden, "", "", "", label])
+        await student.menu("guess")
+        await student.answer("", "", "", "", hidden, label)
+        await student.run()
         assert " ".join(student.row("C")).endswith(stage)
 
 
 async def test_arithmetic_larger_view_and_a_result_that_is_out_of_date():
     async with sitting() as student:
         await student.run({"Strength s": "0.1", "Threshold": "1.1"})
-        await student.press("tab", "down", "down", "enter")
+        await student.tab_to("Run 1")
+        await student.press("down", "down", "enter")
         assert "(-0.1)·(-1) + 1·1 + 0 = 1.1" in student.screen
         assert "0 is not above 0" in student.screen
         await student.press("escape", "ctrl+l", "shift+tab")
@@ -60,7 +63,7 @@ async def test_arithmetic_larger_view_and_a_result_that_is_out_of_date():
         await student.press("escape")
         await student.set("Threshold", "1")
         assert "Earlier settings: run 1" in student.screen
-        assert "?" in student.row("C")
+        assert student.row("C") == ["C", "(-1,1)", "1"]
 
 
 async def test_history_shows_restores_sets_the_baseline_and_clears_undoably():
@@ -75,9 +78,9 @@ async def test_history_shows_restores_sets_the_baseline_and_clears_undoably():
         await student.answer("", "restore")
         assert student.lab.now.workspace.settings["s"] == "2"
         await student.menu("clear", "")
-        assert "2 runs" in student.screen
+        assert "History · 2 runs" in student.screen
         await student.menu("clear", "yes")
-        assert "0 runs" in student.screen
+        assert "History" not in student.screen
         await student.menu("undo clear")
         assert "History · 2 runs" in student.screen
 
@@ -109,16 +112,7 @@ async def test_any_text_stays_text_and_keeps_the_layout_whole(size):
             assert not {"\x1b", "\x07", "\u202e"} & set(student.screen)
             lines = student.screen.split("\n")
             assert {cell_len(line) for line in lines} == {size[0]}
-            assert sum(line.startswith("─") for line in lines) == (5 if size[1] >= 34 else 4)
-
-
-@pytest.mark.parametrize("lesson", TEACHING_ORDER)
-async def test_every_steps_text_and_task_fit_the_smallest_window(lesson):
-    async with sitting(lesson, size=(80, 23)) as student:
-        for step in student.lab.lesson.steps:
-            assert step.task in student.screen
-            assert "Ctrl+G: more" not in student.screen, step.id
-            await student.press("ctrl+n")
+            assert sum(line.startswith("─") for line in lines) == (4 if key == "end" else 3)
 
 
 async def test_a_small_window_says_what_it_needs():
@@ -129,14 +123,13 @@ async def test_a_small_window_says_what_it_needs():
 async def test_the_report_never_replaces_a_file():
     Path("xor-tui-report.md").write_text("older")
     async with sitting() as student:
-        await student.type("typed just now")
         await student.press("ctrl+o")
         await student.answer("Me", "xor-tui-report.md")
         assert "already exists" in student.screen
         await student.press("escape", "ctrl+o", "enter")
         assert "report-2.md" in student.screen.replace("│", "").replace(" ", "").replace("\n", "")
     assert Path("xor-tui-report.md").read_text() == "older"
-    assert "typed just now" in Path("xor-tui-report-2.md").read_text("utf-8")
+    assert "Name: Me" in Path("xor-tui-report-2.md").read_text("utf-8")
 
 
 async def test_a_failed_save_is_on_screen():
@@ -198,7 +191,6 @@ async def test_the_bench_opens_a_file_trains_pauses_and_rewinds(monkeypatch):
         await student.set("Train from", "random")
         await student.set("Epochs", "500")
         await student.press("ctrl+t", "escape")
-        await student.run()
         assert (student.lab.shown.outcome.tally.correct, student.lab.shown.outcome.epoch) == (10, 500)
 
 
@@ -220,10 +212,11 @@ async def test_words_typed_in_a_setting_are_not_lost_and_a_bad_guess_gets_the_fo
         await student.type("all four stay right")
         await student.press("ctrl+r")
         assert student.lab.journal.text(student.lab.now.draft_key) == "all four stay right"
-        await student.press("tab", "end")
+        await student.menu("guess")
+        await student.press("end")
         await student.type("2")
-        await student.press("tab", "tab", "ctrl+r")
-        assert "is not 2 numbers" in student.screen
+        await student.press("ctrl+r")
+        assert "Your guess for h D: '2' is not" in student.screen
         await student.type("2,0")
         await student.press("ctrl+r")
         assert student.lab.shown.guesses == {"h D": ("2", "0")}

@@ -9,7 +9,6 @@ from xor_tui.actions import (
     documents,
     in_class,
     network_files,
-    questions,
     running,
     steps,
     training,
@@ -18,6 +17,7 @@ from xor_tui.actions import (
 from xor_tui.actions.ui import Option, Ui, confirm
 from xor_tui.experiments.train import as_training
 from xor_tui.lab.lab import Lab
+from xor_tui.lab.moments import Home
 from xor_tui.views.results import headline, set_up
 
 
@@ -26,8 +26,15 @@ class Command:
     name: str
     title: str
     act: Callable[[Ui], object]
+    group: str = ""  # in the menu
     key: str = ""
     is_offered: Callable[[Lab], object] = lambda _: True
+    shows_result: bool = False  # so the step's choice and guesses come first
+    warning: Callable[[Lab], str] = lambda _: ""  # the screen asks first, since a key may slip
+
+    def fits(self, lab: Lab) -> bool:
+        needs_lesson = self.group not in ("", REPORT)
+        return not (needs_lesson and isinstance(lab.moment, Home)) and bool(self.is_offered(lab))
 
 
 def _on_bench(lab: Lab) -> bool:
@@ -83,55 +90,91 @@ def _quit(ui: Ui) -> None:
         ui.leave()
 
 
+LOOK, TRY, WRITE, MOVE = "Look closer", "Experiment", "Questions and writing", "Steps of this lesson"
+FILES, REPORT = "Files", "Your report"
 COMMANDS = (
-    Command("guide", "Step text and goals", steps.show_guide, "ctrl+g"),
-    Command("hint", "Hint", steps.show_hint),
-    Command("run", "Run", questions.before(running.run), "ctrl+r"),
-    Command("train", "Train, or pause", questions.before(training.start_or_pause), "ctrl+t", _can_train),
-    Command("epoch", "Train one epoch", questions.before(training.one_epoch), "", _can_train),
-    Command("rewind", "Rewind training to its start", training.rewind, "", lambda lab: lab.training),
-    Command("seed", "Open a seed, and replay it", training.open_seed, "", training.training_in_view),
-    Command("why", "Why did it fail?", trying.why, "", trying.failure_in_view),
-    Command("try", "Try the suggested change", trying.try_change, "", trying.failure_in_view),
-    Command("answer", "Answer the step's questions", questions.answer, "ctrl+f"),
-    Command("explain", "Explain in your own words", lambda ui: ui.explain()),
-    Command("reveal", "Reveal the argument", steps.reveal, "", lambda lab: lab.now.step.argument),
-    Command("next", "Next step", steps.next_step, "ctrl+n", _in_lesson),
-    Command("check-out", "Check-out: a few new cases", steps.check_out, "", lambda lab: lab.lesson.check_out),
-    Command("steps", "Steps", steps.choose_step, "", _in_lesson),
-    Command("lessons", "Lessons, and the bench", steps.choose_lesson),
-    Command("fold", "Fold: watch the plane bend", lambda ui: ui.show_picture("fold"), "ctrl+l", _has_result),
-    Command("diagram", "Diagram of the network", lambda ui: ui.show_picture("diagram"), "", _has_result),
-    Command("plot", "Larger plot", lambda ui: ui.show_picture("plots"), "", _has_result),
-    Command("prove", "Prove: can a line separate them?", running.prove, "", _has_result),
-    Command("row", "Arithmetic of a row", running.ask_row, "", _has_result),
-    Command("network", "Formulas of the network", running.show_network),
-    Command("reference", "Load the reference", running.load_reference),
-    Command("undo", "Undo a change to the network", _undo, "ctrl+z", _on_bench),
-    Command("csv", "Open a CSV file", csv_data.open_csv, "", _has_files),
-    Command("load", "Load a network file", network_files.load_network, "", _has_files),
-    Command("save", "Save the network", network_files.save_network, "", _on_bench),
-    Command("export", "Export a numpy script", network_files.export_script, "", _on_bench),
-    Command("report", "Report: save it", documents.export_report, "ctrl+o"),
-    Command("read", "Read the report", documents.read_report),
-    Command("name", "Name on the report", documents.ask_name),
+    Command("hint", "Hint", steps.show_hint, WRITE),
+    Command("back", "Go back a moment", steps.go_back, MOVE, "", lambda lab: lab.can_go_back),
+    Command("guide", "Step text and goals", steps.show_guide, LOOK, "ctrl+g"),
+    Command(
+        "fold", "Fold: watch the plane bend", lambda ui: ui.show_picture("fold"), LOOK, "ctrl+l", _has_result
+    ),
+    Command(
+        "diagram", "Diagram of the network", lambda ui: ui.show_picture("diagram"), LOOK, "", _has_result
+    ),
+    Command("plot", "Larger plot", lambda ui: ui.show_picture("plots"), LOOK, "", _has_result),
+    Command("details", "Details of this run", running.show_details_in_view, LOOK, "", lambda lab: lab.shown),
+    Command("prove", "Prove: can a line separate them?", running.prove, LOOK, "", _has_result),
+    Command("row", "Arithmetic of a row", running.ask_row, LOOK, "", _has_result),
+    Command("network", "Formulas of the network", running.show_network, LOOK),
+    Command("run", "Run", running.run, TRY, "ctrl+r", shows_result=True),
+    Command(
+        "guess",
+        "Guess the results first",
+        lambda ui: ui.show_blanks(),
+        TRY,
+        "",
+        lambda lab: lab.now.guessables,
+    ),
+    Command(
+        "train", "Train, or pause", training.start_or_pause, TRY, "ctrl+t", _can_train, shows_result=True
+    ),
+    Command("epoch", "Train one epoch", training.one_epoch, TRY, "", _can_train, shows_result=True),
+    Command("rewind", "Rewind training to its start", training.rewind, TRY, "", lambda lab: lab.training),
+    Command("seed", "Open a seed, and replay it", training.open_seed, TRY, "", training.training_in_view),
+    Command("why", "Why did it fail?", trying.why, TRY, "", trying.failure_in_view),
+    Command("try", "Try the suggested change", trying.try_change, TRY, "", trying.failure_in_view),
+    Command("reference", "Load the reference", running.load_reference, TRY),
+    Command("undo", "Undo a change to the network", _undo, TRY, "ctrl+z", _on_bench),
+    Command("history", "History", _history, TRY, "", lambda lab: lab.now.course.runs),
+    Command("clear", "Clear the history", running.clear, TRY, "", lambda lab: lab.now.course.runs),
+    Command("unclear", "Undo clearing", running.undo_clear, TRY, "", lambda lab: lab.now.course.clearings),
+    Command("answer", "Answer the open question", steps.answer, WRITE, "ctrl+f"),
+    Command("explain", "Explain in your own words", lambda ui: ui.explain(), WRITE),
+    Command("reveal", "Reveal the argument", steps.reveal, WRITE, "", lambda lab: lab.now.step.argument),
+    Command(
+        "test", "Next test: take it to the bench", steps.test_on_bench, WRITE, "ctrl+p", steps.has_next_test
+    ),
+    Command("next", "Next step", steps.next_step, MOVE, "ctrl+n", _in_lesson, warning=steps.skip_warning),
+    Command("steps", "Steps", steps.choose_step, MOVE, "", _in_lesson),
+    Command(
+        "check-out",
+        "Check-out: a few new cases",
+        lambda ui: ui.lab.begin_check_out(),
+        MOVE,
+        "",
+        lambda lab: lab.lesson.check_out,
+    ),
+    Command("reset", "Start this step again", steps.reset, MOVE, "", _in_lesson),
+    Command("csv", "Open a CSV file", csv_data.open_csv, FILES, "", _has_files),
+    Command("load", "Load a network file", network_files.load_network, FILES, "", _has_files),
+    Command("save", "Save the network", network_files.save_network, FILES, "", _on_bench),
+    Command("export", "Export a numpy script", network_files.export_script, FILES, "", _on_bench),
+    Command("report", "Report: save it", documents.export_report, REPORT, "ctrl+o"),
+    Command("read", "Read the report", documents.read_report, REPORT),
+    Command("name", "Name on the report", documents.ask_name, REPORT),
     Command(
         "comments",
         "Comments from your instructor",
         in_class.show_comments,
+        REPORT,
         "",
         lambda lab: lab.returned,
     ),
-    Command("class", "What your instructor can see", in_class.show_what_is_seen, "", lambda lab: lab.is_seat),
-    Command("history", "History", _history, "", lambda lab: lab.now.course.runs),
-    Command("clear", "Clear the history", running.clear, "", lambda lab: lab.now.course.runs),
-    Command("unclear", "Undo clearing", running.undo_clear, "", lambda lab: lab.now.course.clearings),
-    Command("reset", "Start this step again", steps.reset, "", _in_lesson),
-    Command("help", "Help", lambda ui: ui.show_help(), "f1"),
-    Command("quit", "Quit", _quit, "ctrl+q"),
+    Command(
+        "class",
+        "What your instructor can see",
+        in_class.show_what_is_seen,
+        REPORT,
+        "",
+        lambda lab: lab.is_seat,
+    ),
+    Command("lessons", "Home: the lessons, review and the bench", lambda ui: ui.lab.turn_to(Home())),
+    Command("help", "Help", lambda ui: ui.show_help(), "", "f1"),
+    Command("quit", "Quit", _quit, "", "ctrl+q"),
 )
 BY_NAME = frozendict({command.name: command for command in COMMANDS})
 
 
 def offered(lab: Lab) -> list[Command]:
-    return [command for command in COMMANDS if command.is_offered(lab)]
+    return [command for command in COMMANDS if command.fits(lab)]

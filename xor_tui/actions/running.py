@@ -1,6 +1,9 @@
 """Running an experiment, and looking into its result."""
 
 from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
 
 from xor_tui.actions import training
 from xor_tui.actions.ui import Option, Ui, confirm
@@ -10,7 +13,10 @@ from xor_tui.experiments.kind import Subject
 from xor_tui.experiments.perform import perform
 from xor_tui.experiments.run import Run, unrecorded
 from xor_tui.experiments.train import as_training
+from xor_tui.lab.current_step import CurrentStep
 from xor_tui.lab.lab import Lab
+from xor_tui.lab.moments import Guessing, Predicting, Trying
+from xor_tui.lab.questions import Judging
 from xor_tui.model.network import Network
 from xor_tui.model.numbers import counted, parse_whole
 from xor_tui.views.documents.blocks import Block, Heading
@@ -20,6 +26,73 @@ lazy from xor_tui.data import loading
 lazy from xor_tui.experiments import proofs
 lazy from xor_tui.model import evaluate
 lazy from xor_tui.views.proofs import verdict_blocks
+
+
+def has_asked_first(lab: Lab) -> bool:
+    """A result would give away the choice or the guess that a step asks for, so turn to that."""
+    if question := lab.now.choice_due:
+        lab.turn_to(question)
+    elif asked := lab.now.guess_due:
+        lab.turn_to(Guessing(asked))
+    return bool(question or lab.now.guess_due)
+
+
+def guess(ui: Ui, moment: Guessing, typed: str) -> None:
+    moment.asked.accept(typed)
+    ui.lab.guess(moment.asked.fact, typed.strip())
+    ui.lab.turn_to(None)
+    if moment.runs_after:
+        _predict_or_run(ui)
+
+
+def run_if_changed(ui: Ui) -> None:
+    """Enter makes no run that plainly cannot count. The command Run makes any."""
+    now = ui.lab.now
+    is_repeated = (
+        now.run_goal and not now.guess_due and any(each.experiment == now.experiment for each in now.runs)
+    )
+    if now.problem:
+        raise Refusal(now.problem)
+    if now.lacking or (is_repeated and now.leading and not now.guesses):
+        ui.lab.turn_to(Trying())
+        labels = " or ".join(each.knob.label for each in now.lacking) or "a setting"
+        raise Refusal(f"First change {labels}. {'' if now.lacking else 'You have run these.'}".strip())
+    _predict_or_run(ui)
+
+
+def _predict_or_run(ui: Ui) -> None:
+    lab = ui.lab
+    if has_asked_first(lab):
+        return
+    if lab.now.prediction_due and not lab.text(lab.now.draft_key).strip() and lab.moment != Predicting():
+        lab.turn_to(Predicting())
+    else:
+        run(ui)
+
+
+def live_state(now: CurrentStep) -> Run:
+    """What the settings give as they stand."""
+    experiment = now.workspace.experiment()
+    return replace(
+        unrecorded(now.lesson.id, experiment, perform(experiment), now.step.id),
+        settings=now.workspace.settings,
+    )
+
+
+def record_if_reached(ui: Ui) -> None:
+    lab, now, plan = ui.lab, ui.lab.now, ui.lab.prepare()
+
+    def record(state: Run) -> None:
+        if not now.advanced_by(state):
+            reason = now.run_goal and now.run_goal.why_not(state, now.course.work(now.step))
+            raise Refusal(f"Not yet: {reason or 'you have recorded this one. Find another way.'}")
+        ui.show_run(lab.record(plan, state.outcome))
+        if isinstance(lab.moment, Judging):
+            lab.go_on()
+        elif isinstance(lab.moment, Trying):
+            ui.say(f"Recorded. On to the next {'goal' if lab.now.run_goal != now.run_goal else 'way'}.")
+
+    ui.work(partial(live_state, now), record, quick=plan.experiment.is_quick)
 
 
 def run(ui: Ui) -> None:
@@ -44,8 +117,7 @@ def in_view(lab: Lab) -> Callable[[], Run]:
     if shown:
         return lambda: shown
     if now.follows:
-        state = now.workspace.experiment()
-        return lambda: unrecorded(now.lesson.id, state, perform(state), now.step.id)
+        return partial(live_state, now)
     if runs := now.course.runs_in(now.step) or now.course.runs:
         return lambda: runs[-1]
     raise Refusal("There is no result yet. Predict and run first.")
@@ -83,6 +155,10 @@ def show_details(ui: Ui, run: Run) -> None:
         lambda blocks: ui.page(f"Run {course.number(run)}", blocks),
         quick=run.experiment.is_quick,
     )
+
+
+def show_details_in_view(ui: Ui) -> None:
+    show_details(ui, in_view(ui.lab)())
 
 
 def show_arithmetic(ui: Ui, row: int) -> None:
@@ -169,6 +245,7 @@ def offer_run(ui: Ui, run: Run) -> None:
 
     def show() -> None:
         lab.show(run)
+        lab.turn_to(Trying())
         ui.show_run(run)
 
     def restore() -> None:

@@ -2,16 +2,13 @@
 
 from functools import partial
 
-from xor_tui.actions import documents, questions
 from xor_tui.actions.ui import Option, Ui, confirm
 from xor_tui.errors import Refusal
 from xor_tui.lab.lab import Lab
-from xor_tui.lab.summary import summary
-from xor_tui.lessons.schema import Lesson, Step
-from xor_tui.model.numbers import counted
+from xor_tui.lab.moments import Composing, Onward, Picking, due
+from xor_tui.lessons.schema import NEXT_TEST, Lesson, Step
 from xor_tui.views.documents.blocks import Para, paragraphs
 from xor_tui.views.guide import step_blocks
-from xor_tui.views.report.whole import progress
 
 
 def go_to(ui: Ui, step: Step) -> None:
@@ -19,92 +16,88 @@ def go_to(ui: Ui, step: Step) -> None:
     ui.show_step()
 
 
+def go_on(ui: Ui) -> None:
+    step = ui.lab.now.step
+    ui.lab.go_on()
+    if ui.lab.now.step is not step:
+        ui.show_step()
+
+
+def go_back(ui: Ui) -> None:
+    ui.lab.go_back()
+    ui.show_step()
+
+
 def next_step(ui: Ui) -> None:
-    steps, number = ui.lab.lesson.steps, ui.lab.now.step_number
-    if number == len(steps):
-        end_of_lesson(ui)
+    lab, number = ui.lab, ui.lab.now.step_number
+    lab.next_step(Onward())
+    if lab.now.step_number > number:
+        ui.show_step()
+
+
+def skip_warning(lab: Lab) -> str:
+    told = "This step is not met yet. If you skip it, you can come back to it under Steps."
+    return told if lab.now.unmet else ""
+
+
+def answer(ui: Ui) -> None:
+    """Turn to the step's open question. An essay is not one, while there are runs still to make."""
+    now = ui.lab.now
+    if now.question or isinstance(due(now), Composing | Picking):
+        ui.lab.turn_to(None)
+    elif now.unmet and (not now.runs or any(state.goal.command == "answer" for state in now.unmet)):
+        raise Refusal(f"The next question comes after this: {now.unmet[0].goal.text}")
     else:
-        go_to(ui, steps[number])
-        if not ui.lab.now.course.is_met(steps[number - 1]):
-            ui.say(f"Step {number} is not met yet. You can go back to it under Steps.", "changed")
+        ui.explain()
 
 
-def check_out(ui: Ui) -> None:
-    questions.check_out(ui, partial(end_of_lesson, ui))
+def choose_field(ui: Ui) -> None:
+    now = ui.lab.now
+    options = [
+        Option(each.label, partial(ui.lab.write_in, each), "" if is_open else "submitted", is_open)
+        for each in now.fields
+        for is_open in [each in now.open_fields]
+    ]
+    if len(options) == 1:
+        options[0].act()
+    else:
+        ui.choose("Explain in your own words", options)
 
 
-def _unmet_steps(lab: Lab) -> list[Step]:
+def unmet_steps(lab: Lab) -> list[Step]:
     return [step for step in lab.lesson.steps if step.demands and not lab.now.course.is_met(step)]
 
 
-def _next_lesson(lab: Lab) -> Lesson | None:
-    """The first with steps left, looking on from this one and then round from the start."""
-    lessons = lab.lessons()
-    place = [each.id for each in lessons].index(lab.lesson.id)
-    others = (lab.course_of(each) for each in (*lessons[place + 1 :], *lessons[:place]))
-    unfinished = (
-        each for each in others if each.lesson.has_goals and each.steps_met < len(each.lesson.steps)
-    )
-    return next((each.lesson for each in unfinished), None)
-
-
-def _open(ui: Ui, lesson: Lesson) -> None:
+def open_lesson(ui: Ui, lesson: Lesson) -> None:
     ui.lab.open_lesson(lesson)
     ui.show_step()
 
 
-def end_of_lesson(ui: Ui) -> None:
-    """What is left to do here comes first, but none of it bars the way on."""
-    lab, course = ui.lab, ui.lab.now.course
-    best, following = summary(course).best, _next_lesson(lab)
-    options = [
-        Option(
-            f"Back to step {lab.lesson.steps.index(step) + 1}: {step.title}",
-            partial(go_to, ui, step),
-            "not met",
-        )
-        for step in _unmet_steps(lab)[:1]
-        if step is not lab.now.step
-    ]
-    if lab.lesson.check_out:
-        label = "The check-out again, with new cases" if best else "The check-out: a few new cases"
-        note = f"best {best.right} of {best.total}" if best else ""
-        options.append(Option(label, partial(check_out, ui), note, is_next=not (best and best.is_passed)))
-    if following:
-        options.append(Option(f"Next lesson: {following.title}", partial(_open, ui, following), is_next=True))
-    options += [
-        Option("Save the report", partial(documents.export_report, ui), is_next=True),
-        Option("Explain this lesson in your own words", ui.explain),
-        Option("All lessons, and the bench", partial(choose_lesson, ui)),
-    ]
-    ui.choose("What next?", options, f"That was the last step. Steps met: {progress(course)}.")
+def revisit(ui: Ui, lesson: Lesson, step: Step) -> None:
+    ui.lab.revisit(lesson, step)
+    ui.show_step()
+
+
+def has_next_test(lab: Lab) -> bool:
+    return lab.now.workspace.has_steps and bool(
+        lab.now.course.submitted(lab.now.course.key("explanation", NEXT_TEST))
+    )
+
+
+def test_on_bench(ui: Ui) -> None:
+    ui.lab.test_on_bench()
+    ui.show_step()
+    ui.say("What you now record or train here goes into your report, under your next test.")
 
 
 def choose_step(ui: Ui) -> None:
     now, options = ui.lab.now, []
-    coming = next(iter(_unmet_steps(ui.lab)), now.step)
+    coming = next(iter(unmet_steps(ui.lab)), now.step)
     for number, step in enumerate(now.lesson.steps, 1):
         notes = {"here": step.id == now.step.id, "met": now.course.is_met(step)}
         note = ", ".join(word for word, holds in notes.items() if holds)
         options.append(Option(f"Step {number}. {step.title}", partial(go_to, ui, step), note, step is coming))
     ui.choose("Steps", options)
-
-
-def choose_lesson(ui: Ui) -> None:
-    lab, following = ui.lab, _next_lesson(ui.lab)
-    is_done = lab.lesson.has_goals and not _unmet_steps(lab)
-
-    def option(lesson: Lesson) -> Option:
-        course = lab.course_of(lesson)
-        note = f"{progress(course)} met" if progress(course) else counted(len(course.runs), "run")
-        return Option(
-            f"{lesson.id}: {course.lesson.title}",
-            partial(_open, ui, lesson),
-            f"here, {note}" if lesson.id == lab.lesson.id else note,
-            bool(is_done and following and following.id == lesson.id),
-        )
-
-    ui.choose("Lessons, in teaching order", [option(lesson) for lesson in lab.lessons()])
 
 
 def show_guide(ui: Ui) -> None:

@@ -8,8 +8,9 @@ from xor_tui.experiments.replay import Replay
 from xor_tui.experiments.run import Run
 from xor_tui.experiments.training_session import TrainingSession
 from xor_tui.lab.lab import Lab
-from xor_tui.views.cards import Face
+from xor_tui.lessons.goals import WritingField
 from xor_tui.views.documents.blocks import Block
+from xor_tui.views.faces.face import Face
 
 type LargePicture = Literal["fold", "diagram", "plots"]
 
@@ -24,20 +25,27 @@ class Option:
     act: Callable[[], object]
     note: str = ""
     is_next: bool = False  # a menu opens on it
+    name: str = ""  # what else it can be called by
+    is_listed: bool = True  # else only typing finds it
 
 
 @dataclass(frozen=True)
 class Card:
-    """A question with options, or one with a typed answer, or else something to read before going on."""
+    """A moment as an interface puts it: with options, a typed answer, a place to write, or only Enter."""
 
-    face: Face
-    then: Callable[[str], object] = do_nothing  # if it refuses the answer, the card stays
+    face: Callable[[], Face]
+    then: Callable[[str], object] = do_nothing  # Enter, with what was typed. If it refuses, the card stays
+    onward: str = "go on"  # what that does
     options: Sequence[Option] = ()
+    points: Sequence[Option] = ()  # to tick
     entry: str = ""  # what to type
-    draft: str = ""  # where in the log's state it is kept meanwhile
-    onward: str = "go on"  # what follows the reading
+    draft: str = ""  # where it is remembered meanwhile
+    field: WritingField | None = None
+    at_desk: bool = False  # the run in view stands beside it, with its table
+    has_knobs: bool = False
+    is_reading: bool = False
     is_waiting: bool = False  # `then` looks whether the wait is over
-    is_about_lesson: bool = False  # and not about the step
+    is_computed: bool = False  # its words hold a result, so its face takes numpy
 
 
 class Ui(Protocol):
@@ -51,9 +59,6 @@ class Ui(Protocol):
         """If `then` refuses the answer, the message is shown and the student can answer again."""
 
     def choose(self, title: str, options: Sequence[Option], text: str = "") -> None: ...
-
-    def pose(self, card: Card | None) -> None:
-        """Put a card in the place of the last one. None ends the questions."""
 
     def work[Made](
         self, job: Callable[[], Made], then: Callable[[Made], object], *, quick: bool = False
@@ -70,6 +75,9 @@ class Ui(Protocol):
     def show_help(self) -> None: ...
 
     def explain(self) -> None: ...
+
+    def show_blanks(self) -> None:
+        """Let the student guess the results."""
 
     def watch(self, session: TrainingSession, rested: Callable[[], object]) -> None:
         """Show training, advance it for as long as it is running, and then call `rested`."""

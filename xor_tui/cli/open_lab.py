@@ -12,6 +12,7 @@ from xor_tui.cli.logs import close_journal, open_journal
 from xor_tui.errors import Refusal
 from xor_tui.interrupts import Ending
 from xor_tui.lab.lab import Lab
+from xor_tui.lab.moments import Home
 from xor_tui.lessons.loader import find_lesson
 from xor_tui.log.journal import Journal
 lazy from xor_tui.plain.dialogue import Dialogue
@@ -29,7 +30,9 @@ def terminal_charset(wants_ascii: bool) -> Charset:
     return charset
 
 
-def open_lab(options: Namespace, seated: Callable[[Journal], Lab] | None = None) -> int:
+def open_lab(
+    options: Namespace, seated: Callable[[Journal], Lab] | None = None, *, may_start_at_home: bool = True
+) -> int:
     """`seated` makes a seat's lab."""
     is_seat = seated is not None
     gc.disable()  # until the lab is up: importing makes no garbage, and collecting costs a tenth of the start
@@ -39,9 +42,12 @@ def open_lab(options: Namespace, seated: Callable[[Journal], Lab] | None = None)
         raise Refusal(f"The full-screen lab needs a terminal. Use {ways}.")
     charset = terminal_charset(options.ascii)
     journal = open_journal(options.log, can_ask=True)
+    is_new = not journal.get("lesson")
     lab = seated(journal) if seated else Lab(journal, lesson)
     if lesson:
         lab.open_lesson(lesson)
+    elif is_new and may_start_at_home and not options.plain:
+        lab.turn_to(Home())
     finish = partial(close_journal, journal, may_write_elsewhere=not is_seat, after_screen=not options.plain)
     if options.plain:
         _converse(lab, charset)

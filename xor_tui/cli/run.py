@@ -99,6 +99,8 @@ def _json(result: Run, experiment: Apply) -> dict[str, object]:
 def _record(result: Run, settings: dict[str, str], options: Namespace) -> None:
     if len(options.predict) > MOST_CHARACTERS:
         raise Refusal(f"A prediction holds at most {MOST_CHARACTERS:,} characters. Nothing was recorded.")
+    if not options.predict.strip():
+        raise Refusal("Write your prediction and your reason after --predict. Nothing was recorded.")
     journal = open_journal(options.log)
     lab, place = Lab(journal, built_in(result.lesson)), journal.get("lesson")
     prediction = options.predict.encode("utf-8", "replace").decode()

@@ -58,7 +58,6 @@ def _design(network: Network) -> tuple[object, ...]:
 class Bench(Workspace):
     is_bench = True
     has_steps = False
-    first_focus = "diagram"
     selectors = ("layer", "unit", "plot", "across", "up")
 
     @cached_property

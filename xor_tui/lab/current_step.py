@@ -1,5 +1,6 @@
 """Where the student stands: all that follows from the log and the current step."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 
@@ -10,10 +11,10 @@ from xor_tui.experiments.run import Run
 from xor_tui.lab.bench import Bench
 from xor_tui.lab.compare import Change, setting_changes
 from xor_tui.lab.course import Course
-from xor_tui.lab.hold import HoldOf, never_held
+from xor_tui.lab.hold import HoldOf
 from xor_tui.lab.questions import OpenQuestion, before_running, open_question
 from xor_tui.lab.workspace import Workspace
-from xor_tui.lessons.goals import WritingField
+from xor_tui.lessons.goals import GoalState, RunGoal, WritingField
 from xor_tui.lessons.knobs import Control, Knob
 from xor_tui.lessons.loader import BENCH
 from xor_tui.lessons.options import choose
@@ -25,8 +26,10 @@ WORKSPACES: frozendict[str, type[Workspace]] = frozendict({BENCH: Bench})
 
 
 class CurrentStep:
-    def __init__(self, journal: Journal, lesson: Lesson, step: Step, hold: HoldOf = never_held) -> None:
-        self.revision, self._hold = journal.revision, hold
+    def __init__(
+        self, journal: Journal, lesson: Lesson, step: Step, hold: HoldOf, holds_answers: Callable[[], bool]
+    ) -> None:
+        self.revision, self._hold, self._holds_answers = journal.revision, hold, holds_answers
         self.journal, self.lesson, self.step = journal, lesson, step
         self.course = Course(journal.log, lesson)
         self.workspace = WORKSPACES.get(lesson.id, Workspace)(journal, self.course, step)
@@ -106,16 +109,72 @@ class CurrentStep:
         marked = [
             replace(control, was=was.get(entry(control.name), "")) for control in self.workspace.controls()
         ]
-        is_compared = self.chosen_baseline or (self.needs_prediction and not self.step.live)
-        return [*marked, self.baseline_control] if is_compared or not marked else marked
+        has_choice = self.lesson.prediction == "written" and not self.step.live and len(self.course.runs) > 1
+        return [*marked, self.baseline_control] if has_choice or self.chosen_baseline else marked
+
+    @cached_property
+    def leading(self) -> list[Control]:
+        """The settings that this part of the step is about, and any other that is in its way."""
+        last = (goal for goal in reversed(self.step.goals) if isinstance(goal, RunGoal))
+        goal, settings = self.run_goal or next(last, None), self.workspace.settings
+        if self.step.lead:
+            names = set(self.step.lead)
+        elif goal and goal.differs_only_in is not None:
+            reference = self.lesson.reference(self.step)
+            names = {
+                *goal.differs_only_in,
+                *(name for name in reference if settings[name] != reference[name]),
+            }
+        elif goal and goal.settings and not (goal.facts or goal.accuracy_at_least or goal.accuracy_below):
+            names = set(goal.settings)
+        elif self.workspace.is_bench:
+            return self.controls
+        else:
+            names = set(settings)
+        return [each for each in self.controls if each.name in names]
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        return self.course.runs_in(self.step)
+
+    @cached_property
+    def unmet(self) -> list[GoalState]:
+        return [state for state in self.course.goals(self.step) if not state.is_met]
+
+    @property
+    def run_goal(self) -> RunGoal | None:
+        """The next that asks for a run."""
+        return next((state.goal for state in self.unmet if isinstance(state.goal, RunGoal)), None)
+
+    @property
+    def lacking(self) -> list[Control]:
+        """The settings to change before a run is worth making."""
+        goal = self.run_goal
+        names = goal.lacks(self.workspace.settings, self.course.work(self.step)) if goal else []
+        return [each for each in self.controls if each.name in names]
+
+    def advanced_by(self, run: Run) -> GoalState | None:
+        """The unmet goal that a run would count for, if it were recorded."""
+        work = self.course.work(self.step)
+        for state in self.unmet:
+            is_new = all(each.experiment != run.experiment for each in state.runs)
+            if isinstance(state.goal, RunGoal) and is_new and not state.goal.why_not(run, work):
+                return state
+        return None
 
     @cached_property
     def guessables(self) -> list[Guessable]:
         return self.workspace.guessables(self.experiment) if self.experiment else []
 
     @property
-    def needs_prediction(self) -> bool:
-        return self.lesson.prediction == "written"
+    def prediction_due(self) -> bool:
+        """Once for each goal, not for each try, and never on top of a choice that asked the same."""
+        if self.lesson.prediction != "written" or self.step.live:
+            return False
+        if self.workspace.is_bench or not self.runs:
+            return not any(claim.when == "before" for claim in self.step.claims)
+        met = [state for state in self.course.goals(self.step) if state.is_met]
+        return bool(self.run_goal) and any(self.runs[-1] in state.runs for state in met)
 
     @property
     def question(self) -> OpenQuestion | None:
@@ -128,9 +187,10 @@ class CurrentStep:
     @property
     def guess_due(self) -> Guessable | None:
         """The first guess that an unmet goal asks for, and that has not been typed."""
-        unmet = [state.goal for state in self.course.goals(self.step) if not state.is_met]
-        lacking = (each for each in self.guessables if each.fact not in self.guesses)
-        return next((each for each in lacking if any(goal.wants_guess(each) for goal in unmet)), None)
+        blank = (each for each in self.guessables if each.fact not in self.guesses)
+        return next(
+            (each for each in blank if any(state.goal.wants_guess(each) for state in self.unmet)), None
+        )
 
     @property
     def follows(self) -> bool:
@@ -158,11 +218,30 @@ class CurrentStep:
         return [*own, *self.course.explanation] if is_here or not own else own
 
     @property
-    def field_due(self) -> WritingField:
-        """The first that is empty or wrongly chosen, a required one before any other."""
+    def open_fields(self) -> list[WritingField]:
+        """Those that have not been submitted, or are wrongly chosen."""
 
         def is_open(field: WritingField) -> bool:
-            text = self.course.text(field.key).strip()
-            return not text or bool(field.choices and field.answer and text != field.answer)
+            if not field.choices:
+                return not self.course.submitted(field.key)
+            chosen = self.course.text(field.key)
+            return not chosen or bool(field.answer and chosen != field.answer)
 
-        return min(self.fields, key=lambda field: (not is_open(field), not self.step.wants_text(field.id)))
+        return list(filter(is_open, self.fields))
+
+    def has_model(self, field: WritingField) -> bool:
+        """Whether its model answer may be shown, once the student's own is in."""
+        return bool(field.points) and not field.choices and not self._holds_answers()
+
+    @property
+    def to_compare(self) -> list[WritingField]:
+        """Only once a goal's last field is in, since one model answer can give away the next."""
+        met = [state.goal for state in self.course.goals(self.step) if state.is_met]
+        return [
+            field
+            for field in self.fields
+            if any(goal.wants_text(field.id) for goal in met)
+            and self.course.submitted(field.key)
+            and self.course.ticks(field.key) is None
+            and self.has_model(field)
+        ]

@@ -44,6 +44,7 @@ class Solving:
     kind: str
     seed: str
     sitting: int = 0  # of the check-out, if it belongs to one
+    review: str = ""  # the lesson whose idea it brings back; `asked` is then the occasion
 
     @property
     def case(self) -> Case:
@@ -77,14 +78,14 @@ def open_question(course: Course, step: Step, hold: HoldOf) -> OpenQuestion | No
         if line := work.open_line:
             return Filling(work, line)
         if not work.is_met:
-            return _fresh_case(course, "A fresh case", proof.id, proof.case)
+            return fresh_case(course, "A fresh case", proof.id, proof.case)
     return None
 
 
 def _about_claim(course: Course, step: Step, claim: Claim, hold: HoldOf) -> OpenQuestion | None:
     work = ClaimWork(claim, course.answers_in(step))
     if work.has_verdict:
-        return None if work.is_met else _fresh_case(course, "A fresh case", claim.id, claim.case)
+        return None if work.is_met else fresh_case(course, "A fresh case", claim.id, claim.case)
     held = hold(course.claim_key(step, claim))
     latest = work.choices[-1] if work.choices else None
     choice = latest and claim.option(latest.given)
@@ -100,9 +101,11 @@ def _has_seen(course: Course, step: Step, claim: Claim) -> bool:
     return has_verdict or has_run or course.has_done(step, "revealed")
 
 
-def _fresh_case(course: Course, title: str, asked: str, kind: str, sitting: int = 0) -> Solving:
+def fresh_case(
+    course: Course, title: str, asked: str, kind: str, sitting: int = 0, review: str = ""
+) -> Solving:
     earlier = [(each.seed, each.given) for each in course.answers if each.case == kind]
-    return Solving(title, asked, kind, deal(kind, course.key(course.seed), earlier), sitting)
+    return Solving(title, asked, kind, deal(kind, course.key(course.seed), earlier), sitting, review)
 
 
 def check_out_case(course: Course) -> Solving:
@@ -116,4 +119,4 @@ def check_out_case(course: Course) -> Solving:
     }
     places = [(str(place), kind) for place, kind in enumerate(kinds, 1)]
     asked, kind = next((each for each in places if each not in done), places[0])
-    return _fresh_case(course, f"Check-out, case {asked} of {len(kinds)}", asked, kind, number)
+    return fresh_case(course, f"Check-out, case {asked} of {len(kinds)}", asked, kind, number)

@@ -50,6 +50,7 @@ class Sitting:
     number: int
     marks: list[bool]
     total: int
+    kinds: tuple[str, ...] = ()  # of the cases that the marks are for
 
     @property
     def right(self) -> int:
@@ -151,6 +152,11 @@ def sittings(course: Course) -> list[Sitting]:
             found.setdefault(each.attempt, {}).setdefault(each.asked, each)
         had.add((each.case, each.seed))  # its solution has been shown, so it cannot count again
     return [
-        Sitting(number, [is_right(each.case, each.seed, each.given) for each in given.values()], len(kinds))
+        Sitting(
+            number,
+            [is_right(each.case, each.seed, each.given) for each in given.values()],
+            len(kinds),
+            tuple(each.case for each in given.values()),
+        )
         for number, given in sorted(found.items())
     ]

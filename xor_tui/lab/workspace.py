@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import ClassVar, Literal
+from typing import ClassVar
 
 from xor_tui.errors import Refusal
 from xor_tui.experiments.guesses import Guessable
@@ -23,14 +23,11 @@ class Workspace:
 
     is_bench: ClassVar[bool] = False  # the bench: a prediction is only for recording what is in view
     has_steps: ClassVar[bool] = True
-    first_focus: Literal["diagram", "settings", "prediction"] = "prediction"
     selectors: ClassVar[tuple[str, ...]] = ()  # knobs that choose what is looked at, and change nothing
 
     def __init__(self, journal: Journal, course: Course, step: Step) -> None:
         self.journal, self.course = journal, course
         self.lesson, self.step = course.lesson, step
-        if self.lesson.prediction == "optional" or step.live:
-            self.first_focus = "settings"
 
     def default(self, name: str) -> str:
         return self.lesson.knobs[name].default

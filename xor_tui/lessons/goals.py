@@ -54,6 +54,7 @@ class Work:
     text: Callable[[str], str]  # by a field's key
     has_done: Callable[[Deed], bool]
     answers: list[Answer]
+    submitted: Callable[[str], Answer | None]  # by a field's key
 
 
 @dataclass(frozen=True)
@@ -163,6 +164,17 @@ class RunGoal(BaseGoal, frozen=True, tag="run"):
             or self._missing_guess(run)
         )
 
+    def lacks(self, settings: dict[str, str], work: Work) -> list[str]:
+        """The knobs that plainly have yet to be changed. It says nothing of a value that is to be found."""
+        if self.differs_only_in and all(
+            settings.get(each) == work.reference[each] for each in self.differs_only_in
+        ):
+            return list(self.differs_only_in)
+        wanted = {} if self.otherwise else self.settings
+        return [
+            name for name, value in wanted.items() if settings.get(name) != work.knobs[name].accept(value)
+        ]
+
     def _wrong_change(self, run: Run, work: Work) -> str:
         if (allowed := self.differs_only_in) is None:
             return ""
@@ -227,7 +239,7 @@ class WrittenGoal(BaseGoal, frozen=True, tag="written"):
     @override
     def state(self, work: Work) -> GoalState:
         fields = self._own(work.fields)
-        if not all(work.text(each.key).strip() for each in fields):
+        if not all(work.text(each.key) if each.choices else work.submitted(each.key) for each in fields):
             return GoalState(self, False)
         if any(each.choices and not each.answer for each in fields):
             return GoalState(self, False, remark="Marking it takes the lesson's file, which was not found.")

@@ -142,8 +142,9 @@ def credits(
 ) -> dict[str, str]:
     """The state that keeps met what was met under the log's own copies, which held the keys."""
     found: dict[str, str] = {}
+    written = submissions(texts, "", runs)
     for name, lesson in lessons.items():
-        record = LessonRecord(lesson, runs, texts, state)
+        record = LessonRecord(lesson, runs, texts, state, written)
         for step in filter(record.is_met, lesson.steps):
             found |= record.credit(step, EARLIER if name in BUILT_IN else MARKED)
     for whole in found.keys() & SPLIT_OFF.keys():

@@ -106,6 +106,7 @@ class LessonRecord:
             self.text,
             lambda deed: self._state.get(self.deed_key(step, deed)) == str(self.attempt(step)),
             self.answers_in(step),
+            self.submitted,
         )
 
     def goals(self, step: Step) -> list[GoalState]:

@@ -2,10 +2,12 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from xor_tui.actions import running
-from xor_tui.actions.commands import BY_NAME, offered
+from xor_tui.actions.cards import card_of, unclosed_card
+from xor_tui.actions.commands import BY_NAME, Command, offered
 from xor_tui.actions.ui import Card, LargePicture, Option
 from xor_tui.charset import Charset
 from xor_tui.errors import LabError, Refusal, quoted, unexpected
@@ -14,10 +16,31 @@ from xor_tui.experiments.replay import Replay
 from xor_tui.experiments.run import Run
 from xor_tui.experiments.training_session import TrainingSession
 from xor_tui.interrupts import noting_interrupts
-from xor_tui.lab.lab import Lab, NeedsPrediction
+from xor_tui.lab.desk import NeedsPrediction
+from xor_tui.lab.lab import Lab
+from xor_tui.lab.moments import (
+    Comparing,
+    Composing,
+    Concluded,
+    Guessing,
+    Home,
+    Judged,
+    Marked,
+    Meeting,
+    Moment,
+    Onward,
+    Picking,
+    Predicting,
+    Seeing,
+    Trying,
+    Unmarkable,
+    is_in_step,
+)
+from xor_tui.lab.questions import Choosing, Filling, Judging, Solving, Waiting
 from xor_tui.lessons.goals import WritingField
 from xor_tui.lessons.options import matching
 from xor_tui.log.format import MOST_CHARACTERS
+from xor_tui.plain.advice import advice
 from xor_tui.text import one_line, visible
 from xor_tui.views.documents.blocks import (
     Block,
@@ -31,10 +54,9 @@ from xor_tui.views.documents.blocks import (
     to_text,
 )
 from xor_tui.views.formulas import network_blocks
-from xor_tui.views.guide import advice
 from xor_tui.views.help import help_blocks
 from xor_tui.views.kinds.train import replay_table
-from xor_tui.views.results import guess_table
+from xor_tui.views.results import guess_remark, guess_table, sentences
 from xor_tui.views.run_figures import before_run, pairs
 from xor_tui.views.runs import outcome_blocks, plot_blocks
 from xor_tui.views.worksheet import worksheet
@@ -42,13 +64,11 @@ lazy from xor_tui.views.pictures import fold
 lazy from xor_tui.views.pictures.diagram import diagram
 
 WIDTH = 79
-HOW = {name: f"Type {name}." for name in BY_NAME} | {
-    "train": "type train",
-    "record": "Type run to record it.",
-    "lessons": "Type lessons",
-}
 STOP = "stop"
+QUESTIONS = Choosing, Waiting, Judging, Judged, Filling, Concluded, Solving, Marked, Unmarkable
+OTHER_ASKS = Predicting, Guessing, Composing, Picking, Comparing
 OWN_COMMANDS = {
+    "go": "Do what comes next. At a terminal, Enter alone does too",
     "predict TEXT": "Add to your prediction and reason; alone, show it",
     "erase": "Erase the prediction that has not been run",
     "set NAME VALUE": "Change a setting, as in: set threshold 1.5",
@@ -76,22 +96,28 @@ def _place_of(typed: str, labels: Sequence[str]) -> int:
     return found[0]
 
 
+def _named(option: Option) -> str:
+    return f"{option.name}: {option.label}" if option.name else option.label
+
+
 class Dialogue:
     def __init__(self, lab: Lab, charset: Charset) -> None:
         self.lab, self._charset = lab, charset
         self._is_open = True
         self._ahead = ""  # what followed a command's name: the answer to its first question
-        self._card: Card | None = None
 
     def converse(self) -> None:
         self.say(
-            "xor-tui, plain mode. Type help for the commands, and quit to leave. Your work is saved "
-            "as you go."
+            "xor-tui, plain mode. Type go for what comes next, help for the commands, and quit to leave. "
+            "Your work is saved as you go."
         )
         try:
             self._turn("look")
             while self._is_open:
-                self._turn(self._read(">"))
+                line = self._read(">")
+                self._turn(
+                    line if line.strip() or not sys.stdin.isatty() else "go"
+                )  # a script's blank is idle
         except EOFError, KeyboardInterrupt:
             print()
 
@@ -100,6 +126,7 @@ class Dialogue:
         name, saving = name.lower(), self.lab.saving
         own = {"predict": self._predict, "set": self._set, "guess": self._guess}
         bare: dict[str, Callable[[], None]] = {
+            "go": self._go,
             "erase": self._erase,
             "look": self.show_step,
             "draw": self._draw,
@@ -110,17 +137,13 @@ class Dialogue:
                 own[name](rest.strip())
             elif name in bare:
                 bare[name]()
-            elif name in BY_NAME and BY_NAME[name].is_offered(self.lab):
+            elif name in BY_NAME and BY_NAME[name].fits(self.lab):
                 self._ahead = rest.strip()
-                BY_NAME[name].act(self)
-                was_asked = self._card is not None
-                self._put_cards()
-                if name == "reveal" or (name == "answer" and was_asked):
-                    self._advise()
+                self._command(BY_NAME[name])
             elif name:
                 raise Refusal(f"{quoted(name)} is not a command here. Type help for the list.")
         except _Stopped as stopped:
-            self._card = None
+            self.lab.turn_to(None)
             self._turn(stopped.args[0])
         except NeedsPrediction:
             self.say("A run needs your prediction and reason first. Type: predict I expect ... because ...")
@@ -130,7 +153,9 @@ class Dialogue:
             if _is_hang_up(error):
                 raise
             self.say(unexpected(error))
-        self._ahead, self._card = "", None
+        self._ahead = ""
+        if isinstance(self.lab.moment, Home | Onward):  # the answer to it was refused
+            self.lab.turn_to(None)
         if not saving.save():
             self.say(f"Not saved: {saving.problem}. The lab will try again; report and read still work.")
         if notice := saving.take_notice():
@@ -154,23 +179,123 @@ class Dialogue:
             raise _Stopped(answer.strip().lower().removeprefix(STOP))
         return answer
 
-    def _put_cards(self) -> None:
-        while card := self._card:
-            self._card = None
-            self.page(card.face.title, [*card.face.blocks, *filter(None, [card.face.figure])])
-            if card.is_waiting:
-                self.say("Type answer to look again.")
+    def _command(self, command: Command) -> None:
+        """A command takes only the lines that it asks for, so that a script knows what to send."""
+        lab = self.lab
+        if command.shows_result and not self._has_answered_first():
+            return
+        command.act(self)
+        if command.name == "answer" and isinstance(lab.moment, Composing | Picking):
+            self.explain()
+        elif command.name == "answer" and isinstance(lab.moment, QUESTIONS):
+            self._put_cards(lambda moment: isinstance(moment, QUESTIONS))
+            self._advise()
+        elif command.name == "reveal":
+            self._advise()
+        elif command.name in ("next", "check-out", "lessons"):
+            self._put_cards(self._is_between_steps)
+
+    def _is_between_steps(self, moment: Moment) -> bool:
+        is_unasked_for = (
+            isinstance(moment, Solving) and bool(moment.review) and moment.asked == self.lab.lesson.id
+        )
+        return not (is_in_step(moment) or is_unasked_for)
+
+    def _has_answered_first(self) -> bool:
+        lab = self.lab
+        while running.has_asked_first(lab):
+            if isinstance(moment := lab.moment, Guessing):
+                lab.turn_to(replace(moment, runs_after=False))
+            if not self._put_card() and isinstance(moment, Waiting):
+                return False
+            if isinstance(lab.moment, Judged):
+                self._put_card()
+        return True
+
+    def _go(self) -> None:
+        """What Enter does on the screen, and then each question that follows."""
+
+        def asks(moment: Moment) -> bool:
+            return isinstance(moment, QUESTIONS + OTHER_ASKS) or not is_in_step(moment)
+
+        if not asks(self.lab.moment):
+            step = self.lab.now.step
+            card_of(self).then("")
+            if self.lab.now.step is not step or not asks(self.lab.moment):
                 return
-            if card.options:
-                self._print(
-                    [Bullets([f"{number}: {each.label}" for number, each in enumerate(card.options, 1)])]
-                )
-                self._reply(f"A number ({STOP} leaves):", partial(self._pick, card.options))
-            elif card.entry:
-                self._reply(f"Type {card.entry} ({STOP} leaves):", card.then)
-            else:
-                card.then("")
+        step = self.lab.now.step
+        self._put_cards(asks)
+        if self.lab.now.step is step and not isinstance(self.lab.moment, Seeing | Trying):
+            self._advise()
+
+    def _put_cards(self, belongs: Callable[[Moment], bool]) -> None:
+        step = self.lab.now.step
+        while self.lab.now.step is step and belongs(self.lab.moment) and self._put_card():
             self.lab.saving.save()
+
+    def _put_card(self) -> bool:
+        """Whether another may follow it."""
+        lab, moment = self.lab, self.lab.moment
+        card = unclosed_card(self)
+        if isinstance(moment, Judging):
+            lab.go_on()
+            return True
+        if isinstance(moment, Predicting):
+            self._predict("")
+            card.then("")
+            return False
+        face = card.face()
+        figure = face.figure() if face.figure and not card.at_desk and not isinstance(moment, Home) else None
+        if not self._ahead or not card.options:
+            self._print(
+                [
+                    *[Heading(face.title)] * bool(face.title),
+                    *face.blocks[face.spare :],
+                    *filter(None, [figure]),
+                ]
+            )
+        if card.is_waiting or isinstance(moment, Unmarkable):
+            self._print([Para("Type answer to look again.")] * card.is_waiting)
+            return False
+        if card.options:
+            self._list(card.options)
+            self._reply(f"A number ({STOP} leaves):", partial(self._pick, card.options))
+        elif card.entry or isinstance(moment, Composing):
+            self._reply(f"Type {card.entry or 'your answer'} ({STOP} leaves):", card.then)
+        else:
+            self._compare(card)
+            lab.go_on(may_leave_step=False)
+        if lab.moment == moment and not is_in_step(moment):
+            lab.turn_to(None)
+            return False
+        is_trying_out = isinstance(moment, Choosing) and isinstance(lab.moment, Judging)
+        return not is_trying_out
+
+    def _list(self, options: Sequence[Option]) -> None:
+        if not self._ahead:
+            notes = [f" ({each.note})" * bool(each.note) for each in options]
+            self._print(
+                [
+                    Bullets(
+                        [
+                            f"{n}: {_named(each)}{note}"
+                            for n, (each, note) in enumerate(zip(options, notes), 1)
+                        ]
+                    )
+                ]
+            )
+
+    def _compare(self, card: Card) -> None:
+        def tick(typed: str) -> None:
+            named = {_place_of(each, [""] * len(card.points)) for each in typed.replace(",", " ").split()}
+            for place in named:
+                card.points[place].act()
+
+        if card.points:
+            self._list(card.points)
+            self.ask("The numbers of those to tick (Enter for none):", tick)
+        if card.field and (thought := self._read_answer("A second thought (Enter skips):").strip()):
+            self.lab.write(card.field.key, f"{self.lab.text(card.field.key)}\n{thought}".strip())
 
     def _reply(self, prompt: str, then: Callable[[str], object]) -> None:
         def give(typed: str) -> None:
@@ -181,7 +306,7 @@ class Dialogue:
         self.ask(prompt, give)
 
     def _pick(self, options: Sequence[Option], typed: str) -> None:
-        options[_place_of(typed, [each.label for each in options])].act()
+        options[_place_of(typed, [_named(each) for each in options])].act()
 
     def _print(self, blocks: Sequence[Block], *, draw: bool = False) -> None:
         """Figures are told in words: a screen reader would spell out a drawing."""
@@ -195,7 +320,7 @@ class Dialogue:
             print(end="" if isinstance(block, Heading) else "\n")
 
     def _advise(self) -> None:
-        if text := advice(self.lab, HOW).told:
+        if text := advice(self.lab):
             self.say(text)
 
     def _settings(self) -> None:
@@ -278,24 +403,32 @@ class Dialogue:
         self._print(plot_blocks(run, baseline, self.lab.now.workspace.view, self.lab.now.step))
 
     def _answer(self, field: WritingField) -> None:
+        """What has been submitted stays as it is, so any more is a second thought."""
+        lab, course = self.lab, self.lab.now.course
+        submitted = None if field.choices else course.submitted(field.key)
+        key = course.second_thought_key(field.key) if submitted else field.key
+        written = lab.text(key)
+
         def keep(typed: str) -> None:
             if field.choices and typed.strip():
                 is_exact = typed.strip() in field.choices
-                choice = typed.strip() if is_exact else field.choices[_place_of(typed, field.choices)]
-                self.lab.submit(field.key, choice)
+                lab.submit(key, typed.strip() if is_exact else field.choices[_place_of(typed, field.choices)])
             elif typed.strip():
-                replaces = written and typed.startswith("=")
-                text = typed[1:] if replaces else f"{self.lab.text(field.key)}\n{typed}"
-                self.lab.submit(field.key, text.strip())
-            self.lab.saving.save()
+                text = (
+                    typed[1:] if (written or submitted) and typed.startswith("=") else f"{written}\n{typed}"
+                )
+                (lab.write if submitted or not text.strip() else lab.submit)(key, text.strip())
+            lab.saving.save()
 
-        written = self.lab.text(field.key)
-        self._print([Para(f"{field.label}. {field.prompt}"), *[Quote(written)] * bool(written)])
+        quotes = [Quote(each) for each in (submitted and submitted.given, written) if each]
+        self._print([Para(f"{field.label}. {field.prompt}"), *quotes])
         usual = (
             "Type to add, = and text to replace, or Enter to keep:"
             if written
             else "Your answer (Enter skips):"
         )
+        if submitted:
+            usual = f"That is submitted. A second thought{'. ' + usual if written else ' (Enter skips):'}"
         are_numbers = any(each.isdecimal() for each in field.choices)  # then a place would be ambiguous
         listed = field.choices if are_numbers else [f"{n}: {each}" for n, each in enumerate(field.choices, 1)]
         self.ask(f"{' or '.join(listed)}:" if field.choices else usual, keep)
@@ -322,16 +455,10 @@ class Dialogue:
 
     def choose(self, title: str, options: Sequence[Option], text: str = "") -> None:
         if not self._ahead:
-            lines = [
-                f"{number}: {each.label}{f' ({each.note})' * bool(each.note)}"
-                for number, each in enumerate(options, 1)
-            ]
-            self._print([Heading(f"{title} {text}"), Bullets(lines)])
+            self._print([Heading(f"{title} {text}")])
+            self._list(options)
         if answer := self._read_answer("A number, or Enter to go back:").strip():
             self._pick(options, answer)
-
-    def pose(self, card: Card | None) -> None:
-        self._card = card
 
     def work[Made](
         self, job: Callable[[], Made], then: Callable[[Made], object], *, quick: bool = False
@@ -339,7 +466,8 @@ class Dialogue:
         then(job())
 
     def show_run(self, run: Run) -> None:
-        self._print([Heading(f"Run {self.lab.now.course.number(run)}")])
+        told = f"{sentences(run, self.lab.baseline_of(run))} {guess_remark(run)}".strip()
+        self._print([Heading(f"Run {self.lab.now.course.number(run)}"), Para(told)])
         self._result(run)
         self._advise()
 
@@ -354,7 +482,12 @@ class Dialogue:
             ]
         )
         self._settings()
+        if isinstance(self.lab.moment, Meeting):
+            self.lab.turn_to(None)
         self._advise()
+
+    def show_blanks(self) -> None:
+        self._guess("")
 
     def show_picture(self, which: LargePicture) -> None:
         subject = running.subject_in_view(self.lab)
@@ -374,12 +507,15 @@ class Dialogue:
         self._print(list(figures.values()) or [Para("This run has no plot.")])
 
     def show_help(self) -> None:
-        commands = OWN_COMMANDS | {command.name: command.title for command in offered(self.lab)}
+        commands = OWN_COMMANDS | {
+            each.name: each.title for each in offered(self.lab) if each.name != "guess"
+        }
         self._print([Table(["type", "to"], list(commands.items()))])
 
     def explain(self) -> None:
         for field in self.lab.now.fields:
             self._answer(field)
+        self.lab.turn_to(None)
         self._advise()
 
     def watch(self, session: TrainingSession, rested: Callable[[], object]) -> None:

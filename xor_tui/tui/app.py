@@ -80,6 +80,8 @@ class LabApp(TerminalApp, inherit_bindings=False):
             navigator.attempt(partial(setattr, navigator, "message", None))
         if getattr(event, "key", "") != "ctrl+c":
             self._interrupts = 0
+        if getattr(event, "key", "enter") != "enter" or isinstance(event, events.Paste):
+            navigator.main.pace.note_other_key()
         field = self.focused
         if isinstance(field, Writing) and isinstance(event, events.Key) and (text := typed_text(event)):
             field.put(text)  # the commonest key by far: it need not pass through a dozen queues

@@ -10,16 +10,18 @@ from typing import override
 
 from textual.screen import Screen
 
-from xor_tui.actions import running
-from xor_tui.actions.commands import BY_NAME, COMMANDS, offered
-from xor_tui.actions.ui import Card, LargePicture, Option, Ui, do_nothing
+from xor_tui.actions import running, steps
+from xor_tui.actions.commands import BY_NAME, COMMANDS
+from xor_tui.actions.menu import menu
+from xor_tui.actions.ui import LargePicture, Option, Ui, confirm, do_nothing
 from xor_tui.charset import Charset
 from xor_tui.errors import Refusal
 from xor_tui.experiments.guesses import BadGuess
 from xor_tui.experiments.replay import Replay
 from xor_tui.experiments.run import Run
 from xor_tui.experiments.training_session import TrainingSession
-from xor_tui.lab.lab import Lab, NeedsPrediction
+from xor_tui.lab.desk import NeedsPrediction
+from xor_tui.lab.lab import Lab
 from xor_tui.plots.look import Look
 from xor_tui.tui.controller import Controller
 from xor_tui.tui.jobs import Jobs
@@ -32,7 +34,6 @@ from xor_tui.tui.screens.network import NetworkScreen
 from xor_tui.tui.screens.page import Page
 from xor_tui.tui.screens.picture import PictureScreen
 from xor_tui.tui.screens.prompt import Prompt
-from xor_tui.tui.screens.question import QuestionScreen
 from xor_tui.tui.screens.replay import ReplayScreen
 from xor_tui.tui.screens.training import TrainingScreen
 from xor_tui.tui.terminal.app import TerminalApp
@@ -91,18 +92,16 @@ class Navigator(Controller):
     def follow_letter(self) -> None:
         if self._app.screen is self.main:
             self.main.panel.follow()
-            self.main.follow_heading()
+            self.main.panels.heading.follow_saving()
         else:
             self.follow()
 
     @override
     def refused(self, error: Exception, *, may_move_focus: bool) -> None:
         if may_move_focus and isinstance(error, NeedsPrediction):
-            self.main.close_form()
-            self.main.set_focus(self.main.prediction)
-        elif may_move_focus and isinstance(error, BadGuess):
-            self.main.set_focus(self.main.sheet)
-            self.main.sheet.go_to(next(each for each in self.lab.now.guessables if each.fact == error.fact))
+            self.main.ask_prediction()
+        elif may_move_focus and isinstance(error, BadGuess) and not self.main.card.entry:
+            self.main.ask_guess(next(each for each in self.lab.now.guessables if each.fact == error.fact))
         if self._app.screen is self.main and len(str(error)) <= LONGEST_MESSAGE:
             self.say(str(error), "wrong")
         elif not isinstance(self._app.screen, Page):
@@ -113,10 +112,12 @@ class Navigator(Controller):
         command = BY_NAME[name]
         if self.is_working and name not in ANSWERED_WHILE_WORKING:
             self._waiting.append(name)
-        elif command.is_offered(self.lab):
-            command.act(self)
-        else:
+        elif not command.fits(self.lab):
             raise Refusal(f'"{command.title}" has nothing to work on here.')
+        elif warning := command.warning(self.lab):
+            confirm(self, f"{command.title}?", warning, "Yes, skip it", partial(command.act, self))
+        elif not (command.shows_result and running.has_asked_first(self.lab)):
+            command.act(self)
 
     @override
     def hold_keys_for(self, opening: Awaitable[object]) -> None:
@@ -134,10 +135,7 @@ class Navigator(Controller):
     @override
     def open_menu(self) -> None:
         self.main.panel.settle()
-        options = [
-            Option(each.title, partial(self.command, each.name), each.key.title())
-            for each in offered(self.lab)
-        ]
+        options = menu(self, self.command)
         options[-1:-1] = [Option("Drawing style, and the mouse", self._choose_style)]
         self.choose("Menu", options)
 
@@ -168,16 +166,6 @@ class Navigator(Controller):
     def choose(self, title: str, options: Sequence[Option], text: str = "") -> None:
         self.open(Menu(self, title, options, text))
 
-    def pose(self, card: Card | None) -> None:
-        screen = self._app.screen
-        if not isinstance(screen, QuestionScreen):
-            if card:
-                self.open(QuestionScreen(self, card))
-        elif card:
-            screen.pose(card)
-        else:
-            self._app.pop_screen()
-
     def work[Made](
         self, job: Callable[[], Made], then: Callable[[Made], object], *, quick: bool = False
     ) -> None:
@@ -207,23 +195,30 @@ class Navigator(Controller):
             self.attempt(partial(self.command, self._waiting.popleft()))
 
     def show_run(self, run: Run) -> None:
-        self.main.sheet.go_to(None)
+        self.main.panels.sheet.go_to(None, is_guessing=False)
 
     def show_step(self) -> None:
-        self.main.begin_step()
+        """The screen follows the lab."""
 
     def show_picture(self, which: LargePicture) -> None:
         screen = PICTURES[which] if running.subject_in_view(self.lab) else LargePlots
         self.work(do_nothing, lambda _: self.open(screen(self)), quick=True)
 
     def show_help(self) -> None:
-        keys = [["Tab, Shift+Tab", "Next and previous panel"], ["Esc", "The menu, which has every command"]]
+        keys = [
+            ["Enter", "Go on: the last line says to what"],
+            ["Tab, Shift+Tab", "Next and previous panel"],
+            ["Esc", "The menu, which has every command"],
+        ]
         keys += [[command.key.title(), command.title] for command in COMMANDS if command.key]
         topics = help_blocks(self.lab, self.main.panel.topic)
         self.page("Help", [Heading("Keys"), Table(["key", "does"], keys), *topics])
 
     def explain(self) -> None:
-        self.main.toggle_form()
+        steps.choose_field(self)
+
+    def show_blanks(self) -> None:
+        self.main.ask_guess(None)
 
     def watch(self, session: TrainingSession, rested: Callable[[], object]) -> None:
         if not any(

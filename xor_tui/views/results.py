@@ -64,7 +64,7 @@ def result_sheet(course: Course, run: Run, baseline: Run | None, width: int) -> 
     shows, is_bench = presenter(run.experiment), run.lesson == BENCH
     blocks = result_blocks(course, run, baseline, width)
     parts = [f"Run {course.number(run)}" if run.id else "Live", shows.summary(run.outcome, is_bench=is_bench)]
-    if run.id:
+    if run.id and len(" · ".join([*parts, set_up(course, run)])) < width - 4:
         parts.append(set_up(course, run))
     worked = len(blocks[0].rows) if shows.has_worked_rows and isinstance(blocks[0], Table) else 0
     return ResultSheet(" · ".join(parts), blocks, worked)
@@ -77,9 +77,18 @@ def live_summary(run: Run) -> str:
 def knob_matrix(now: CurrentStep) -> list[str]:
     """The matrix that the knobs make, where it is small enough to stand beside them."""
     given = now.experiment.given if now.experiment and not now.workspace.is_bench else None
-    if given and len(given.network.hidden) == 1 and len(given.network.layers[0].weights) <= 3:
-        return matrix(given.network.layers[0])
-    return []
+    template = now.lesson.experiments[now.step.experiment].given
+    if not (
+        given and template and len(given.network.hidden) == 1 and len(given.network.layers[0].weights) <= 3
+    ):
+        return []
+    entries = {entry.removeprefix("-") for row in template.network.layers[0].weights for entry in row}
+    is_set_here = any(each.name in entries for each in now.controls)
+    return (
+        matrix(given.network.layers[0])
+        if is_set_here and not (now.step.lead and entries.isdisjoint(now.step.lead))
+        else []
+    )
 
 
 def changes_text(changes: Sequence[Change], most: int = 6) -> str:

@@ -48,6 +48,10 @@ def in_step(step: Step | None, run: Run, baseline: Run | None, view: View) -> li
     return [named, usual] if has_both else [named]
 
 
+def figure_of_step(step: Step | None, run: Run) -> Figure:
+    return next(iter(in_step(step, run, None, View())), None) or main_figure(run, None, View())
+
+
 def other_plane(run: Run, view: View) -> Figure | None:
     """The input plane for a plot of hidden points, and the other way round."""
     if not (run.subject and run.subject.network.hidden):

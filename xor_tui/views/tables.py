@@ -77,7 +77,7 @@ def result_table(experiment: Apply, run: Run, baseline: Run | None, names: list[
             new = facts.get(f"{kind} {row.name}")
             old = earlier.get(f"{kind} {row.name}", new)
             text = shown_vector(new, room, "") if new else "?"
-            text = text[:33] + "…" if is_narrow and len(text) > 34 else text
+            text = text[:39] + "…" if is_narrow and len(text) > 40 else text
             if not (old and new) or old == new or shown_vector(old, 60) == shown_vector(new, 60):
                 return text, ""
             return (f"{shown_vector(old, room, '')} → {text}" if kind in arrows else f"{text}*"), "changed"

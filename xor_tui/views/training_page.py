@@ -44,18 +44,8 @@ def choices_for(run: Run) -> list[TrainingView]:
     return [shown for shown in has if has[shown]]
 
 
-def _headline(experiment: Train, result: Trained) -> str:
-    starts = len(result.correct)
-    if starts == 1:
-        return "Diverged" if result.diverged else f"{result.tally.correct:,} of {result.tally.total:,} right"
-    if isinstance(experiment.data, str) or result.solved == starts:
-        task = "XOR" if experiment.data in ("corners", "xor") else "it"
-        return f"{result.solved:,} of {starts:,} starts learned {task}"
-    return f"{starts:,} starts, {TrainPresenter(experiment).headline(result)} right"
-
-
 def _told(experiment: Train, result: Trained, width: int) -> list[Line]:
-    lines = wrap(_headline(experiment, result), width, "bold")
+    lines = wrap(TrainPresenter(experiment).achieved(result), width, "bold")
     if len(result.correct) == 1 and (held := result.held_out) and held.total:
         lines += wrap(f"Held out: {held.correct:,} of {held.total:,}", width)
     lines += wrap(f"Epoch {result.epoch:,} of {experiment.recipe.epochs:,}", width, "dim")

@@ -9,12 +9,21 @@ from xor_tui.views.kinds.presenter import Context, Worksheet
 from xor_tui.views.presenters import presenter
 
 
-def worksheet(now: CurrentStep) -> Worksheet:
+def _without_unknowns(table: Table) -> Table:
+    known = [place for place, (text, _) in enumerate(table.cells()[-1]) if text != "?"]
+    return Table(
+        [table.header[place] for place in known], [[row[place] for place in known] for row in table.rows]
+    )
+
+
+def worksheet(now: CurrentStep, *, with_blanks: bool = True) -> Worksheet:
     if not now.experiment:
-        return Worksheet("Worksheet")
+        return Worksheet("")
     title = f"run {now.course.number(now.baseline)}" if now.baseline else ""
     context = Context(now.baseline, title, now.lesson.neuron_symbols(now.step))
     sheet = presenter(now.experiment).worksheet(context)
+    if not with_blanks:
+        return replace(sheet, table=sheet.table and _without_unknowns(sheet.table), blanks={})
     sheet = replace(sheet, questions=[each for each in now.guessables if not each.row])
     if not sheet.table:
         return sheet

@@ -34,4 +34,5 @@ def seat(options: Namespace) -> int:
     return open_lab(
         Namespace(log=log, lesson=None, plain=request.is_plain, ascii=request.is_ascii),
         partial(seated_lab, folder, options.id, request.lesson, request.is_plain),
+        may_start_at_home=not request.lesson,
     )

@@ -1,82 +1,148 @@
-"""The panels' places, and which has the focus."""
+"""The one screen of the course. It shows the lab's moment, and Enter goes on."""
 
 from collections.abc import Awaitable
+from functools import partial
 from typing import ClassVar, override
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
+from textual.containers import Vertical
+from textual.timer import Timer
 from textual.widget import Widget
+from textual.widgets import Input
 
-from xor_tui.actions.ui import do_nothing
+from xor_tui.actions.cards import card_of
+from xor_tui.actions.ui import Card, do_nothing
+from xor_tui.errors import LabError, Refusal
+from xor_tui.experiments.guesses import Guessable
+from xor_tui.lab.moments import Composing, Predicting, Seeing, Trying, is_in_step
 from xor_tui.tui.controller import Controller
+from xor_tui.tui.pace import Pace
 from xor_tui.tui.screens.base import LabScreen
-from xor_tui.tui.widgets.diagram import DiagramPanel
-from xor_tui.tui.widgets.form import ExplanationForm
-from xor_tui.tui.widgets.heading import HeadingBar
-from xor_tui.tui.widgets.history import History
+from xor_tui.tui.screens.panels import Panels
 from xor_tui.tui.widgets.key_line import KeyLine
-from xor_tui.tui.widgets.knobs import Knobs
-from xor_tui.tui.widgets.lines import Lines, entitle
-from xor_tui.tui.widgets.panel import Panel
-from xor_tui.tui.widgets.plot import PlotPanel
-from xor_tui.tui.widgets.prediction import Prediction
-from xor_tui.tui.widgets.sheet import Sheet
-from xor_tui.tui.widgets.step_text import formula_lines, step_lines
+from xor_tui.tui.widgets.panel import Keys, Panel
+from xor_tui.tui.widgets.writing import typed_text
+from xor_tui.views.documents.blocks import Para
+from xor_tui.views.faces.face import Face
+lazy from xor_tui.tui.widgets.diagram import DiagramPanel
 
-LEAST_SHEET_ROWS = 5
-ROWS_FOR_EVERYTHING = 34
+LOOK_SECONDS = 0.5  # how often a waiting seat looks whether it may go on
+MOST_OTHER_KEYS = 3
 
 
 class MainScreen(LabScreen):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "back"),
+        Binding("enter", "go_on", priority=True),
+        Binding("escape", "menu"),
         Binding("tab", "move_focus(1)"),
         Binding("shift+tab", "move_focus(-1)"),
     ]
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self._heading, self._keys = HeadingBar(controller), KeyLine(controller)
-        self._knobs, self.prediction = Knobs(controller), Prediction(controller)
-        self._plot, self._history = PlotPanel(controller), History(controller)
-        self.sheet, self._note = Sheet(controller), Lines(controller, id="note")
-        self._text = Lines(controller, id="text")
-        self._left = Vertical(self._knobs, self.prediction, self._text, id="left")
-        self._table = Vertical(self._note, self.sheet, id="table")
-        self._upper = Horizontal(self._left, self._plot, id="upper")
-        self._form: ExplanationForm | None = None
-        self._diagram: DiagramPanel | None = None
+        self.panels, self._keys, self.pace = Panels(controller), KeyLine(controller), Pace()
+        self.card: Card = self.panels.text.card
+        self._face: Face | None = None  # None while it is being worked out
+        self._made_for: object = None
+        self._place: object = None
+        self._looking: Timer | None = None
+        self._was_covered = False
 
     @override
     def compose(self) -> ComposeResult:
-        yield Vertical(self._heading, self._upper, self._table, self._history, self._keys, id="lab")
+        yield Vertical(*self.panels.rows, self._keys, id="lab")
 
     def on_mount(self) -> None:
-        self.begin_step()
+        self.follow()
+        self.pace.note_other_key()
 
     def on_resize(self) -> None:
         self.controller.redraw()
+
+    def on_screen_resume(self) -> None:
+        """The Enter that closed what lay over it may come twice."""
+        if self._was_covered:
+            self.pace.note_arrival()
+
+    def on_screen_suspend(self) -> None:
+        self._was_covered = True
 
     @property
     def panel(self) -> Panel:
         return self.focused if isinstance(self.focused, Panel) else Panel()
 
-    def _panels(self) -> list[Widget]:
-        """In the order of Tab."""
-        left: list[Widget] = (
-            [self._knobs, self.prediction] if self.lab.now.needs_prediction else [self._knobs]
-        )
-        if self._form:
-            left = [*self._form.fields]
-        if self._diagram and not self._form:
-            left.insert(0, self._diagram)
-        return [*left, self.sheet, self._plot, self._history]
+    # Keys
+
+    @override
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "go_on" or not self.panel.enter
+
+    def action_go_on(self) -> None:
+        would_lose = self.card.is_reading or isinstance(self.lab.moment, Composing)
+        if (
+            self.pace.is_meant(would_lose_something=would_lose)
+            and self._face
+            and not self.controller.is_working
+        ):
+            self.controller.attempt(self._go_on)
+
+    def _go_on(self) -> None:
+        panels = self.panels
+        self.panel.settle()
+        card = card_of(self.controller.ui)  # what was typed may have changed it
+        if card.options:
+            if panels.text.cursor is None:
+                raise Refusal("Choose with ↑ and ↓ first.")
+            card.options[panels.text.cursor].act()
+        elif card.entry:
+            self._give(card, panels.entry.value)
+        elif self.lab.now.workspace.is_bench and self.focused is panels.writing:
+            self.controller.command("run")
+        else:
+            card.then(self.lab.text(card.field.key) if card.field else "")
+
+    def _give(self, card: Card, typed: str) -> None:
+        """A refused answer stays in its place."""
+        if not typed.strip():
+            raise Refusal("Type your answer first.")
+        self.lab.remember(card.draft, "")
+        try:
+            card.then(typed)
+        except LabError:
+            self.lab.remember(card.draft, typed)
+            raise
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if self.card.draft and event.value == self.panels.entry.value:
+            self.lab.remember(self.card.draft, event.value)
+
+    def on_key(self, event: events.Key) -> None:
+        self.on_paste(event)
+
+    def on_paste(self, event: events.Key | events.Paste) -> None:
+        """Words typed beside a result are a prediction, and those at a card with a field are meant for it."""
+        panels, now = self.panels, self.lab.now
+        if self.focused is not panels.text or not (text := typed_text(event)).strip():
+            return
+        if (
+            isinstance(self.lab.moment, Seeing | Trying)
+            and now.lesson.prediction == "written"
+            and not now.follows
+        ):
+            self.ask_prediction()
+        if self.card.field:
+            self.set_focus(panels.writing)
+            panels.writing.put(text)
+
+    def action_menu(self) -> None:
+        self.controller.attempt(self.controller.open_menu)
 
     def action_move_focus(self, by: int) -> None:
-        order = self._panels()
-        place = order.index(self.focused) if self.focused in order else 0
+        order = self.panels.in_tab_order(self.card)
+        place = order.index(self.focused) if self.focused in order else -1 if by > 0 else 0
         following = order[(place + by) % len(order)]
         following.display = True
         self.set_focus(following)
@@ -88,20 +154,65 @@ class MainScreen(LabScreen):
                 left.settle if isinstance(left, Panel) else do_nothing, may_move_focus=False
             )
 
-    def begin_step(self) -> None:
-        self.close_form()
-        self._knobs.row = 0
-        self.sheet.go_to(None)
-        if diagram := self._diagram:
-            self._diagram = None
-            diagram.remove()
-        self._arrange_left()
-        first = self.lab.now.workspace.first_focus
-        self.set_focus(self.prediction if first == "prediction" else self._knobs)
-        if first == "diagram":
-            self._diagram = DiagramPanel(self.controller)
-            self._enter(self._diagram, self.query_one("#lab").mount(self._diagram, before=self._upper))
+    def ask_prediction(self) -> None:
+        if not self.lab.now.workspace.is_bench:
+            self.lab.turn_to(Predicting())
         self.follow()
+        self.set_focus(self.panels.writing)
+
+    def ask_guess(self, blank: Guessable | None) -> None:
+        self.lab.turn_to(Trying())
+        self.lab.show(None)
+        self.follow()
+        self.panels.sheet.go_to(blank, is_guessing=True)
+        self.follow()
+        self.set_focus(self.panels.sheet)
+
+    # Following the lab
+
+    @override
+    def follow(self) -> None:
+        lab, panels = self.lab, self.panels
+        now, moment = lab.now, lab.moment
+        if not panels.heading.is_attached:  # the app is ending
+            return
+        if (made_for := (now, moment, lab.shown)) != self._made_for:
+            self._made_for, self._face = made_for, None
+            self.card = panels.text.card = card_of(self.controller.ui)
+        self._face = self._face or self._face_now()
+        place = now.lesson.id, now.step.id, moment, now.run_goal
+        if is_new := place != self._place:
+            self._place = place
+            self._begin()
+        panels.arrange(self.card, self._face or Face("", [Para("Working...", "dim")]))
+        if is_new or self.focused not in panels.in_tab_order(self.card):
+            self._focus_the_moment()
+        panels.follow_focus()
+        self._keys.offer(self._keys_now())
+
+    def _face_now(self) -> Face | None:
+        card, experiment = self.card, self.lab.now.experiment
+        if not card.is_computed:
+            return card.face()
+        is_quick = bool(experiment and experiment.is_quick)
+        made = self.controller.jobs.value("face", self._made_for, card.face, quick=is_quick)
+        return Face("", [Para(made, "wrong")]) if isinstance(made, str) else made
+
+    def _begin(self) -> None:
+        card, panels = self.card, self.panels
+        self.pace.note_arrival()
+        panels.begin(card)
+        if self._looking:
+            self._looking.stop()
+        look = partial(self.controller.attempt, partial(card.then, ""))
+        self._looking = self.set_interval(LOOK_SECONDS, look) if card.is_waiting else None
+        is_bench = self.lab.now.workspace.is_bench and is_in_step(self.lab.moment)
+        if is_bench and not panels.diagram:
+            panels.diagram = DiagramPanel(self.controller)
+            self._enter(panels.diagram, self.query_one("#lab").mount(panels.diagram, after=panels.heading))
+        elif not is_bench and (diagram := panels.diagram):
+            panels.diagram = None
+            diagram.remove()
 
     def _enter(self, widget: Widget, mounted: Awaitable[None]) -> None:
         async def enter() -> None:
@@ -110,95 +221,47 @@ class MainScreen(LabScreen):
 
         self.controller.hold_keys_for(enter())
 
-    def action_back(self) -> None:
-        self.controller.attempt(self.close_form if self._form else self.controller.open_menu)
+    def _focus_the_moment(self) -> None:
+        card, panels, moment = self.card, self.panels, self.lab.moment
+        wanted: Widget = panels.text
+        if card.entry:
+            wanted = panels.entry
+        elif isinstance(moment, Composing | Predicting) and card.field:
+            wanted = panels.writing
+        elif (
+            card.has_knobs and panels.knobs.display and (self.lab.now.leading or self.focused is panels.knobs)
+        ):
+            wanted = panels.knobs
+        if self.focused is not wanted and not (panels.diagram and self.focused is panels.diagram):
+            self.set_focus(wanted)
 
-    def toggle_form(self) -> None:
-        if self._form:
-            self.close_form()
-            return
-        self._form = form = ExplanationForm(self.controller)
-        self._arrange_left()
-        due = next(each for each in form.fields if each.field == self.lab.now.field_due)
-        self._enter(due, self._left.mount(form))
+    def _keys_now(self) -> Keys:
+        card, panels, panel = self.card, self.panels, self.panel
+        enter, others = panel.enter or (self._face and self._face.onward) or card.onward, list(panel.keys)
+        if panels.diagram:
+            enter = "record" if panel is panels.writing else enter
+            if panel is panels.diagram:
+                enter, others = dict(others).get("Enter", enter), [("^T", "train")]
+            others = [*others[:1], ("Tab", "settings" if panel is panels.diagram else "next panel")]
+        elif panel is panels.text:
+            others = self._keys_of_text()
+        first = [("Enter", enter)] if enter else []
+        return [
+            *first,
+            *others[: MOST_OTHER_KEYS - 1],
+            (
+                "Esc",
+                "menu"
+                if self.lab.now.workspace.is_bench or not is_in_step(self.lab.moment)
+                else "hint, menu",
+            ),
+        ]
 
-    def close_form(self) -> None:
-        if form := self._form:
-            self._form = None
-            self._arrange_left()
-            self.set_focus(self.prediction if self.prediction.display else self._knobs)
-            form.remove()
-
-    def _arrange_left(self) -> None:
-        """The step's text takes the place of an optional prediction, or a tall window's spare rows."""
-        now, is_tall = self.lab.now, self.app.size.height >= ROWS_FOR_EVERYTHING
-        has_room = is_tall or not now.needs_prediction
-        self._knobs.display = not self._form
-        self.prediction.display = now.needs_prediction and not self._form
-        self._text.display = has_room and not (self._form or self._plot.is_all_text)
-        self._plot.holds_text = not self._text.display
-
-    def _in_sight(self) -> list[Widget]:
-        """The diagram needs the whole window, so it shows while it has the focus, in place of the rest."""
-        diagram = self._diagram
-        is_editing = bool(diagram) and self.focused is diagram
-        self._upper.display = self._table.display = self._history.display = not is_editing
-        if diagram:
-            diagram.display = is_editing
-        return [each for each in self._panels() if (each is diagram) == is_editing]
-
-    @override
-    def follow(self) -> None:
-        self._arrange_left()
-        for widget in self._in_sight():
-            if isinstance(widget, Panel) and widget.is_attached:
-                widget.follow()
-                framed = self._table if isinstance(widget, Sheet) else widget
-                entitle(framed, self.controller, widget.caption, is_focused=widget is self.focused)
-        self._note.show(list(self.sheet.content.note))
-        self._share_height()
-        self.follow_heading()
-        chords = [("^R", "record" if self.lab.now.step.live else "run"), ("^N", "next step")]
-        if self.lab.shown:
-            chords.insert(1, ("^L", "fold"))
-        if self.lab.now.workspace.is_bench:
-            chords = [("^T", "train"), ("^L", "fold"), ("^R", "record")]
-        back = "close form" if self._form else "menu, hint"
-        self._keys.offer(
-            [
-                ("Esc", back),
-                *chords[:-1],
-                ("Tab", "settings" if self.focused is self._diagram else "next"),
-                *self.panel.keys,
-                chords[-1],
-            ]
-        )
-
-    def follow_heading(self) -> None:
-        self._heading.follow(self.panel.question, is_in_form=bool(self._form))
-
-    def _share_height(self) -> None:
-        """The table and the settings take what they need, within reason, and the plot takes the rest."""
-        height, content = max(23, self.app.size.height), self.sheet.content
-        needed = bool(content.header) + len(content.rows) + len(content.note)
-        most = LEAST_SHEET_ROWS if self.lab.now.workspace.is_bench else max(7, height // 4)
-        table, history = max(LEAST_SHEET_ROWS, min(needed, most)), max(1, (height - 18) // 6)
-        upper = height - 6 - table - history
-        heights = {
-            self._table: table + 1,
-            self._note: len(content.note),
-            self._history: history + 1,
-            self._knobs: min(len(self._knobs.lines) + 1, upper - 3),
-        }
-        if self._text.display:
-            width = min(max(38, 2 * self.app.size.width // 5), 60) - 1
-            caption, lines = step_lines(self.lab.now, width, upper - heights[self._knobs] - 1)
-            if height >= ROWS_FOR_EVERYTHING:
-                lines += formula_lines(self.lab.now, width)
-            entitle(self._text, self.controller, caption)
-            self._text.show(lines)
-            spare = upper - heights[self._knobs]
-            heights[self._text] = min(len(lines) + 1, spare - 4) if self.prediction.display else spare
-        for widget, rows in heights.items():
-            if widget.styles.height is None or widget.styles.height.cells != rows:
-                widget.styles.height = rows
+    def _keys_of_text(self) -> list[tuple[str, str]]:
+        card, text = self.card, self.panels.text
+        if card.points:
+            return [("↑↓", "move"), ("→", "tick")]
+        keys = [("↑↓", "move")] if card.options else [("↑↓", "scroll")] if text.has_more else []
+        if card.at_desk and self.lab.shown and self.lab.shown.experiment.given:
+            keys.append(("^L", "watch it fold"))
+        return [*keys, ("←", "back")] if self.lab.can_go_back else keys

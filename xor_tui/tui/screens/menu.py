@@ -48,7 +48,7 @@ class Menu(Dialog):
             above.lines = [*wrap(self._text, self._width), []] if self._text else []
             above.styles.height = len(above.lines)
             room = self.app.size.height - 4 - len(above.lines)
-            self._list.styles.height = max(1, min(len(self._options), room))
+            self._list.styles.height = max(1, min(sum(each.is_listed for each in self._options), room))
             yield from (above, self._list, self._keys)
 
     def on_mount(self) -> None:
@@ -56,7 +56,9 @@ class Menu(Dialog):
 
     def _find(self, typed: str) -> None:
         self._typed = typed
-        found = (option for option in self._options if typed in option.label.casefold())
+        found = (
+            each for each in self._options if typed in each.label.casefold() and (typed or each.is_listed)
+        )
         self._matches = sorted(found, key=lambda option: not option.label.casefold().startswith(typed))
         rows = [self._row(option) for option in self._matches[:MOST_LISTED]]
         if not rows:

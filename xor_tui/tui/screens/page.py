@@ -60,4 +60,4 @@ class Page(Dialog):
             self._laid_out += 1
         self._text.show(list(self._lines))
         scrolling = [("↑↓", "scroll"), ("Space", "next page")] if len(self._lines) > height - 3 else []
-        self._keys.offer([("Esc", "back"), *scrolling])
+        self._keys.offer([("Enter", "back"), *scrolling])

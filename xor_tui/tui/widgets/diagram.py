@@ -43,6 +43,7 @@ EDIT_KEYS = [
 
 class DiagramPanel(Panel, Lines, can_focus=True):
     topic = "Diagram"
+    enter = "this unit"
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)

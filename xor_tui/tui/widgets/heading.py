@@ -1,62 +1,44 @@
-"""Where the student is, whether the work is saved, and what to do next."""
+"""Where the student is, and whether the work is saved."""
 
+from xor_tui.lab.moments import Home, is_in_step
 from xor_tui.model.numbers import counted
-from xor_tui.text import Span, fit, one_line, wrap
+from xor_tui.text import Line, fit, line_width, one_line
 from xor_tui.tui.controller import Controller
 from xor_tui.tui.widgets.lines import Lines
-from xor_tui.views.guide import advice
+from xor_tui.views.faces.course import MOST_DOTS, WELCOME, dots
 
-# VS Code keeps Ctrl+F, Ctrl+G, Ctrl+Q and F1 for itself, so none of them is named alone.
-HOW = {
-    "next": "Now Ctrl+N.",
-    "report": "Ctrl+O saves your report.",
-    "explain": "Ctrl+F, or Esc then Explain.",
-    "answer": "Ctrl+F, or Esc then Answer.",
-    "check-out": "Ctrl+N for the check-out.",
-    "lessons": "Esc, Lessons, then",
-    "run": "Ctrl+R runs.",
-    "record": "Ctrl+R records it.",
-    "reveal": "Esc, then Reveal.",
-    "prove": "Esc, then Prove.",
-    "train": "Ctrl+T",
-    "seed": "Esc, then Open a seed.",
-}
+MOST_SPACED = 7
 
 
 class HeadingBar(Lines):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.controller = controller
+        self.title: str = ""
+        self._place: Line = []
+        self.below: list[Line] = []
 
-    def follow(self, question: str, *, is_in_form: bool) -> None:
-        """`question` is what the student is answering, if anything."""
-        now, status, width = self.controller.lab.now, self._status(), max(80, self.app.size.width)
-        title = [(f" {one_line(now.step.title)}", "title")]
-        if now.workspace.has_steps:
-            title.append((f" · {now.lesson.id}, step {now.step_number} of {len(now.lesson.steps)}", "dim"))
-        if now.course.is_met(now.step):
-            title.append((" · met", "good"))
-        text, style = self.controller.message or self._remark(is_in_form)
-        remark = wrap(one_line(text), width - 1, style, " ")
-        task = wrap(one_line(question or now.step.task), width - 1, "", " ")
-        # A long remark takes the task's line, except that a question stays while it is answered.
-        below = remark if len(remark) > 1 and not question else task + remark
-        if question and len(remark) > 1:
-            below = [*task, fit([(f" {one_line(text)}", style)], width)]
-        self.show([[*fit(title, width - len(status[0]) - 1), status], *below[:2]])
-
-    def _status(self) -> Span:
+    def follow(self) -> None:
         lab = self.controller.lab
-        if (state := lab.saving.status) == "failed":
-            return "NOT SAVED", "wrong"
-        runs = counted(len(lab.now.course.runs), "run")
-        return f"{runs} · {'working' if self.controller.is_working else state}".ljust(len(runs) + 9), "dim"
+        now, moment = lab.now, lab.moment
+        self.title, self._place = now.step.title, [(f"{counted(len(now.course.runs), 'run')} · ", "dim")]
+        if isinstance(moment, Home):
+            self.title, self._place = WELCOME, []
+        elif not is_in_step(moment):
+            self.title, self._place = now.lesson.title, [*dots(now.course), (" · ", "dim")]
+        elif now.workspace.has_steps:
+            steps = len(now.lesson.steps)
+            progress = dots(now.course, now.step_number) if steps <= MOST_DOTS else []
+            progress = [(text + " " * (steps <= MOST_SPACED), style) for text, style in progress]
+            self._place = [
+                *progress,
+                (f" {now.lesson.id.lower()}, step {now.step_number} of {steps} · ", "dim"),
+            ]
+        self.follow_saving()
 
-    def _remark(self, is_in_form: bool) -> Span:
-        if problem := self.controller.lab.saving.problem:
-            return f"Not saved: {problem}. Retrying. Ctrl+O still gives your report.", "wrong"
-        next_thing = advice(self.controller.lab, HOW)
-        if is_in_form and next_thing.state == "met":
-            return "Step met. When you have finished writing, Esc closes the form.", next_thing.style
-        is_there = is_in_form and next_thing.way == HOW["explain"]
-        return next_thing.text if is_there else next_thing.told, next_thing.style
+    def follow_saving(self) -> None:
+        state = "working" if self.controller.is_working else self.controller.lab.saving.status
+        status = ("NOT SAVED ", "wrong") if state == "failed" else (state.ljust(7), "dim")
+        right = [*self._place, status]
+        title = fit([(f" {one_line(self.title)}", "title")], max(80, self.app.size.width) - line_width(right))
+        self.show([[*title, *right], *self.below])

@@ -1,7 +1,6 @@
 """Every run of the lesson. Moving the cursor shows a run again."""
 
 from functools import partial
-from typing import override
 
 from textual import events
 from textual.widgets import OptionList
@@ -9,12 +8,12 @@ from textual.widgets import OptionList
 from xor_tui.actions import running
 from xor_tui.experiments.run import Run
 from xor_tui.model.numbers import counted
-from xor_tui.text import Line
+from xor_tui.text import width_of
 from xor_tui.tui.controller import Controller
 from xor_tui.tui.widgets.options import Options
 from xor_tui.tui.widgets.panel import Panel
 from xor_tui.views.documents.blocks import Table, TableCell
-from xor_tui.views.results import headline, set_up
+from xor_tui.views.results import changes_text, headline, set_up
 
 MOVES = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -(10**6), "end": 10**6}
 LISTED = 12  # around the cursor: OptionList would measure each of ten thousand runs
@@ -22,7 +21,8 @@ LISTED = 12  # around the cursor: OptionList would measure each of ten thousand 
 
 class History(Panel, Options):
     topic = "History"
-    keys = (("↑↓", "show a run"), ("Enter", "options"))
+    enter = "options"
+    keys = (("↑↓", "show a run"),)
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
@@ -36,27 +36,26 @@ class History(Panel, Options):
         rows = (row for row in reversed(range(len(runs))) if not shown or runs[row] is shown)
         return next(rows, len(runs) - 1)
 
-    @override
-    def follow(self) -> None:
+    def follow_at(self, width: int) -> None:
         now = self.lab.now
-        if (made_for := (now, self.lab.shown, self.controller.look)) == self._made_for:
+        if (made_for := (now, self.lab.shown, self.controller.look, width)) == self._made_for:
             return
         self._made_for, runs, row = made_for, now.course.runs, self._row
         self.caption = f"History · {counted(len(runs), 'run')}"
         start = max(0, min(row - LISTED // 2, len(runs) - LISTED))
         self._listed = runs[start : start + LISTED]
-        lines: list[Line] = [[("Your runs will be listed here.", "dim")]]
-        if runs:
-            lines = Table([""] * 4, [self._cells(run) for run in self._listed]).lines()[1:]
-        self.show(lines, row - start if runs else None)
+        room = width - max(len(f"{len(runs)}  {headline(run)}  ") for run in self._listed)
+        self.show(Table([""] * 3, [self._cells(run, room) for run in self._listed]).lines()[1:], row - start)
 
-    def _cells(self, run: Run) -> list[TableCell]:
+    def _cells(self, run: Run, room: int) -> list[TableCell]:
         now = self.lab.now
-        notes = ["to compare with"] if run is now.baseline else []
-        if changes := now.course.changes_of(run):
-            notes.append(f"changed {', '.join(change.label for change in changes[:4])}")
-        name = f"run {now.course.number(run)}"
-        return [(name, "bold"), headline(run), set_up(now.course, run), (", ".join(notes), "dim")]
+        changes = now.course.changes_of(run)
+        ways = [changes_text(changes), f"changed {counted(len(changes), 'setting')}"]
+        if not changes:
+            step = now.course.step_of(run)
+            ways = [set_up(now.course, run), step.title if step else ""]
+        told = next((each for each in ways if width_of(each) <= room), "")
+        return [(str(now.course.number(run)), "bold"), headline(run), (told, "" if changes else "dim")]
 
     def on_resize(self) -> None:
         self.scroll_to_highlight()

@@ -21,6 +21,8 @@ class KeyLine(Lines):
         self._keys, self._ends = keys, []
         for key, meaning in keys:
             entry = [(f" {key}", "key"), (f" {meaning} ", "")]
+            if key == "Enter" and not line:
+                entry = [(" ", ""), (" Enter ", "enter"), (f" {meaning}  ", "bold")]
             if line_width(line + entry) - 1 <= (self.size.width or self.app.size.width):
                 line += entry
             self._ends.append(line_width(line))
@@ -31,6 +33,6 @@ class KeyLine(Lines):
 
     def on_click(self, event: events.Click) -> None:
         clicked = next((key for (key, _), end in zip(self._keys, self._ends) if event.x < end), "").lower()
-        if clicked in NAMED_KEYS or clicked.startswith("^"):
+        if clicked in NAMED_KEYS or clicked.startswith(("^", "ctrl+")):
             name = clicked.replace("^", "ctrl+").replace("esc", "escape")
             self.app.post_message(events.Key(name, None))

@@ -9,10 +9,11 @@ from textual import events
 from textual.geometry import Region
 
 from xor_tui.errors import Refusal
-from xor_tui.lab.lab import NeedsPrediction
+from xor_tui.lab.current_step import BASELINE
+from xor_tui.lab.desk import NeedsPrediction
 from xor_tui.lessons.knobs import Control
 from xor_tui.model.numbers import parse
-from xor_tui.text import USER, Line, fit, line_width, masked, one_line, width_of
+from xor_tui.text import USER, Line, abridged, fit, line_width, masked, one_line, width_of, wrap
 from xor_tui.tui.controller import Controller
 from xor_tui.tui.widgets.lines import Lines
 from xor_tui.tui.widgets.panel import Panel
@@ -20,15 +21,16 @@ from xor_tui.tui.widgets.writing import typed_text
 from xor_tui.views.results import knob_matrix
 
 LONGEST_LABEL = 14
+MOST_FAINT_ROWS = 4
 LEAST_WORDS_OF_PROSE = 3
 MOVES = {"up": -1, "down": 1, "pageup": -5, "pagedown": 5, "home": -1000, "end": 1000}
-NUDGES = {"left": -1, "right": 1, "enter": 1, "space": 1}
+NUDGES = {"left": -1, "right": 1, "space": 1}
 
 
 class Knobs(Panel, Lines, can_focus=True):
     topic = caption = "Settings"
-    keys = (("↑↓", "choose"), ("←→", "or type: change"))
     row = 0
+    _is_open = False  # to the settings that the step is not about
     _made_for: object = None
     _typed: str | None = None
 
@@ -36,9 +38,22 @@ class Knobs(Panel, Lines, can_focus=True):
         super().__init__(controller)
         self.controller = controller
 
+    def begin(self) -> None:
+        """On the first setting that the goal leaves to the student."""
+        now, self._is_open, self._typed = self.controller.lab.now, False, None
+        given = now.run_goal.settings if now.run_goal and not now.run_goal.otherwise else {}
+        free = [each for each in now.leading if each.name not in given]
+        self.row = next((now.leading.index(each) for each in (*now.lacking, *free) if each in now.leading), 0)
+
+    @property
+    def _controls(self) -> list[Control]:
+        now = self.controller.lab.now
+        is_open = self._is_open or (self.screen.focused is self and not now.leading)
+        return now.leading + [each for each in now.controls if is_open and each not in now.leading]
+
     @property
     def _control(self) -> Control:
-        controls = self.controller.lab.now.controls
+        controls = self._controls
         self.row = max(0, min(self.row, len(controls) - 1))
         return controls[self.row]
 
@@ -46,7 +61,7 @@ class Knobs(Panel, Lines, can_focus=True):
         """A change can add and remove rows; the cursor stays on its knob."""
         name = self._control.name
         change(name)
-        names = [control.name for control in self.controller.lab.now.controls]
+        names = [control.name for control in self._controls]
         self.row = names.index(name) if name in names else self.row
 
     @override
@@ -73,7 +88,7 @@ class Knobs(Panel, Lines, can_focus=True):
             act = self._erase
         elif key in ("escape", "enter") and self._typed is not None:
             act = self.settle if key == "enter" else partial(setattr, self, "_typed", None)
-        elif key in ("left", "right") or (key in NUDGES and self._control.knob.kind == "choice"):
+        elif key in ("left", "right") or (key == "space" and self._control.knob.kind == "choice"):
             act = partial(self._nudge, NUDGES[key])
         elif key in MOVES:
             act = partial(self._move_to, self.row + MOVES[key])
@@ -115,6 +130,7 @@ class Knobs(Panel, Lines, can_focus=True):
 
     def _move_to(self, row: int) -> None:
         self.settle()
+        self._is_open |= row >= len(self._controls)
         self.row = row
 
     def _line(self, control: Control, label_width: int, is_current: bool) -> Line:
@@ -124,31 +140,41 @@ class Knobs(Panel, Lines, can_focus=True):
             return [*label, (masked(one_line(self._typed[-18:])), f"{USER} entry"), (" ", "cursor")]
         style = "changed" if control.was else ""
         value = f" {one_line(control.knob.shown(control.value))} "
-        mark = "*" if control.was else ""
-        return [*label, ("‹", "dim"), (value, "cursor" if is_current else style), ("›", "dim"), (mark, style)]
+        return [*label, ("‹", "dim"), (value, "cursor" if is_current else style), ("›", "dim")]
 
-    @override
-    def follow(self) -> None:
-        now = self.controller.lab.now
-        width, controls = self.scrollable_content_region.width, now.controls
-        current = self._control if self.screen.focused is self else None
-        if (made_for := (now, width, current, self._typed, self.controller.look)) == self._made_for:
-            return
+    def follow_at(self, width: int) -> int:
+        """Gives the rows that it would like."""
+        now, controls = self.controller.lab.now, self._controls
+        current = self._control if self.screen.focused is self and controls else None
+        # With one setting to change, Enter takes what was typed and goes on.
+        self.enter = "set it" if self._typed and (len(controls) > 1 or now.follows) else ""
+        self.keys = [("←→", "change, or type"), *[("↑↓", "more")] * (len(now.controls) > 1)]
+        if (made_for := (now, width, current, controls, self._typed, self.controller.look)) == self._made_for:
+            return len(self.lines)
         self._made_for = made_for
         lengths = [min(LONGEST_LABEL, width_of(control.knob.label)) for control in controls]
-        usual = max(lengths[:-1], default=0)  # the last is the baseline, whose label may stick out
+        usual = max((own for each, own in zip(controls, lengths) if each.name != BASELINE), default=0)
         lines = [self._line(each, max(usual, own), each is current) for each, own in zip(controls, lengths)]
-        lines = _beside(lines, knob_matrix(now), width)
         for line, control in zip(lines, controls):
-            if control.was and line_width(line) + width_of(control.was) + 5 <= width:
-                line.append((f" was {one_line(control.was)}", "changed"))
-        self.show(lines)
+            if control.was and line_width(line) + width_of(control.was) + 6 <= width:
+                line.append((f" was {one_line(control.was)}", "dim"))
+        matrix = knob_matrix(now)
+        rest = [each for each in now.controls if each not in controls and each.name != BASELINE]
+        if rest:
+            room = width - 3 - max(map(len, matrix), default=0)
+            told = ", ".join(_in_short(each) for each in rest)
+            lines += [[(" ", ""), *line] for line in abridged(wrap(told, room, "dim"), MOST_FAINT_ROWS)]
+        self.show(_beside(lines, matrix, width - 1))
         if current:
             self.scroll_to_region(Region(0, self.row, 1, 1), animate=False, immediate=True)
+        return len(self.lines)
 
-    def on_resize(self) -> None:
-        self._made_for = None
-        self.follow()
+
+def _in_short(control: Control) -> str:
+    value = one_line(control.knob.shown(control.value))
+    return (
+        value if value[:1].isalpha() else f"{one_line(control.knob.label)} = {value}".replace(" ", "\N{NBSP}")
+    )
 
 
 def _beside(lines: list[Line], matrix: list[str], width: int) -> list[Line]:

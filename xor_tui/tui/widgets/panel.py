@@ -8,7 +8,7 @@ type Keys = Sequence[tuple[str, str]]  # each key's name, and what it does
 class Panel:
     topic = ""  # its help
     caption = ""
-    question = ""  # shown in place of the step's task while the panel has the focus
+    enter = ""  # what Enter does here, if not what it does for the moment
     keys: Keys = ()
 
     def follow(self) -> None:

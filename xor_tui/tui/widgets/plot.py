@@ -1,69 +1,68 @@
-"""The plot. Until a step has a result, it shows the givens, and the step's text if nothing else does."""
+"""The picture: a card's own, or the run in view."""
 
-from typing import ClassVar, override
+from collections.abc import Callable
+from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
 from xor_tui.actions import running
-from xor_tui.text import Line, packed, side_by_side, wrap
+from xor_tui.lab.moments import Predicting, Recap, Trying
+from xor_tui.text import Line, line_width, packed, side_by_side, wrap
 from xor_tui.tui.controller import Controller
 from xor_tui.tui.widgets.lines import Lines
 from xor_tui.tui.widgets.panel import Panel
-from xor_tui.tui.widgets.step_text import step_lines
-from xor_tui.views.run_figures import before_run, in_step, main_figure, other_plane
+from xor_tui.views.documents.blocks import Figure
+from xor_tui.views.run_figures import in_step, main_figure, other_plane
 
 LEAST_WIDTH_FOR_TWO = 90
-LEAST_PICTURE_ROWS = 6
 LEAST_ROWS_FOR_LEGEND = 16
 WITH_PANELS = ("inputs", "curve", "sigmoid", "midpoint")  # these pictures need no other plane beside them
 
 
 class PlotPanel(Panel, Lines, can_focus=True):
     topic = "Plot"
+    enter = "fold, network"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "enlarge")]
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.controller = controller
-        self.holds_text = True
+        self._own: Callable[[], Figure | None] | None = None
+        self._shows_run = False
 
-    @property
-    def _has_result(self) -> bool:
+    def aim(self, own: Callable[[], Figure | None] | None, *, is_at_desk: bool) -> None:
         lab = self.controller.lab
-        return bool(lab.shown or lab.now.follows or lab.now.course.runs_in(lab.now.step))
+        has_result = bool(lab.shown or lab.now.follows or lab.now.runs or (lab.now.course.runs and not own))
+        self._own, self._shows_run = own, is_at_desk and has_result
+        self.display, self.can_focus = bool(own or self._shows_run), self._shows_run
 
     def action_enlarge(self) -> None:
-        self.controller.attempt(lambda: self.controller.command("fold" if self._has_result else "guide"))
+        self.controller.attempt(lambda: self.controller.command("fold"))
 
-    def on_resize(self) -> None:
-        self.controller.redraw()
+    def follow_at(self, width: int, height: int) -> None:
+        """It is told its size, so that it is drawn once and not again after the layout."""
+        if self.display:
+            self.show(self._figure(width, height) if self._shows_run else self._card_figure(width, height))
 
-    @override
-    def follow(self) -> None:
-        if self.size.area:
-            self.keys = (("Enter", "fold, network" if self._has_result else "text and goals"),)
-            self.show(self._figure(*self.size) if self._has_result else self._givens(*self.size))
-
-    @property
-    def is_all_text(self) -> bool:
-        return not (self._has_result or self.controller.lab.now.step.picture)
-
-    def _givens(self, width: int, height: int) -> list[Line]:
-        now, look = self.controller.lab.now, self.controller.look
-        self.caption, text = step_lines(now, width, height) if self.holds_text else ("", [])
-        room = height - len(text)
-        if not now.step.picture or room < LEAST_PICTURE_ROWS:
-            return text
+    def _card_figure(self, width: int, height: int) -> list[Line]:
+        lab, look, own = self.controller.lab, self.controller.look, self._own
+        now = lab.now
 
         def build() -> tuple[str, list[Line]]:
-            drawn = ((figure.title, figure.draw(width, room, look)) for figure in before_run(now))
-            return next(drawn, ("", []))
+            if not (figure := own and own()):
+                return "", []
+            key = packed(figure.key(look), width - 1)
+            lines = [*figure.draw(width - 1, height - len(key), look), *key]
+            margin = (" " * ((width - max(map(line_width, lines), default=0)) // 2), "")
+            return figure.title, [[margin, *line] for line in lines]
 
-        key = now.step.picture, now.experiment, width, room, look
-        built = self.controller.jobs.value("plot", key, build, quick=True)
-        title, picture = built if isinstance(built, tuple) else ("", [])
-        self.caption = self.caption or title
-        return text + picture
+        # The givens stay as they are from one moment to the next.
+        moment = None if isinstance(lab.moment, Trying | Predicting) else lab.moment
+        key = now.lesson.id, now.step.id, moment, now.experiment, width, height, look
+        is_quick = not isinstance(moment, Recap) or all(run.experiment.is_quick for run in now.course.runs)
+        built = self.controller.jobs.value("plot", key, build, quick=is_quick)
+        self.caption, lines = built if isinstance(built, tuple) else ("", wrap(built or "", width, "dim"))
+        return lines
 
     def _figure(self, width: int, height: int) -> list[Line]:
         lab, look = self.controller.lab, self.controller.look

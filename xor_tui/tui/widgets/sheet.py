@@ -1,7 +1,7 @@
 """The table: a worksheet before a run, and the result after it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import override
 
@@ -15,12 +15,14 @@ from xor_tui.text import USER, Line, line_width, masked, wrap
 from xor_tui.tui.controller import Controller
 from xor_tui.tui.widgets.panel import Panel
 from xor_tui.tui.widgets.writing import typed_text
-from xor_tui.views.documents.blocks import Table, to_lines
-from xor_tui.views.results import is_stored, result_sheet
+from xor_tui.views.documents.blocks import Para, Table, to_lines
+from xor_tui.views.presenters import presenter
+from xor_tui.views.results import is_stored, result_sheet, set_up
 from xor_tui.views.worksheet import worksheet
 
 SHOWN_OF_GUESS = 16
 MOST_NOTE_LINES = 2
+MOST_ROWS_IN_SIGHT = 9
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,9 @@ class Content:
     worked_rows: int = 0  # how many of the rows have arithmetic
 
 
+WORKING = Content(rows=[[[("Working...", "dim")]]])
+
+
 class Sheet(Panel, DataTable[object]):
     topic = "Table"
 
@@ -43,36 +48,43 @@ class Sheet(Panel, DataTable[object]):
         self._widths: list[int] = []
         self._made_for: object = None
         self._blank: Guessable | None = None  # where typing goes, even while a result is shown
+        self._is_guessing = False
         self._is_fresh = True  # the first letter in a cell replaces what is there
 
     @property
     def _is_worksheet(self) -> bool:
         return not self.lab.shown and not self.lab.now.follows
 
-    def go_to(self, blank: Guessable | None) -> None:
-        self._blank, self._is_fresh, self._made_for = blank, True, None
+    def go_to(self, blank: Guessable | None, *, is_guessing: bool = True) -> None:
+        self._blank, self._is_guessing, self._is_fresh, self._made_for = blank, is_guessing, True, None
 
     @override
     def follow(self) -> None:
         lab, width = self.lab, max(80, self.app.size.width) - 2
         made_for = lab.now, lab.shown, width, self.controller.look
-        if made_for != self._made_for or not self.content.title:
+        if made_for != self._made_for or self.content is WORKING:
             self._made_for = made_for
             self._fill(self._worksheet(width) if self._is_worksheet else self._result(width))
         self.caption = self.content.title
         self.show_cursor = self.screen.focused is self and bool(self.content.rows)
-        place = next((place for place, each in self.content.blanks.items() if each == self._blank), None)
+        places = sorted(self.content.blanks)
+        place = next((place for place in places if self.content.blanks[place] == self._blank), None)
         if place:
             self.cursor_coordinate = Coordinate(*place)
-        self.question = self._blank.prompt if place and self._blank and not self._blank.row else ""
-        if self._is_worksheet:
-            self.keys = (("type", "a guess"), ("Enter", "next blank"))
+            self.enter, self.keys = "" if place == places[-1] else "next blank", (("type", "a guess"),)
         else:
-            self.keys = (("↑↓", "row"), ("Enter", "details"))
+            self.enter, self.keys = "" if self._is_worksheet else "details", (("↑↓", "row"),)
 
     def _worksheet(self, width: int) -> Content:
+        """Blanks are there when they are asked for, and the rows once the step has had a result."""
         now = self.lab.now
-        sheet = worksheet(now)
+        sheet = worksheet(now, with_blanks=self._is_guessing or bool(now.guesses))
+        if not (sheet.blanks or sheet.questions or now.runs):
+            sheet = replace(sheet, table=None)
+        if not (sheet.table or sheet.questions):
+            return Content(
+                sheet.title * (not sheet.intro), (), (), wrap(sheet.intro, width, "dim") * bool(sheet.intro)
+            )
         header, *spans = sheet.table.cells() if sheet.table else [[]]
         rows, blanks = [[[span] for span in row] for row in spans], dict(sheet.blanks)
         columns = max(2, len(header))
@@ -96,21 +108,28 @@ class Sheet(Panel, DataTable[object]):
 
         def build() -> Content:
             sheet = result_sheet(now.course, in_view(), baseline, width)
-            first, *rest = sheet.blocks
+            if not (table := next((each for each in sheet.blocks if isinstance(each, Table)), None)):
+                return Content(sheet.title)
+            # Where a table comes first, a line or two may follow it. All else is under its details.
+            rest = sheet.blocks[1:] if table is sheet.blocks[0] else []
+            if not now.workspace.is_bench and sheet.worked_rows <= MOST_ROWS_IN_SIGHT:  # it marks them itself
+                rest = [each for each in rest if not (isinstance(each, Para) and each.style == "wrong")]
             note = [line for line in to_lines(rest, width) if line]
-            if isinstance(first, Table) and first.width <= width and len(note) <= MOST_NOTE_LINES:
-                header, *rows = first.cells()
-                cells = [[[span] for span in row] for row in rows]
-                return Content(sheet.title, [text for text, _ in header], cells, note, {}, sheet.worked_rows)
-            return Content(sheet.title, (), [[line] for line in to_lines(sheet.blocks, width) if line])
+            if table.width > width or len(note) > MOST_NOTE_LINES:
+                return Content(sheet.title, (), [[line] for line in to_lines([table, *rest], width) if line])
+            header, *rows = table.cells()
+            cells = [[[span] for span in row] for row in rows]
+            return Content(sheet.title, [text for text, _ in header], cells, note, {}, sheet.worked_rows)
 
+        if shown and presenter(shown.experiment).figure_is_table:
+            return Content(f"Run {now.course.number(shown)} · {set_up(now.course, shown)}".strip(" ·"))
         if shown and is_stored(shown):
             return build()
         key = shown and shown.id, experiment, baseline and baseline.id, width
         built = self.controller.jobs.value("sheet", key, build, quick=experiment.is_quick)
         if isinstance(built, Content):
             return built
-        return Content(rows=[[line] for line in wrap(built or "Working...", width, "dim")])
+        return Content(rows=[[line] for line in wrap(built, width, "dim")]) if built else WORKING
 
     def _fill(self, content: Content) -> None:
         old, self.content = self.content, content
@@ -142,13 +161,22 @@ class Sheet(Panel, DataTable[object]):
 
     def on_key(self, event: events.Key) -> None:
         text, key = typed_text(event), event.key
-        if text.strip() or (self._is_worksheet and key in ("space", "backspace", "ctrl+backspace", "delete")):
+        blanks = [self.content.blanks[place] for place in sorted(self.content.blanks)]
+        by = {"tab": 1, "enter": 1, "shift+tab": -1}.get(key)
+        if (
+            by
+            and self._blank in blanks
+            and self._blank
+            and 0 <= (place := blanks.index(self._blank) + by) < len(blanks)
+        ):
+            self.controller.attempt(partial(self._turn_to, blanks[place]))
+        elif blanks and (text.strip() or key in ("space", "backspace", "ctrl+backspace", "delete")):
             self.controller.attempt(partial(self._type, text, key))
-        elif self.content.blanks and key in ("up", "down", "left", "right", "enter", "home", "end"):
+        elif self.content.blanks and key in ("up", "down", "left", "right", "home", "end"):
             self.controller.attempt(partial(self._move, key))
         else:
             return
-        event.stop()
+        event.stop().prevent_default()
 
     def on_paste(self, event: events.Paste) -> None:
         event.stop()
@@ -156,7 +184,7 @@ class Sheet(Panel, DataTable[object]):
 
     def _type(self, text: str, key: str) -> None:
         blanks = self.lab.now.guessables
-        if not blanks:
+        if not self.content.blanks:
             return
         self._blank = blank = self._blank if self._blank in blanks and self._blank else blanks[0]
         typed = self.lab.remembered(self.lab.now.guess_key(blank.fact))
@@ -165,13 +193,14 @@ class Sheet(Panel, DataTable[object]):
         self.lab.guess(blank.fact, typed + text if text else typed[:-1])
         self._is_fresh = False
 
+    def _turn_to(self, blank: Guessable) -> None:
+        self.settle()
+        self._blank = blank
+
     def _move(self, key: str) -> None:
         self.settle()
         places = sorted(self.content.blanks)
-        here = row, column = next(place for place in places if self.content.blanks[place] == self._blank)
-        if key == "enter":  # down each column in turn
-            order = sorted(places, key=lambda place: place[::-1])
-            row, column = order[(order.index(here) + 1) % len(order)]
+        row, column = next(place for place in places if self.content.blanks[place] == self._blank)
         row += {"up": -1, "down": 1, "home": -len(places), "end": len(places)}.get(key, 0)
         column += {"left": -100, "right": 100}.get(key, 0)
         nearest = min(places, key=lambda place: (abs(place[0] - row), abs(place[1] - column)))

@@ -8,9 +8,11 @@ from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.content import Content
 from textual.widgets import TextArea
 from textual.widgets.text_area import Edit, EditResult
 
+from xor_tui.lessons.goals import WritingField
 from xor_tui.text import masked
 from xor_tui.tui.controller import Controller
 from xor_tui.tui.widgets.panel import Panel
@@ -26,22 +28,23 @@ def typed_text(event: events.Key | events.Paste) -> str:
 
 
 class Writing(Panel, TextArea):
-    topic = "Explanation"
+    keys = (("Ctrl+J", "new line"),)
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("alt+left", "cursor_word_left"),
         Binding("alt+right", "cursor_word_right"),
         Binding("alt+shift+left", "cursor_word_left(True)"),
         Binding("alt+shift+right", "cursor_word_right(True)"),
         Binding("ctrl+delete", "delete_word_right"),
-        Binding("shift+enter,ctrl+enter,ctrl+j", "break_line"),
+        Binding("shift+enter,ctrl+enter,alt+enter,ctrl+j", "break_line"),
     ]
 
-    def __init__(self, controller: Controller, key: str, *, id: str | None = None, classes: str = "") -> None:
-        super().__init__(id=id, classes=classes, highlight_cursor_line=False, max_checkpoints=1)
+    def __init__(self, controller: Controller, key: str = "") -> None:
+        super().__init__(highlight_cursor_line=False, max_checkpoints=1)
         self.controller, self.key = controller, key
         self.disable_messages(self.Changed, self.SelectionChanged)
         self.cursor_blink = self.match_cursor_bracket = False
         self._component_looks: dict[tuple[str, ...], Style] = {}
+        self._hint = ""
         self._seen = ""  # the draft's text, which may break its lines in other ways than the widget
 
     @override
@@ -53,8 +56,13 @@ class Writing(Panel, TextArea):
             self._component_looks[names] = super().get_component_rich_style(*names, default=default)
         return self._component_looks[names]
 
-    @override
-    def on_mount(self) -> None:
+    def write_in(self, field: WritingField, *, is_essay: bool) -> None:
+        """An essay's question stands above it. Any other field has its hint inside."""
+        self.topic = "Prediction" if field.id == "prediction" else "Writing"
+        self.key, self.caption = field.key, field.label
+        hint = self.controller.charset.shown("Type your answer here." if is_essay else field.prompt)
+        if hint != self._hint:
+            self._hint, self.placeholder = hint, Content(hint)
         self.follow()
 
     @override

@@ -64,8 +64,7 @@ class ApplyPresenter(Presenter[Apply, Applied]):
     def sentences(self, result: Applied, baseline: Run | None) -> str:
         tally, output = result.tally, self.experiment.network.layers[-1]
         if not any(map(number, (*output.weights[0], *output.bias))):
-            unit = "output" if self.experiment.network.hidden else "neuron"
-            return f"Every score is 0, since the {unit}'s weights are still 0."
+            return "Every score is still 0."
         count = f"All {tally.total:,}" if tally.is_perfect else f"{tally.correct:,} of {tally.total:,}"
         before = (
             baseline.outcome.tally
@@ -81,7 +80,7 @@ class ApplyPresenter(Presenter[Apply, Applied]):
         pairs = zip(result.rows, worksheet_rows(self.experiment.data))
         wrong = [row.name for row, given in pairs if row.predicted != given.label]
         named = f" {listed(wrong)} {'are' if len(wrong) > 1 else 'is'} wrong."
-        return f"{count} right{trend}.{named if 0 < len(wrong) <= ALWAYS_IN_SIGHT else ''}"
+        return f"{count} right{trend}.{named if wrong and tally.total <= ALWAYS_IN_SIGHT else ''}"
 
     @override
     def summary(self, result: Applied, *, is_bench: bool) -> str:

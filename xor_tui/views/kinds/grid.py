@@ -8,7 +8,7 @@ from xor_tui.experiments.grid import TABLES, Grid, Searched
 from xor_tui.experiments.run import Run
 from xor_tui.model.numbers import parse, show_vector
 from xor_tui.model.view import View
-from xor_tui.text import Line, Span, side_by_side
+from xor_tui.text import Line, Span, line_width, side_by_side
 from xor_tui.views.documents.blocks import Block, Figure, Table, TableCell
 from xor_tui.views.kinds.presenter import Context, Presenter, Worksheet
 lazy from xor_tui.model.proofs import boolean
@@ -18,6 +18,8 @@ GATE_NAMES = {table: name.upper() for name, table in GATES.items()}
 
 @final
 class GridPresenter(Presenter[Grid, Searched]):
+    figure_is_table = True
+
     @override
     def worksheet(self, context: Context) -> Worksheet:
         points = self.experiment.points
@@ -69,4 +71,5 @@ def _gallery_lines(grid: Grid, width: int, _: int) -> list[Line]:
             for table, (name, _), (status, style), _ in rows
         ]
 
-    return side_by_side([(half(cells[:8]), width // 2), (half(cells[8:]), width - width // 2)])
+    halves = [(lines, max(map(line_width, lines))) for lines in (half(cells[:8]), half(cells[8:]))]
+    return side_by_side(halves, gap=max(1, min(4, width - sum(own for _, own in halves))))

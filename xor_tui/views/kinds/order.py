@@ -14,6 +14,8 @@ lazy from xor_tui.views.proofs import order_blocks
 
 @final
 class OrderPresenter(Presenter[FindOrder, OrderFound]):
+    figure_is_table = True
+
     @override
     def worksheet(self, context: Context) -> Worksheet:
         data = self.experiment.data

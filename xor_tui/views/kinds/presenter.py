@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from xor_tui.data.source import source_name
 from xor_tui.experiments.guesses import Guessable
@@ -36,6 +37,8 @@ class Worksheet:
 
 
 class Presenter[Shown: Template, Own: Result](ABC):
+    figure_is_table: ClassVar[bool] = False  # so the screen need not show that twice
+
     def __init__(self, experiment: Shown) -> None:
         self.experiment = experiment
 

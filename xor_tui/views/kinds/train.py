@@ -36,6 +36,19 @@ class TrainPresenter(Presenter[Train, Trained]):
             return f"{result.solved} of {len(result.correct)} solved"
         return "diverged" if result.diverged else percent(result.tally.correct, result.tally.total)
 
+    def achieved(self, result: Trained) -> str:
+        starts, tally = len(result.correct), result.tally
+        if starts == 1:
+            return "Diverged" if result.diverged else f"{tally.correct:,} of {tally.total:,} right"
+        if self._is_about_accuracy(result):
+            return f"{starts:,} starts, {self.headline(result)} right"
+        task = "XOR" if self.experiment.data in ("corners", "xor") else "it"
+        return f"{result.solved:,} of {starts:,} starts learned {task}"
+
+    @override
+    def sentences(self, result: Trained, baseline: Run | None) -> str:
+        return f"{self.achieved(result)}, after {result.epoch:,} epochs."
+
     @override
     def set_up(self, subject: Subject | None) -> list[str]:
         return [*super().set_up(subject), "trained"]

@@ -1,41 +1,37 @@
 """What each question shows: a few paragraphs, and a figure."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from functools import partial
 from itertools import takewhile
 
 from xor_tui.experiments.guesses import Guessable
 from xor_tui.experiments.run import Run
 from xor_tui.lab.current_step import CurrentStep
 from xor_tui.lab.exhibits import exhibited, worded
-from xor_tui.lab.questions import Choosing, Filling, Judging, Solving, Waiting
-from xor_tui.lab.summary import Sitting
+from xor_tui.lab.moments import Judged, has_room_for_text
+from xor_tui.lab.questions import Choosing, Filling, Solving, Waiting
 from xor_tui.lessons.cases.case import Sketch, value_at
 from xor_tui.lessons.claims import Exhibit, FillInProof, ProofLine
 from xor_tui.model.numbers import show
 from xor_tui.views.documents.blocks import Block, Bullets, Figure, Para, paragraphs
+from xor_tui.views.faces.face import Face
+from xor_tui.views.faces.step import givens_figure
 from xor_tui.views.formulas import network_blocks
-from xor_tui.views.run_figures import before_run, pictured
+from xor_tui.views.run_figures import pictured
 lazy from xor_tui.views.pictures import case_figure
 
 MISSES_BEFORE_TELLING = 2
 
 
-@dataclass(frozen=True)
-class Face:
-    title: str
-    blocks: list[Block]
-    figure: Figure | None = None
-
-
-def _shown(now: CurrentStep, exhibit: Exhibit | None) -> tuple[Run | None, Figure | None]:
+def _shown(now: CurrentStep, exhibit: Exhibit | None) -> tuple[Run | None, Callable[[], Figure] | None]:
     if not exhibit:
         return None, None
     run = exhibited(now.workspace, exhibit)
-    return run, None if exhibit.picture == "none" else pictured(exhibit.picture, run)
+    return run, None if exhibit.picture == "none" else partial(pictured, exhibit.picture, run)
 
 
-def _drawn(sketch: Sketch | None) -> Figure | None:
-    return case_figure.sketch_figure(sketch) if sketch else None
+def _drawn(sketch: Sketch | None) -> Callable[[], Figure] | None:
+    return (lambda: case_figure.sketch_figure(sketch)) if sketch else None
 
 
 def _asked(text: str) -> list[Block]:
@@ -46,14 +42,12 @@ def _asked(text: str) -> list[Block]:
 
 def choosing(now: CurrentStep, question: Choosing) -> Face:
     again = [Para("You have talked it over. Choose again.", "changed")] if question.round > 1 else []
-    figures = before_run(now)
-    if (
-        question.claim.when == "after"
-        and (runs := now.course.runs_in(now.step))
-        and now.step.picture != "data"
-    ):
-        figures = list(filter(None, [pictured(now.step.picture or "result", runs[-1])]))
-    return Face(question.claim.label, [*again, *_asked(question.claim.text)], next(iter(figures), None))
+    figure = givens_figure(now)
+    if question.claim.when == "after" and now.runs and now.step.picture != "data":
+        figure = partial(pictured, now.step.picture or "result", now.runs[-1])
+    is_first = not (now.runs or now.course.answers_in(now.step)) and has_room_for_text(now, question)
+    text = paragraphs(now.step.text) if is_first else []
+    return Face(question.claim.label, [*text, *again, *_asked(question.claim.text)], figure, spare=len(text))
 
 
 def waiting(question: Waiting) -> Face:
@@ -64,7 +58,7 @@ def waiting(question: Waiting) -> Face:
     return Face(question.claim.label, blocks)
 
 
-def verdict(now: CurrentStep, question: Judging) -> Face:
+def verdict(now: CurrentStep, question: Judged) -> Face:
     claim, choice = question.claim, question.choice
     run, figure = _shown(now, claim.exhibit(choice))
     blocks: list[Block] = [
@@ -132,15 +126,6 @@ def conclusion(now: CurrentStep, proof: FillInProof) -> Face:
 def guess(now: CurrentStep, asked: Guessable) -> Face:
     given = now.experiment.given if now.experiment else None
     formulas = network_blocks(given.network, given.data, 12) if given else []
-    blocks = [*paragraphs(now.step.text), *formulas, Para(asked.prompt, "bold")]
-    return Face("Your guess, before the run", blocks, next(iter(before_run(now)), None))
-
-
-def check_out_result(sitting: Sitting) -> Face:
-    score = f"{sitting.right} of {sitting.total} right"
-    marks = [f"Case {place}: {'right' if mark else 'missed'}" for place, mark in enumerate(sitting.marks, 1)]
-    told = Para(f"Passed, with {score}.", "good")
-    if not sitting.is_passed:
-        told = Para(f"{score}. A pass takes {sitting.needed}.", "changed")
-    again = "You can take it again with new cases, or go on. The report shows each time."
-    return Face("Check-out", [told, Bullets(marks), Para(again)])
+    text = paragraphs(now.step.text)
+    blocks = [*text, *formulas, Para(asked.prompt, "bold")]
+    return Face("Your guess, before the run", blocks, givens_figure(now), spare=len(text))

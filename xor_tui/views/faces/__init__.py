@@ -1,0 +1,1 @@
+"""What each moment shows, for the screen and the dialogue alike."""
