@@ -10,6 +10,7 @@ from tests.support.paths import ROOT
 from xor_tui.lab.moments import Composing, Home
 from xor_tui.lab.summary import summary
 from xor_tui.lessons.loader import TEACHING_ORDER
+from xor_tui.text import plain
 
 GUIDES_LESSON = (ROOT / "docs" / "lessons.md").read_text("utf-8").split("```toml\n")[1].split("```")[0]
 
@@ -18,11 +19,12 @@ def inspector(student, faults):
     def look():
         main, screen = student.app.navigator.main, student.screen
         panels = main.panels
-        parts = panels.text, panels.knobs, panels.sheet
+        parts = panels.text, panels.knobs
         is_scrolled = student.app.screen is main and any(
             each.display and each.size.height and each.max_scroll_y for each in parts
         )
-        is_cut = "…" in screen
+        rows = panels.sheet.content.lines[-1:] if student.app.screen is main and main.card.at_desk else []
+        is_cut = "…" in screen or any(plain(row).strip() not in screen for row in rows)
         if is_cut or is_scrolled or not screen.splitlines()[-1].lstrip().startswith("Enter"):
             faults.append(screen)
 

@@ -5,36 +5,39 @@ from xor_tui.model.network import ACTIVATIONS
 from xor_tui.views.documents.blocks import Block, Bullets, Heading, Para, paragraphs
 
 TOPICS = {
+    "Questions": (
+        "A step may ask what you expect before it shows a result. Choose with the arrows and Enter, or by a "
+        "number. A wrong choice costs nothing: the lab shows the case that refutes it. The step is met when "
+        "you get a fresh case right, and a miss brings another. An idea that you missed comes back for "
+        "review until you have had it right twice. The check-out, after the last step, is a few more "
+        "cases; take it as often as you like."
+    ),
     "Settings": (
-        "Up and Down choose a setting, and Left and Right change it. Or type a value and press Enter: "
-        "0.5, 0,5, 1/2 and -1 all work. "
-        "A * marks a setting that differs from the baseline, which is the recorded run that the next "
-        "one is compared with. "
-        "Reference puts the settings back to the lesson's own, and keeps every run."
+        "Up and Down choose a setting, and Left and Right change it. Or type a value: 0.5, 0,5, 1/2 and -1 "
+        "all work. The settings that a step is not about are one faint line; Down opens them. 'was' gives a "
+        "setting's value in the baseline, which is the run that the next one is compared with."
     ),
     "Prediction": (
-        "Write what you expect, and why. A run needs this, and once it is recorded it cannot be "
-        "edited: a wrong prediction "
-        "is evidence too. All that you type is saved as you go. Ctrl+Z undoes an edit, and Ctrl+Y redoes it."
+        "Write what you expect, and why. Once it has been run it cannot be edited: a wrong prediction is "
+        "evidence too. All that you type is saved as you go. Ctrl+Z undoes an edit, and Ctrl+Y redoes it."
+    ),
+    "Writing": (
+        "Enter submits your answer, and Ctrl+J starts a new line. What you submit stays as it is. The lab "
+        "cannot mark prose, so it may show a model answer, for you to tick the points that yours made and "
+        "add a second thought. Your report has all three."
     ),
     "Table": (
-        "Before a run it is a worksheet: the arrows move between the blanks, where you may type "
-        "guesses such as (0, 2) or 1. "
-        "After a run, Enter on a row shows its arithmetic. 'true' is the class that an input should "
-        "get; Wx is the weights times "
-        "the input; h, the hidden vector, is Wx after the activation; 'class' is 1 only when the "
-        "score is above 0. "
-        "old → new, or a *, marks a value that changed from the baseline. A ~ marks a rounded number; "
-        "all others are exact. "
-        "'off at' names the stage where your guess first went wrong."
+        "'true' is the class that an input should get. Wx is the weights times the input; h, the hidden "
+        "point, is Wx after the activation; 'class' is 1 only when the score is above 0. old → new, or a *, "
+        "marks a value that changed from the baseline. A ~ marks a rounded number; all others are exact. "
+        "Enter on a row shows its arithmetic. Guess, in the menu, gives you blanks to fill before a run; "
+        "'off at' then names the stage where a guess first went wrong."
     ),
     "Plot": (
-        "O is a point of class 0 and X of class 1; # is both in one place. A=B means that A and B "
-        "coincide, and A,B that they are "
-        "only close. A ! marks a point that the network gets wrong. The dotted decision line is where "
-        "the score is 0, and shading "
-        "shows where the network answers class 1. Enter opens a larger view, beside the baseline or "
-        "the input plane."
+        "O is a point of class 0 and X of class 1; # is both in one place. A=B means that A and B coincide, "
+        "and A,B that they are only close. A ! marks a point that the network gets wrong, and a trail leads "
+        "from where it was in the baseline. The dotted decision line is where the score is 0. Blue is below "
+        "0, and orange above."
     ),
     "Diagram": (
         "Each square shows one unit's response over the input plane, and each edge a weight: orange adds, "
@@ -43,23 +46,8 @@ TOPICS = {
         "activation, o switches the unit off and on, u and U add and remove a unit, and l and L a layer."
     ),
     "History": (
-        "Every run of this lesson. Up and Down show one again. Enter lets you restore its settings, "
-        "make it the baseline, "
-        "or read it in full. Clearing the history asks first, and can be undone from the menu."
-    ),
-    "Questions": (
-        "A step may ask what you expect before it shows a result. One key locks your choice, and a wrong one "
-        "costs nothing: the lab shows the case that refutes it. The step is met when you get a fresh case "
-        "right, and a miss brings another. Leaving a question keeps what you have typed. The check-out, "
-        "after the last step, is a few more cases; take it as often as you like."
-    ),
-    "Explanation": (
-        "Your own words, which the lab never marks. Four fields cover the whole lesson. "
-        "Observations: the evidence "
-        "that you compared. "
-        "Interpretation: its cause. Limitations: what stays open. Next test: an experiment that could "
-        "prove you wrong. "
-        "Tab moves on, and Esc closes the form and keeps the text."
+        "Every run of this lesson. Up and Down show one again. Enter lets you restore its settings, make it "
+        "the baseline, or read it in full. Clearing the history asks first, and can be undone from the menu."
     ),
 }
 

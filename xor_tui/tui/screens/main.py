@@ -49,7 +49,7 @@ class MainScreen(LabScreen):
         self._made_for: object = None
         self._place: object = None
         self._looking: Timer | None = None
-        self._was_covered = False
+        self._was_covered = self._is_refocusing = False
 
     @override
     def compose(self) -> ComposeResult:
@@ -143,13 +143,20 @@ class MainScreen(LabScreen):
     def action_move_focus(self, by: int) -> None:
         order = self.panels.in_tab_order(self.card)
         place = order.index(self.focused) if self.focused in order else -1 if by > 0 else 0
-        following = order[(place + by) % len(order)]
-        following.display = True
-        self.set_focus(following)
+        self._focus(order[(place + by) % len(order)])
+
+    def on_click(self, event: events.Click) -> None:
+        if self.panels.is_of_table(event.widget):
+            self._focus(self.panels.sheet)
+
+    def _focus(self, widget: Widget) -> None:
+        """Some are shown only while they have it."""
+        widget.display = True
+        self.set_focus(widget)
 
     def watch_focused(self, left: Widget | None, _: Widget | None) -> None:
         """A refusal is said, but the focus still moves: it is never trapped."""
-        if self.is_mounted:
+        if self.is_mounted and not self._is_refocusing:
             self.controller.attempt(
                 left.settle if isinstance(left, Panel) else do_nothing, may_move_focus=False
             )
@@ -166,7 +173,7 @@ class MainScreen(LabScreen):
         self.follow()
         self.panels.sheet.go_to(blank, is_guessing=True)
         self.follow()
-        self.set_focus(self.panels.sheet)
+        self._focus(self.panels.sheet)
 
     # Following the lab
 
@@ -184,11 +191,15 @@ class MainScreen(LabScreen):
         if is_new := place != self._place:
             self._place = place
             self._begin()
-        panels.arrange(self.card, self._face or Face("", [Para("Working...", "dim")]))
+        panels.arrange(self.card, self._shown_face)
         if is_new or self.focused not in panels.in_tab_order(self.card):
             self._focus_the_moment()
         panels.follow_focus()
         self._keys.offer(self._keys_now())
+
+    @property
+    def _shown_face(self) -> Face:
+        return self._face or Face("", [Para("Working...", "dim")])
 
     def _face_now(self) -> Face | None:
         card, experiment = self.card, self.lab.now.experiment
@@ -233,7 +244,10 @@ class MainScreen(LabScreen):
         ):
             wanted = panels.knobs
         if self.focused is not wanted and not (panels.diagram and self.focused is panels.diagram):
+            self._is_refocusing = True  # the screen is being brought up to date already
             self.set_focus(wanted)
+            self._is_refocusing = False
+            panels.arrange(card, self._shown_face)
 
     def _keys_now(self) -> Keys:
         card, panels, panel = self.card, self.panels, self.panel

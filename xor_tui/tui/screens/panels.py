@@ -1,6 +1,5 @@
 """The main screen's panels: which of them a card needs, and how they share the window."""
 
-from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 from textual.widgets import Input
 
@@ -8,15 +7,16 @@ from xor_tui.actions.ui import Card
 from xor_tui.lab.moments import Composing, Home, Onward, Predicting, Seeing
 from xor_tui.text import Line, fit, one_line, wrap
 from xor_tui.tui.controller import Controller
+from xor_tui.tui.table_content import MOST_ROWS_IN_SIGHT
+from xor_tui.tui.widgets.box import Box
 from xor_tui.tui.widgets.card_text import CardText
 from xor_tui.tui.widgets.entry import Entry
 from xor_tui.tui.widgets.heading import HeadingBar
 from xor_tui.tui.widgets.history import History
 from xor_tui.tui.widgets.knobs import Knobs
 from xor_tui.tui.widgets.lines import Lines, entitle
-from xor_tui.tui.widgets.panel import Panel
 from xor_tui.tui.widgets.plot import PlotPanel
-from xor_tui.tui.widgets.sheet import MOST_ROWS_IN_SIGHT, Sheet
+from xor_tui.tui.widgets.sheet import Sheet
 from xor_tui.tui.widgets.writing import Writing
 from xor_tui.views.documents.blocks import to_lines
 from xor_tui.views.faces.face import Face
@@ -45,9 +45,9 @@ class Panels:
         )
         self.diagram: DiagramPanel | None = None
         column = self.text, self.entry, self.knobs, self.writing, self.below, self.history
-        self._left = Vertical(*column, id="left")
-        self._upper = Horizontal(self._left, self.plot, id="upper")
-        self._table = Vertical(self._note, self.sheet, id="table")
+        self._left = Box(*column, id="left")
+        self._upper = Box(self._left, self.plot, id="upper")
+        self._table = Box(self._note, self.sheet, id="table")
         self.rows = self.heading, self._upper, self._table
         self._step: object = None
 
@@ -64,18 +64,20 @@ class Panels:
             self.sheet.go_to(None, is_guessing=False)
 
     def in_tab_order(self, card: Card) -> list[Widget]:
-        rest: list[Widget] = [self.knobs, self.writing, self.sheet, self.plot, self.history]
-        if self.diagram:
-            return [self.diagram, *(each for each in rest if each.display)]
-        if card.entry:
-            return [self.entry]
-        is_used = not (card.has_knobs and self.lab.now.leading) and not isinstance(
-            self.lab.moment, Composing | Predicting
-        )
-        first = [self.text] if is_used or self.text.has_more else []
         if not card.at_desk:
-            return [self.text, *[self.writing] * bool(card.field)]
-        return [*first, *(each for each in rest if each.display and each.can_focus)] or [self.text]
+            return [self.entry] if card.entry else [self.text, *[self.writing] * bool(card.field)]
+        is_answered_elsewhere = isinstance(self.lab.moment, Composing | Predicting) or (
+            card.has_knobs and self.lab.now.leading
+        )
+        is_there: dict[Widget, object] = {
+            self.diagram or self.text: self.diagram or self.text.has_more or not is_answered_elsewhere,
+            self.knobs: self.knobs.display,
+            self.writing: self.writing.display,
+            self.sheet: self.sheet.content.rows,
+            self.plot: self.plot.display and self.plot.can_focus,
+            self.history: self.history.display,
+        }
+        return [each for each in is_there if is_there[each]]
 
     def arrange(self, card: Card, face: Face) -> None:
         window = self.heading.app.size
@@ -108,18 +110,18 @@ class Panels:
         return min(max(least, 2 * width // 5), WIDEST_BESIDE)
 
     def _arrange_table(self, card: Card, height: int) -> int:
+        """Without the focus it needs no cursor, so it is shown as the lines that any page would show."""
         if card.at_desk:
             self.sheet.follow()
         content = self.sheet.content
-        self._table.display = card.at_desk and bool(content.title or content.rows)
-        self.sheet.display = self._table.display and bool(content.rows)
+        self._table.display = card.at_desk and bool(content.title or content.note or content.rows)
         if not self._table.display:
             return 0
-        self._note.show(list(content.note))
-        needed = len(content.note) + (bool(content.header) + len(content.rows) if content.rows else 0)
         most = 5 if self.diagram else max(MOST_ROWS_IN_SIGHT + 1 if content.header else 6, height // 4)
-        _size(self._note, len(content.note))
-        return _size(self._table, 1 + min(needed, most))
+        rows = min(len(content.note) + len(content.lines), most)
+        self._note.show([*content.note, *([] if self.sheet.display else content.lines)][:rows])
+        _size(self._note, len(self._note.lines))
+        return _size(self._table, 1 + rows)
 
     def _arrange_left(self, card: Card, face: Face, width: int, rows: int, *, is_tall: bool) -> None:
         """Each panel gets the least that it can do with. What is left goes to the field, then the history."""
@@ -179,21 +181,14 @@ class Panels:
 
     def follow_focus(self) -> None:
         focused = self.heading.screen.focused
-        for widget in (
-            self.text,
-            self.knobs,
-            self.writing,
-            self.history,
-            self.plot,
-            self.sheet,
-            self.diagram,
-        ):
-            if isinstance(widget, Panel) and widget.display and widget.is_attached:
-                framed = self._table if widget is self.sheet else widget
-                is_marked = widget is focused and widget is not self.text
-                entitle(framed, self.controller, widget.caption, is_focused=is_marked)
-        if self._table.display and not self.sheet.display:
-            entitle(self._table, self.controller, self.sheet.caption)
+        for panel in (self.knobs, self.writing, self.history, self.plot, self.diagram):
+            if panel and panel.display and panel.is_attached:
+                entitle(panel, self.controller, panel.caption, is_focused=panel is focused)
+        entitle(self.text, self.controller, self.text.caption)
+        entitle(self._table, self.controller, self.sheet.caption, is_focused=self.sheet is focused)
+
+    def is_of_table(self, widget: Widget | None) -> bool:
+        return widget in (self._note, self._table) and bool(self.sheet.content.rows)
 
 
 def _size(widget: Widget, rows: int) -> int:

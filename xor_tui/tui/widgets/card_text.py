@@ -52,7 +52,7 @@ class CardText(Panel, Lines, can_focus=True):
                 break
         self.has_more = len(pairs) > room
         self._rows = [row for _, row in pairs]
-        self.show([line for line, _ in pairs])
+        self.show([line for line, _ in pairs], room)
         if self.cursor in self._rows and self.cursor is not None and len(pairs) > room:
             self.scroll_to(y=max(0, self._rows.index(self.cursor) + 3 - room), animate=False)
         return min(len(pairs), room)

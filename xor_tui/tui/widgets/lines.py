@@ -32,12 +32,14 @@ class Lines(ScrollView, can_focus=False):
         self.lines: list[Line] = []
         self._look = painter.look
 
-    def show(self, lines: list[Line]) -> None:
+    def show(self, lines: list[Line], room: int | None = None) -> None:
         """Only the rows that differ are painted again."""
         before, self.lines = self.lines, lines
         if self.styles.overflow_y != "hidden":
-            self.virtual_size = Size(0, len(lines))
-        if self._look != self.painter.look:
+            # Setting it lays the screen out again, so it stays 0 for as long as nothing can scroll.
+            self.virtual_size = Size(0, len(lines) if room is None or len(lines) > room else 0)
+        # While it is hidden it has no rows to compare, and would come back showing the old ones.
+        if self._look != self.painter.look or (not self.size.area and lines != before):
             self._look = self.painter.look
             self.refresh()
             return
