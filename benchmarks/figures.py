@@ -62,7 +62,7 @@ def make_log(path: Path, runs: int, seed: int = 0, typed_share: float = 0.1) -> 
         lab.add(lab.new_run(words, experiment, lab.now.workspace.settings, guesses), perform(experiment))
     if runs:
         lab.go_to(lab.lesson.steps[0])  # later steps ask a question before they run
-        lab.load_reference()
+        lab.reset_step()
     path.write_bytes(encode(lab.journal.log, {}))
     return path
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from statistics import median
+from tempfile import mkdtemp
 
 from benchmarks.figures import XOR_TUI, Row, make_log
 from benchmarks.terminal import Burst, Terminal
@@ -17,34 +18,34 @@ SLOW_LINK_BYTES = 8000  # a quarter of a second at 256 kbit/s
 TARGETS = {
     "start ms": ("stock", 0.6),
     "start bytes": ("stock", 0.25),
-    "letter ms": ("floor", 1.5),
+    "letter ms": ("floor", 1.2),
     "letter bytes": ("stock", 0.5),
     "tab ms": ("stock", 0.15),
     "tab bytes": ("stock", 0.25),
-    "run ms": ("stock", 1),
-    "run bytes": ("stock", 1),
-    "memory MiB": ("stock", 1),
+    "run ms": ("stock", 0.75),
+    "run bytes": ("stock", 1.5),
+    "memory MiB": ("stock", 0.85),
 }
-# Each action: its name, keys that lead up to it, and the key that is timed.
+# Each action: its name, keys that lead up to it, and the key that is timed. Esc is timed less the wait
+# that tells it from an arrow.
 LESSON_ACTIONS = [
     ("letter", [], "a"),
     ("Tab", [], "shift+tab"),
     ("change a setting", [], "right"),
-    ("run", [], "ctrl+r"),
-    ("arithmetic", ["tab", "tab"], "enter"),
-    ("the fold", ["escape"], "ctrl+l"),
+    ("run", ["left"], "ctrl+r"),
+    ("the fold", [], "ctrl+l"),
     ("the network", [], "tab"),
-    ("larger plot", [], "tab"),
-    ("close a dialog", [], "enter"),
-    ("a question", [], "ctrl+f"),
-    ("help", ["escape"], "f1"),
-    ("menu (less the wait that tells Esc from an arrow)", ["escape"], "escape"),
+    ("close a picture", [], "escape"),
+    ("a question", ["down"], "enter"),
+    ("its verdict", [], "1"),
+    ("a fresh case", ["down"], "enter"),
+    ("help", [], "f1"),
+    ("menu", ["escape"], "escape"),
     ("history list", ["history"], "enter"),
-    ("report question", ["escape"], "ctrl+o"),
     ("proof", ["escape", "escape", "prove", "enter"], "enter"),
-    ("next step", ["escape"], "ctrl+n"),
-    ("lesson menu", ["escape", "lessons"], "enter"),
-    ("change lesson", ["neuron"], "enter"),
+    ("next step", ["escape", "ctrl+n", "down"], "enter"),
+    ("home", ["escape", "home:"], "enter"),
+    ("open a lesson", [], "1"),
 ]
 
 
@@ -73,7 +74,12 @@ def rows(folder: Path) -> Iterator[Row]:
 
 
 def _copy(log: Path, folder: Path) -> Path:
-    return shutil.copy(log, folder / "in-use.json")
+    """In a folder of its own, or the lab would put back the work of the last launch."""
+    return shutil.copy(log, _new_log(folder))
+
+
+def _new_log(folder: Path) -> Path:
+    return Path(mkdtemp(dir=folder), "log.json")
 
 
 def _yardstick(folder: Path, long_log: Path) -> Iterator[Row]:
@@ -82,7 +88,8 @@ def _yardstick(folder: Path, long_log: Path) -> Iterator[Row]:
             name: launch([sys.executable, str(HERE / f"{name}.py")], "Prediction", name == "stock")
             for name in ("floor", "stock")
         }
-        found["lab"] = launch(XOR_TUI, "Prediction", True)
+        found["lab"] = launch([*XOR_TUI, "--lesson", "ablation"], "Prediction", True)
+        found["lab"] |= {"home ms": _home_ms(folder), "enter ms": _enter_ms(folder)}
         found["long"] = launch([*XOR_TUI, "--log", str(_copy(long_log, folder))], "Prediction", True)
         return found
 
@@ -96,6 +103,26 @@ def _yardstick(folder: Path, long_log: Path) -> Iterator[Row]:
         yield Row(
             figure, f"{lab[figure]:,.1f}".removesuffix(".0"), lab[figure] / figures[peer][figure], peer, most
         )
+    yield Row(
+        "start to the home screen, ms",
+        f"{lab['home ms']:.0f}",
+        lab["home ms"] / figures["stock"]["start ms"],
+        "stock",
+        0.6,
+    )
+    yield Row(
+        "an empty Textual app's start, ms",
+        f"{figures['floor']['start ms']:.0f}",
+        figures["floor"]["start ms"] / figures["stock"]["start ms"],
+        "stock",
+    )
+    yield Row(
+        "Enter to the next moment, ms",
+        f"{lab['enter ms']:.1f}",
+        lab["enter ms"] / stock_tab,
+        "stock Tab",
+        0.25,
+    )
     yield Row(
         "letter while imports finish, ms",
         f"{lab['early letter ms']:.1f}",
@@ -117,9 +144,28 @@ def _opened(arguments: list[object], size: tuple[int, int] = (80, 24)) -> Termin
     return terminal
 
 
+def _home_ms(folder: Path) -> float:
+    """Until its first arrow is answered."""
+    with Terminal([*XOR_TUI, "--log", str(_new_log(folder))]) as terminal:
+        return terminal.wait_for("Esc") + terminal.press("down").first_ms
+
+
+def _enter_ms(folder: Path) -> float:
+    """With no new picture: from each line of a proof to the next."""
+    with _opened(["--lesson", "depth", "--log", _new_log(folder)]) as terminal:
+        terminal.type("down", "enter", "2", "down", "enter")
+        terminal.wait_to_show("line 1 of 3")
+        times = []
+        for answer in ("-3x1 + 3x2", "-2x1 + 5x2 + 1"):
+            terminal.press(answer, quiet=0.7)
+            times.append(terminal.press("enter", quiet=0.03).last_ms)
+        terminal.wait_to_show("line 3 of 3")
+    return median(times)
+
+
 def _actions(log: Path, size: tuple[int, int]) -> dict[str, Burst]:
     bursts = {}
-    with _opened(["--log", log], size) as terminal:
+    with _opened(["--lesson", "ablation", "--log", log], size) as terminal:
         for name, before, key in LESSON_ACTIONS:
             for each in before:
                 terminal.press(each, quiet=0.2)
@@ -159,11 +205,11 @@ def _bench(folder: Path) -> Iterator[Row]:
             terminal.type(f"{value}\r")
         usual = keys_ms(terminal)
         terminal.type("ctrl+t")
-        terminal.wait_to_show("Mean loss")
+        terminal.wait_to_show("Epoch")
         per_second = terminal.idle(2)[0] / 2
         terminal.type("escape")
         busy = keys_ms(terminal)
-        terminal.wait_to_show("Training is running", limit=1)
+        terminal.wait_to_show("Training has not finished", limit=1)
     yield Row("a key while 1,000 starts train", f"{busy:.1f} ms", busy / usual, "usual", 3)
     yield Row(
         "slow link: watching training",

@@ -13,6 +13,7 @@ from PIL import Image
 
 from benchmarks.terminal import Terminal
 from scripts.painting import DARK, LIGHT, Theme, paint
+from xor_tui.tui.pace import READING_SECONDS
 
 COMMAND = [sys.executable, "-m", "xor_tui"]
 FRAME_MS, REST_MS = 130, 1300
@@ -23,56 +24,55 @@ def picture(terminal: Terminal, theme: Theme) -> Image.Image:
     return paint(terminal.cells(), theme).quantize(128)
 
 
+def go_on(lab: Terminal, *keys: str) -> None:
+    """The lab ignores an Enter that comes too soon to be meant."""
+    for key in keys:
+        lab.settle(quiet=READING_SECONDS if key == "enter" else 0.03)
+        lab.type(key)
+
+
 def menu(lab: Terminal, *choices: str) -> None:
     lab.type("escape", *(key for choice in choices for key in (choice, "enter")))
 
 
 def tour(lab: Terminal) -> Iterator[str]:
     """Press keys, and name each screen worth keeping."""
-    lab.wait_to_show("Prediction")
-    lab.type("All four: ReLU keeps only the positive coordinate of C and D.")
-    yield "first-screen"
-    lab.type("ctrl+r")
-    lab.wait_to_show("100%")
-    lab.type("ctrl+n")
-    lab.type("The coordinates will cancel, so C and D lose.", "shift+tab", "right", "tab", "tab")
-    lab.type("0,0", "enter", "0,0", "enter", "0,2", "enter", "2,-2")
-    yield "worksheet"
-    lab.type("ctrl+r")
+    lab.wait_to_show("what a bend can do")
+    yield "home"
+    go_on(lab, "enter", "enter", "1", "down", "1", "down", "-1.5", "up")
+    yield "build"
+    menu(lab, "home:")
+    go_on(lab, "3", "All four: ReLU keeps only the positive coordinate.", "enter")
+    lab.type("ctrl+n", "down", "enter")
+    go_on(lab, "right", "enter", "Nothing much will change.", "enter")
     yield "result"
-    lab.type("ctrl+l", "left", "left", "left")
-    yield "fold"
-    lab.type("tab", "space", "space", "space")
-    yield "network"
-    lab.type("escape", "ctrl+f")
-    yield "claim"
-    lab.type("1")
+    go_on(lab, "enter", "1")
     yield "counterexample"
-    lab.type("escape")
-    menu(lab, "prove", "its hidden")
-    lab.wait_to_show("separable")
-    yield "proof"
-    lab.type("escape")
-    menu(lab, "lessons", "hidden-layer")
-    menu(lab, "steps", "step 4")
-    lab.type("1", "down", "-1", "down", "-.5", "enter")
-    yield "hidden-layer"
-    menu(lab, "lessons", "bench")
+    menu(lab, "explain")
+    go_on(lab, "C and D went negative, and that cancels the other coordinate.", "enter")
+    menu(lab, "explain")
+    lab.type("right", "down", "right")
+    yield "compare"
+    menu(lab, "home:")
+    lab.type("6")
+    menu(lab, "steps", "step 3")
+    go_on(lab, "enter", "1")
+    yield "gradient"
+    menu(lab, "home:")
+    lab.type("8")
     yield "bench"
-    lab.type("tab", "circle", "enter", *["down"] * 4, "0.3", "down", "down", "recipe", "enter", "ctrl+t")
-    lab.wait_to_show("finished", limit=60)
+    lab.type("tab", "spiral", "enter", "ctrl+t")
+    lab.wait_to_show("finished", limit=120)
     yield "training"
 
 
 def animate_fold(path: Path, theme: Theme) -> None:
     """Through the layers, and then from ReLU to Identity."""
-    with tempfile.TemporaryDirectory() as home, Terminal(COMMAND, env={"XOR_TUI_HOME": home}) as lab:
+    command = [*COMMAND, "--lesson", "ablation"]
+    with tempfile.TemporaryDirectory() as home, Terminal(command, env={"XOR_TUI_HOME": home}) as lab:
         lab.wait_to_show("Prediction")
-        for activation in ("relu", "identity"):
-            lab.type("A prediction", "shift+tab", activation, "down", "1/2", "up", "tab", "ctrl+r")
-            lab.wait_to_show("accuracy")
-            if activation == "relu":
-                lab.type("shift+tab", "end", "1", "enter", "home", "tab")
+        lab.type("A prediction", "ctrl+r", "ctrl+n", "down", "enter", "right", "tab", "Another", "ctrl+r")
+        lab.wait_to_show("Run 2")
         lab.type("ctrl+l", "home", "up", "home")
         frames = [picture(lab, theme)]
         for key in ["right"] * 16 + ["down"] + ["right"] * 8:

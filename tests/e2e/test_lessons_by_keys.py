@@ -53,6 +53,7 @@ async def test_ablation_from_its_prediction_to_its_report():
         assert "%" not in student.screen
         follower = Follower(student, lambda: screens.append(student.words))
         await follower.finish_lesson()
+        assert follower.keys == ["enter"] * (25 + 5)  # the six steps, and then the recap and the check-out
         assert summary(student.lab.now.course).best.is_passed
         await student.press("down", "enter")
         await student.answer("A Student", "")

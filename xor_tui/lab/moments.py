@@ -174,9 +174,9 @@ def has_room_for_text(now: CurrentStep, first: Moment) -> bool:
     words = [now.step.text]
     if isinstance(first, Choosing):
         words += [first.claim.text, *(each.text for each in first.claim.options)]
-    elif not isinstance(first, Trying | Predicting):
+    elif now.step.live or not isinstance(first, Trying | Predicting):
         return False
-    return not now.step.live and sum(map(len, words)) <= SHORT_TEXT
+    return sum(map(len, words)) <= SHORT_TEXT
 
 
 def is_in_step(moment: Moment) -> bool:

@@ -7,6 +7,7 @@ from textual.binding import Binding, BindingType
 
 from xor_tui.actions import running
 from xor_tui.lab.moments import Predicting, Recap, Trying
+from xor_tui.lab.questions import Filling
 from xor_tui.text import Line, line_width, packed, side_by_side, wrap
 from xor_tui.tui.controller import Controller
 from xor_tui.tui.widgets.lines import Lines
@@ -56,8 +57,10 @@ class PlotPanel(Panel, Lines, can_focus=True):
             margin = (" " * ((width - max(map(line_width, lines), default=0)) // 2), "")
             return figure.title, [[margin, *line] for line in lines]
 
-        # The givens stay as they are from one moment to the next.
-        moment = None if isinstance(lab.moment, Trying | Predicting) else lab.moment
+        # The givens, and a proof's picture, stay as they are from one moment to the next.
+        moment: object = None if isinstance(lab.moment, Trying | Predicting) else lab.moment
+        if isinstance(moment, Filling):
+            moment = moment.line.show or moment.work.proof.show
         key = now.lesson.id, now.step.id, moment, now.experiment, width, height, look
         is_quick = not isinstance(moment, Recap) or all(run.experiment.is_quick for run in now.course.runs)
         built = self.controller.jobs.value("plot", key, build, quick=is_quick)
