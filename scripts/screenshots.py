@@ -39,10 +39,10 @@ def tour(lab: Terminal) -> Iterator[str]:
     """Press keys, and name each screen worth keeping."""
     lab.wait_to_show("what a bend can do")
     yield "home"
-    go_on(lab, "enter", "enter", "1", "down", "1", "down", "-1.5", "up")
+    go_on(lab, "enter", "enter", "enter", "1", "down", "1", "down", "-1.5", "up")
     yield "build"
     menu(lab, "home:")
-    go_on(lab, "3", "All four: ReLU keeps only the positive coordinate.", "enter")
+    go_on(lab, "3", "enter", "All four: ReLU keeps only the positive coordinate.", "enter")
     lab.type("ctrl+n", "down", "enter")
     go_on(lab, "right", "enter", "Nothing much will change.", "enter")
     yield "result"
@@ -56,7 +56,7 @@ def tour(lab: Terminal) -> Iterator[str]:
     menu(lab, "home:")
     lab.type("6")
     menu(lab, "steps", "step 3")
-    go_on(lab, "enter", "1")
+    go_on(lab, "enter", "2", "0.45", "enter")
     yield "gradient"
     menu(lab, "home:")
     lab.type("8")

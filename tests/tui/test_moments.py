@@ -12,7 +12,7 @@ from tests.support.paths import FIXTURES
 from xor_tui.authoring.playthrough import solve_in
 from xor_tui.lab import review
 from xor_tui.lab.assigned import Assigned
-from xor_tui.lab.moments import Comparing, Composing, Done, Home, Judged, Meeting, Onward, Trying
+from xor_tui.lab.moments import Comparing, Composing, Done, Home, Judged, Meeting, Onward, Opening, Trying
 from xor_tui.lab.questions import Choosing, Solving
 from xor_tui.lessons.loader import built_in
 from xor_tui.tui import pace
@@ -41,11 +41,11 @@ def footer(student):
 
 async def test_home_starts_at_the_beginning_and_later_marks_the_students_place():
     async with sitting(lab=at_home()) as student:
-        assert "›1 What one neuron can do" in student.screen and "Lesson 3 stands alone" in student.screen
+        assert "›1 What one neuron can do" in student.screen and "lesson 3 stands alone" in student.screen
         await student.press("ctrl+r")
         assert not student.lab.log.state
         await student.press("enter")
-        assert (student.lab.lesson.id, student.lab.moment) == ("neuron", Meeting())
+        assert (student.lab.lesson.id, student.lab.moment) == ("neuron", Opening())
     lab = new_lab(lesson="ablation")
     record(lab)
     understand(lab)
@@ -65,7 +65,7 @@ async def test_a_seat_sees_its_assignment_and_a_shut_lesson_stays_shut():
 async def test_a_goal_says_at_once_that_it_is_reached_and_enter_records_only_then():
     async with sitting("neuron") as student:
         await student.press("enter", "enter")
-        assert "Not yet: its accuracy is 75%" in student.screen and not student.lab.log.runs
+        assert "Not yet: 11 is class 1, so its score" in student.screen and not student.lab.log.runs
         await student.press("right", "down", "right", "down", "left")
         assert "Goal reached! All 4 right." in student.screen  # 0.5·x1 + 0.5·x2 - 0.5 is AND
         assert footer(student).startswith("Enter record it")
@@ -207,21 +207,41 @@ def test_a_missed_idea_comes_back_until_it_has_been_right_twice():
 
     def meet_it(answer=right_keys):
         case = lab.moment
-        assert (case.title, case.kind) == ("Review: What ReLU does", "relu")
+        assert (case.title, case.kind) == ("1 of 1: What ReLU does", "relu")
         seeds.append(case.seed)
         lab.solve(case, answer(case))
         lab.go_on()
         return review.missed(lab.course_of(built_in("ablation")))
 
-    lab.open_lesson(built_in("depth"))
-    assert (meet_it(), lab.moment) == (["relu"], Meeting())
-    lab.open_lesson(built_in("depth"))
-    assert lab.moment == Meeting()  # once at each lesson
+    lab.begin(built_in("depth"))
+    assert (meet_it(), type(lab.moment)) == (["relu"], Choosing)
+    lab.begin(built_in("depth"))
+    assert isinstance(lab.moment, Choosing)  # once at each lesson
     owed = []
     for answer in (lambda case: "99, 99, 99", right_keys, right_keys):
         lab.begin_review()
         owed.append(meet_it(answer))
     assert (owed, lab.moment, len(set(seeds))) == ([["relu"], ["relu"], []], Home(), 4)
+
+
+async def test_a_review_can_be_skipped_and_its_hint_is_another_case():
+    lab = missing_one_idea()
+    lab.begin(built_in("depth"))
+    async with sitting(lab=lab) as student:
+        case = lab.moment.case
+        await student.menu("hint")
+        shown = student.screen.split("So one would type:")[1].splitlines()[0]
+        assert case.form.read(shown) and not case.accepts(shown)
+        await student.press("enter", "ctrl+n")
+        assert (lab.now.step_number, type(lab.moment)) == (1, Choosing)
+
+
+def test_optional_writing_returns_to_the_end_of_the_lesson():
+    lab = new_lab(lesson="depth")
+    lab.turn_to(Onward())
+    lab.write_in(field := lab.now.fields[0])
+    lab.hand_in(field, "mine")
+    assert lab.moment == Onward()
 
 
 async def test_the_recap_leads_to_the_check_out_and_a_missed_case_to_its_step():

@@ -10,8 +10,9 @@ from xor_tui.lab import moments
 from xor_tui.lab.lab import Lab
 from xor_tui.lab.moments import Moment, closes_step, due
 from xor_tui.lab.questions import Choosing, Filling, Judging, Solving, Waiting
-from xor_tui.lab.summary import sittings
+from xor_tui.lab.summary import last_sitting
 from xor_tui.lessons.goals import WritingField
+from xor_tui.lessons.schema import EXPLANATION
 from xor_tui.views.documents.blocks import Para
 from xor_tui.views.faces import course, questions, step
 from xor_tui.views.faces.face import Face
@@ -58,6 +59,8 @@ def unclosed_card(ui: Ui) -> Card:
     match moment:
         case moments.Home():
             return Card(partial(course.home, lab), options=places.from_home(ui), onward="open")
+        case moments.Opening():
+            return reading(partial(course.opening, now), onward="begin")
         case moments.Meeting():
             return reading(partial(step.meeting, now))
         case moments.Trying() | moments.Predicting():
@@ -81,8 +84,8 @@ def unclosed_card(ui: Ui) -> Card:
             return Card(partial(questions.waiting, moment), lambda _: lab.look_again(), "", is_waiting=True)
         case Judging() if now.follows:
             return _experiment(ui, moment)
-        case Judging(claim, choice):
-            return reading(partial(Face, claim.label, [Para(f"You chose: {choice.text}")]))
+        case Judging():
+            return reading(partial(questions.before_verdict, now, moment))
         case moments.Judged():
             return reading(partial(questions.verdict, now, moment), is_computed=True)
         case Filling():
@@ -102,7 +105,8 @@ def unclosed_card(ui: Ui) -> Card:
             return reading(partial(Face, "", [Para(UNMARKABLE, "wrong")]), onward="skip this step")
         case moments.Composing(field):
             submit = partial(lab.hand_in, field)
-            return Card(partial(step.composing, now, field), submit, "submit", field=field, at_desk=True)
+            face, is_of_step = partial(step.composing, now, field), field.id not in EXPLANATION
+            return Card(face, submit, "submit", field=field, at_desk=is_of_step)
         case moments.Picking(field):
             options = [Option(each, partial(lab.hand_in, field, each)) for each in field.choices]
             return Card(partial(step.picking, now, field), options=options, onward="choose", at_desk=True)
@@ -112,11 +116,10 @@ def unclosed_card(ui: Ui) -> Card:
         case moments.Done():
             return reading(partial(step.done, lab))
         case moments.Recap():
-            has_one = now.lesson.check_out and not any(each.is_complete for each in sittings(now.course))
+            has_one = now.lesson.check_out and not last_sitting(now.course)
             return reading(partial(course.recap, now), onward="the check-out" if has_one else "go on")
-        case moments.Onward(sitting):
-            options = places.from_lesson(ui, sitting)
-            return Card(partial(course.onward, now, sitting), options=options, onward="choose")
+        case moments.Onward():
+            return Card(partial(course.onward, now), options=places.from_lesson(ui), onward="choose")
     assert_never(moment)
 
 

@@ -94,7 +94,7 @@ LOOK, TRY, WRITE, MOVE = "Look closer", "Experiment", "Questions and writing", "
 FILES, REPORT = "Files", "Your report"
 COMMANDS = (
     Command("hint", "Hint", steps.show_hint, WRITE),
-    Command("back", "Go back a moment", steps.go_back, MOVE, "", lambda lab: lab.can_go_back),
+    Command("back", "Go back a moment", steps.go_back, MOVE, "", lambda lab: lab.way_back),
     Command("guide", "Step text and goals", steps.show_guide, LOOK, "ctrl+g"),
     Command(
         "fold", "Fold: watch the plane bend", lambda ui: ui.show_picture("fold"), LOOK, "ctrl+l", _has_result

@@ -6,14 +6,14 @@ from functools import partial
 from xor_tui.actions.commands import Command, offered
 from xor_tui.actions.ui import Option, Ui
 from xor_tui.lab.lab import Lab
-from xor_tui.lab.moments import Seeing, Trying, is_in_step
+from xor_tui.lab.moments import Seeing, Trying, case_in, is_in_step
 
 MOST_LEADING = 4
 
 
 def _fitting(lab: Lab) -> list[str]:
     if not is_in_step(lab.moment):
-        return ["comments"]
+        return ["hint", "comments"] if case_in(lab.moment) else ["comments"]
     if lab.now.workspace.is_bench:
         return ["try", "why", "seed", "train", "run", "undo", "fold"]
     if isinstance(lab.moment, Trying | Seeing):

@@ -7,7 +7,7 @@ from xor_tui.actions.ui import Option, Ui
 from xor_tui.lab import review
 from xor_tui.lab.lab import Lab
 from xor_tui.lab.moments import Home
-from xor_tui.lab.summary import Sitting, summary
+from xor_tui.lab.summary import Sitting, last_sitting, summary
 from xor_tui.lessons.schema import Lesson
 from xor_tui.model.numbers import counted
 from xor_tui.text import plain
@@ -55,7 +55,7 @@ def from_home(ui: Ui) -> list[Option]:
     ]
 
 
-def from_lesson(ui: Ui, sitting: Sitting | None) -> list[Option]:
+def from_lesson(ui: Ui) -> list[Option]:
     """What is left to do here comes first, but none of it bars the way on."""
     lab, course, lesson = ui.lab, ui.lab.now.course, ui.lab.lesson
     best, following = summary(course).best, _next_lesson(lab)
@@ -82,6 +82,7 @@ def from_lesson(ui: Ui, sitting: Sitting | None) -> list[Option]:
     ]
     if steps.has_next_test(lab):
         options.append(Option("Try your next test on the bench", partial(steps.test_on_bench, ui)))
+    sitting = last_sitting(course)
     return options + (_to_missed_topics(ui, sitting) if sitting else [])
 
 

@@ -20,6 +20,7 @@ from xor_tui.lab.questions import Judging
 from xor_tui.model.network import Network
 from xor_tui.model.numbers import counted, parse_whole
 from xor_tui.views.documents.blocks import Block, Heading
+from xor_tui.views.faces.step import first_demand
 from xor_tui.views.formulas import arithmetic, definitions, network_blocks
 from xor_tui.views.runs import run_blocks
 lazy from xor_tui.data import loading
@@ -84,7 +85,9 @@ def record_if_reached(ui: Ui) -> None:
 
     def record(state: Run) -> None:
         if not now.advanced_by(state):
-            reason = now.run_goal and now.run_goal.why_not(state, now.course.work(now.step))
+            reason = now.run_goal.why_not(state, now.course.work(now.step)) if now.run_goal else ""
+            if reason and now.run_goal and now.run_goal.accuracy_at_least and not now.lacking:
+                reason = first_demand(state) or reason
             raise Refusal(f"Not yet: {reason or 'you have recorded this one. Find another way.'}")
         ui.show_run(lab.record(plan, state.outcome))
         if isinstance(lab.moment, Judging):

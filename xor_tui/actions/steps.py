@@ -5,9 +5,11 @@ from functools import partial
 from xor_tui.actions.ui import Option, Ui, confirm
 from xor_tui.errors import Refusal
 from xor_tui.lab.lab import Lab
-from xor_tui.lab.moments import Composing, Onward, Picking, due
+from xor_tui.lab.moments import Composing, Onward, Picking, case_in, due, is_in_step
+from xor_tui.lab.questions import Filling, Solving
 from xor_tui.lessons.schema import NEXT_TEST, Lesson, Step
 from xor_tui.views.documents.blocks import Para, paragraphs
+from xor_tui.views.faces.questions import worked_example
 from xor_tui.views.guide import step_blocks
 
 
@@ -30,14 +32,22 @@ def go_back(ui: Ui) -> None:
 
 def next_step(ui: Ui) -> None:
     lab, number = ui.lab, ui.lab.now.step_number
+    if review := reviewing(lab):
+        lab.end_review(review.asked)
+        return
     lab.next_step(Onward())
     if lab.now.step_number > number:
         ui.show_step()
 
 
+def reviewing(lab: Lab) -> Solving | None:
+    case = case_in(lab.moment)
+    return case if case and case.review else None
+
+
 def skip_warning(lab: Lab) -> str:
     told = "This step is not met yet. If you skip it, you can come back to it under Steps."
-    return told if lab.now.unmet else ""
+    return told if lab.now.unmet and not reviewing(lab) else ""
 
 
 def answer(ui: Ui) -> None:
@@ -69,7 +79,7 @@ def unmet_steps(lab: Lab) -> list[Step]:
 
 
 def open_lesson(ui: Ui, lesson: Lesson) -> None:
-    ui.lab.open_lesson(lesson)
+    ui.lab.begin(lesson)
     ui.show_step()
 
 
@@ -105,8 +115,16 @@ def show_guide(ui: Ui) -> None:
 
 
 def show_hint(ui: Ui) -> None:
-    ui.lab.answer("hint")
-    ui.page("Hint", [Para(ui.lab.now.step.task, "dim"), *paragraphs(ui.lab.now.step.hint)])
+    """For what is being asked now, which may not be the step's own task."""
+    lab, moment = ui.lab, ui.lab.moment
+    if is_in_step(moment):
+        lab.answer("hint")
+    if case := case_in(moment):
+        ui.page("Hint: another case, worked", worked_example(case))
+    elif isinstance(moment, Filling) and moment.line.help:
+        ui.page("Hint", [Para(moment.line.blank, "dim"), Para(moment.line.help)])
+    else:
+        ui.page("Hint", [Para(lab.now.step.task, "dim"), *paragraphs(lab.now.step.hint)])
 
 
 def reveal(ui: Ui) -> None:

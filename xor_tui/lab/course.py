@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import override
 
+from xor_tui.experiments.apply import Apply
 from xor_tui.experiments.kinds import Experiment
 from xor_tui.experiments.run import Run
 from xor_tui.lab.compare import Change, experiment_changes, setting_changes
@@ -91,7 +92,9 @@ class Course(LessonRecord):
         """Without settings to compare, as on the bench, every entry of the experiment is one."""
         if settings or before.settings:
             return setting_changes(self.lesson, before.settings, settings)
-        return experiment_changes(before.experiment, experiment) if experiment else []
+        left = before.subject if isinstance(experiment, Apply) else None  # perhaps by a training
+        earlier = Apply.of(left) if left else before.experiment
+        return experiment_changes(earlier, experiment) if experiment else []
 
     def changes_of(self, run: Run) -> list[Change]:
         """What a run changed from its own baseline."""

@@ -19,6 +19,7 @@ from xor_tui.lab.moments import (
     Meeting,
     Moment,
     Onward,
+    Opening,
     Predicting,
     Recap,
     Seeing,
@@ -32,18 +33,17 @@ from xor_tui.lab.moments import (
     opens_with_text,
 )
 from xor_tui.lab.questions import Choosing, Filling, Judging, Solving, check_out_case
-from xor_tui.lab.summary import sittings
+from xor_tui.lab.summary import last_sitting, sittings
 from xor_tui.lessons.answer import LONGEST_ANSWER, Answer
 from xor_tui.lessons.goals import WritingField
 from xor_tui.lessons.loader import BENCH, built_in
 from xor_tui.lessons.schema import NEXT_TEST, Lesson, Step
 from xor_tui.log.format import new_id, now
 
-FROM_HOME = "home/"  # begins the name of an occasion for review that is no lesson's start
-
 
 class Lab(Desk):
     _aside: Moment | None = None  # what this window shows ahead of what is due
+    _came_from: Moment | None = None  # to return to, after writing that was not due
     _tested = ""  # the lesson whose "Next test" is being tried on the bench
 
     @property
@@ -66,14 +66,17 @@ class Lab(Desk):
         self._aside = None
         match moment:
             case Marked(question) if question.sitting:
-                sitting = next(each for each in sittings(self.now.course) if each.number == question.sitting)
-                self._aside = Onward(sitting) if sitting.is_complete else check_out_case(self.now.course)
+                is_over = sittings(self.now.course)[-1].is_complete
+                self._aside = Onward() if is_over else check_out_case(self.now.course)
             case Marked(question) if question.review:
                 self._review(question.asked)
+            case Opening():
+                self._resume()
             case Recap():
-                is_taken = any(each.is_complete for each in sittings(self.now.course))
-                has_one = self.lesson.check_out and not is_taken
+                has_one = self.lesson.check_out and not last_sitting(self.now.course)
                 self._aside = check_out_case(self.now.course) if has_one else Onward()
+            case Comparing() if self._came_from:
+                self._aside, self._came_from = self._came_from, None
             case _ if may_leave_step and (is_last or isinstance(moment, Unmarkable)):
                 self.next_step(Recap())
             case _:
@@ -84,14 +87,16 @@ class Lab(Desk):
         self._hear_verdict(has_just_chosen=True)
 
     @property
-    def can_go_back(self) -> bool:
+    def way_back(self) -> str:
+        """To the experiment, and from there to the step's text."""
         moment = self.moment
-        return self.now.workspace.has_steps and is_in_step(moment) and not isinstance(moment, Meeting)
+        if not (self.now.workspace.has_steps and is_in_step(moment)) or isinstance(moment, Meeting):
+            return ""
+        is_at_experiment = isinstance(moment, Trying | Predicting | Judging)
+        return "the text" if is_at_experiment or self.now.choice_due else "the settings"
 
     def go_back(self) -> None:
-        """To the experiment, and from there to the step's text."""
-        is_at_experiment = isinstance(self.moment, Trying | Predicting | Judging)
-        if is_at_experiment or self.now.choice_due:
+        if self.way_back == "the text":
             self._aside = Meeting()
         else:
             self._aside = Trying()
@@ -102,7 +107,7 @@ class Lab(Desk):
     @override
     def _resume(self) -> None:
         super()._resume()
-        self._aside = Meeting() if opens_with_text(self.now) else None
+        self._aside, self._came_from = Meeting() if opens_with_text(self.now) else None, None
 
     def next_step(self, after_the_last: Moment) -> None:
         if self.now.step_number < len(self.lesson.steps):
@@ -114,6 +119,10 @@ class Lab(Desk):
     def open_lesson(self, lesson: Lesson) -> None:
         super().open_lesson(lesson)
         self._tested = ""
+
+    def begin(self, lesson: Lesson) -> None:
+        """Open it as the course does: a new one starts with review, and then its introduction."""
+        self.open_lesson(lesson)
         if lesson.has_goals and not self.now.course.is_begun:
             self._review(lesson.id)
 
@@ -199,7 +208,10 @@ class Lab(Desk):
             raise Refusal("Write your answer first. A few words will do.")
         self.submit(field.key, text)
         is_optional = not self.now.step.wants_text(field.id)
-        self._aside = Comparing(field) if is_optional and self.now.has_model(field) else None
+        if is_optional and self.now.has_model(field):
+            self._aside = Comparing(field)
+        else:
+            self._aside, self._came_from = self._came_from, None
 
     def ticked(self, field: WritingField) -> list[bool]:
         marks = self.remembered(self.now.typed_key(field.id))
@@ -215,6 +227,7 @@ class Lab(Desk):
             self.answer("compared", field.key, _as_digits(marks))
 
     def write_in(self, field: WritingField) -> None:
+        self._came_from = Onward() if self.moment == Onward() else self._came_from
         self._aside = for_field(self.now, field)
 
     # Review
@@ -224,15 +237,20 @@ class Lab(Desk):
         return courses(self.log, self.masters)
 
     def begin_review(self) -> None:
-        self._review(f"{FROM_HOME}{new_id()}")
+        self._review(f"{review.FROM_HOME}{new_id()}")
 
     def _review(self, occasion: str) -> None:
-        if occasion.startswith(FROM_HOME):
-            self._aside = next(review.cases_due(self.courses, occasion), Home())
-        elif case := review.case_before(self.lesson, self.courses):
+        if case := next(iter(review.cases_due(self.courses, occasion)), None):
             self._aside = case
         else:
-            self._resume()
+            self.end_review(occasion)
+
+    def end_review(self, occasion: str) -> None:
+        self._resume()
+        if occasion.startswith(review.FROM_HOME):
+            self._aside = Home()
+        elif self.lesson.intro:
+            self._aside = Opening()
 
 
 def _short(typed: str) -> str:

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from xor_tui.experiments.guesses import Guessable
 from xor_tui.lab.current_step import CurrentStep
 from xor_tui.lab.questions import Choosing, Filling, Judging, OpenQuestion, Solving
-from xor_tui.lab.summary import Sitting
 from xor_tui.lessons.claims import Choice, Claim, FillInProof
 from xor_tui.lessons.goals import DeedGoal, WritingField
 
@@ -18,6 +17,11 @@ SHORT_TEXT = 430  # characters that the smallest window has room for, beside a p
 @dataclass(frozen=True)
 class Home:
     pass
+
+
+@dataclass(frozen=True)
+class Opening:
+    """The lesson's introduction."""
 
 
 @dataclass(frozen=True)
@@ -107,13 +111,12 @@ class Recap:
 
 @dataclass(frozen=True)
 class Onward:
-    """The ways on from a lesson, under the result of a check-out that has just ended."""
-
-    sitting: Sitting | None = None
+    """The ways on from a lesson."""
 
 
 type Moment = (
     Home
+    | Opening
     | Meeting
     | Trying
     | Predicting
@@ -179,12 +182,16 @@ def has_room_for_text(now: CurrentStep, first: Moment) -> bool:
     return sum(map(len, words)) <= SHORT_TEXT
 
 
+def case_in(moment: Moment) -> Solving | None:
+    question = moment.question if isinstance(moment, Marked) else moment
+    return question if isinstance(question, Solving) else None
+
+
 def is_in_step(moment: Moment) -> bool:
     """And not about the whole lesson, or the course."""
-    question = moment.question if isinstance(moment, Marked) else moment
-    if isinstance(question, Solving):
+    if question := case_in(moment):
         return not (question.sitting or question.review)
-    return not isinstance(moment, Home | Recap | Onward)
+    return not isinstance(moment, Home | Opening | Recap | Onward)
 
 
 def closes_step(now: CurrentStep, moment: Moment) -> bool:

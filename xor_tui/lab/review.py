@@ -1,6 +1,6 @@
 """Ideas that were missed. Each comes back as a fresh case, until it has been right twice."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from xor_tui.lab.course import Course
@@ -11,6 +11,7 @@ from xor_tui.lessons.schema import Lesson, Step
 
 RIGHT_TO_LEARN = 2
 MOST_BEFORE_A_LESSON = 3
+FROM_HOME = "home/"  # begins the name of an occasion that is no lesson's start
 
 
 class Topic(NamedTuple):
@@ -54,17 +55,22 @@ def missed(course: Course) -> list[str]:
     return [kind for kind, count in owed.items() if count > 0]
 
 
-def cases_due(courses: Sequence[Course], occasion: str) -> Iterator[Solving]:
+def cases_due(courses: Sequence[Course], occasion: str) -> list[Solving]:
     """An idea comes once on each occasion, so that its two right answers lie apart."""
-    for course in courses:
-        had = {each.case for each in course.answers if each.kind == "review" and each.asked == occasion}
-        for kind in (kind for kind in missed(course) if kind not in had):
-            topic = topic_of(kind, [course.lesson, *(each.lesson for each in courses)])
-            title = f"Review: {topic.label if topic else course.lesson.title}"
-            yield fresh_case(course, title, occasion, kind, review=course.lesson.id)
-
-
-def case_before(lesson: Lesson, courses: Sequence[Course]) -> Solving | None:
-    """On starting a lesson."""
-    had = sum(each.kind == "review" and each.asked == lesson.id for one in courses for each in one.answers)
-    return next(cases_due(courses, lesson.id), None) if had < MOST_BEFORE_A_LESSON else None
+    had = {
+        (each.lesson, each.case)
+        for course in courses
+        for each in course.answers
+        if each.kind == "review" and each.asked == occasion
+    }
+    owed = [
+        (course, kind) for course in courses for kind in missed(course) if (course.lesson.id, kind) not in had
+    ]
+    if not occasion.startswith(FROM_HOME):
+        owed = owed[: max(0, MOST_BEFORE_A_LESSON - len(had))]
+    cases = []
+    for place, (course, kind) in enumerate(owed, len(had) + 1):
+        topic = topic_of(kind, [course.lesson, *(each.lesson for each in courses)])
+        title = f"{place} of {len(had) + len(owed)}: {topic.label if topic else course.lesson.title}"
+        cases.append(fresh_case(course, title, occasion, kind, review=course.lesson.id))
+    return cases

@@ -139,6 +139,11 @@ def _claim_summary(key: str, work: ClaimWork, has_right_case: bool) -> ClaimSumm
     return ClaimSummary(key, work.claim, first, is_blind, votes, is_understood, marks.count(False))
 
 
+def last_sitting(course: Course) -> Sitting | None:
+    """Of those that were finished."""
+    return next((each for each in reversed(sittings(course)) if each.is_complete), None)
+
+
 def sittings(course: Course) -> list[Sitting]:
     kinds = {str(place): kind for place, kind in enumerate(course.lesson.check_out, 1)}
     found: dict[int, dict[str, Answer]] = {}

@@ -22,9 +22,9 @@ EXPLANATION = {
         "Observations",
         "Over the whole lesson: which runs did you compare, and what did you see?",
     ),
-    "interpretation": ("Interpretation", "What caused it?"),
-    "limitations": ("Limitations", "What does your evidence leave open?"),
-    NEXT_TEST: ("Next test", "Which experiment could prove you wrong?"),
+    "interpretation": ("Interpretation", "Over the whole lesson: what caused the differences that you saw?"),
+    "limitations": ("Limitations", "What do your runs leave open?"),
+    NEXT_TEST: ("Next test", "Which experiment could prove your explanation wrong?"),
 }
 
 
@@ -104,6 +104,7 @@ class Lesson(Frozen, frozen=True):
     knobs: dict[str, Knob] = field(default_factory=dict)
     baseline: Literal["reference", "previous"] = "previous"
     both_planes: bool = False
+    intro: str = ""  # read first, by a student who comes from home or from another lesson
     setup: str = ""
     scope: str = ""
     prediction: Literal["written", "optional"] = "written"

@@ -4,7 +4,7 @@ from xor_tui.lab import moments
 from xor_tui.lab.current_step import CurrentStep
 from xor_tui.lab.lab import Lab
 from xor_tui.lab.questions import Choosing, Filling, Judging, Solving, Waiting
-from xor_tui.lab.summary import sittings
+from xor_tui.lab.summary import last_sitting
 from xor_tui.views.faces.step import differences, goal_line, missed_goal
 
 
@@ -46,5 +46,4 @@ def advice(lab: Lab) -> str:
 def _onward(now: CurrentStep) -> str:
     if now.step_number < len(now.lesson.steps):
         return "next"
-    is_taken = any(each.is_complete for each in sittings(now.course))
-    return "check-out" if now.lesson.check_out and not is_taken else "report"
+    return "check-out" if now.lesson.check_out and not last_sitting(now.course) else "report"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from xor_tui.actions import running
+from xor_tui.actions import running, steps
 from xor_tui.actions.cards import card_of, unclosed_card
 from xor_tui.actions.commands import BY_NAME, Command, offered
 from xor_tui.actions.ui import Card, LargePicture, Option
@@ -29,6 +29,7 @@ from xor_tui.lab.moments import (
     Meeting,
     Moment,
     Onward,
+    Opening,
     Picking,
     Predicting,
     Seeing,
@@ -182,6 +183,8 @@ class Dialogue:
     def _command(self, command: Command) -> None:
         """A command takes only the lines that it asks for, so that a script knows what to send."""
         lab = self.lab
+        if command.name == "next" and steps.reviewing(lab):  # a script means the step
+            lab.turn_to(None)
         if command.shows_result and not self._has_answered_first():
             return
         command.act(self)
@@ -474,6 +477,9 @@ class Dialogue:
     def show_step(self) -> None:
         now = self.lab.now
         title = f"{now.lesson.title}, step {now.step_number} of {len(now.lesson.steps)}: {now.step.title}"
+        if isinstance(self.lab.moment, Opening):
+            self._print(paragraphs(now.lesson.intro))
+            self.lab.turn_to(None)
         self._print(
             [
                 Heading(title if now.workspace.has_steps else now.step.title),

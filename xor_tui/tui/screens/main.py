@@ -12,11 +12,12 @@ from textual.timer import Timer
 from textual.widget import Widget
 from textual.widgets import Input
 
+from xor_tui.actions import steps
 from xor_tui.actions.cards import card_of
 from xor_tui.actions.ui import Card, do_nothing
 from xor_tui.errors import LabError, Refusal
 from xor_tui.experiments.guesses import Guessable
-from xor_tui.lab.moments import Composing, Predicting, Seeing, Trying, is_in_step
+from xor_tui.lab.moments import Composing, Predicting, Seeing, Trying, case_in, is_in_step
 from xor_tui.tui.controller import Controller
 from xor_tui.tui.pace import Pace
 from xor_tui.tui.screens.base import LabScreen
@@ -259,23 +260,19 @@ class MainScreen(LabScreen):
             others = [*others[:1], ("Tab", "settings" if panel is panels.diagram else "next panel")]
         elif panel is panels.text:
             others = self._keys_of_text()
+        if steps.reviewing(self.lab):
+            others = [("^N", "skip the review")]
         first = [("Enter", enter)] if enter else []
-        return [
-            *first,
-            *others[: MOST_OTHER_KEYS - 1],
-            (
-                "Esc",
-                "menu"
-                if self.lab.now.workspace.is_bench or not is_in_step(self.lab.moment)
-                else "hint, menu",
-            ),
-        ]
+        moment = self.lab.moment
+        has_hint = case_in(moment) or (is_in_step(moment) and not panels.diagram)
+        return [*first, *others[: MOST_OTHER_KEYS - 1], ("Esc", "hint, menu" if has_hint else "menu")]
 
     def _keys_of_text(self) -> list[tuple[str, str]]:
         card, text = self.card, self.panels.text
         if card.points:
             return [("↑↓", "move"), ("→", "tick")]
         keys = [("↑↓", "move")] if card.options else [("↑↓", "scroll")] if text.has_more else []
-        if card.at_desk and self.lab.shown and self.lab.shown.experiment.given:
+        given = self.lab.shown.experiment.given if self.lab.shown else None
+        if card.at_desk and given and given.network.hidden:
             keys.append(("^L", "watch it fold"))
-        return [*keys, ("←", "back")] if self.lab.can_go_back else keys
+        return [*keys, ("←", self.lab.way_back)] if self.lab.way_back else keys

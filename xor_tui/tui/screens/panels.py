@@ -25,6 +25,7 @@ from xor_tui.views.formulas import network_blocks
 lazy from xor_tui.tui.widgets.diagram import DiagramPanel
 
 DESK_COLUMNS, CARD_COLUMNS, HOME_COLUMNS, WIDEST_BESIDE, WIDEST_ALONE = 40, 44, 46, 60, 78
+HELP_ROWS = 3
 TALL = 34  # a window of this many rows has room for the formulas
 LARGEST_NETWORK = 20  # weights and biases, for its formulas to be shown
 LEAST_TEXT, LEAST_FIELD, LEAST_KNOBS, LEAST_HISTORY, STEADY_BELOW = 4, 3, 4, 3, 3  # in rows, with any title
@@ -144,7 +145,7 @@ class Panels:
             room = max(rows - knobs, min(LEAST_TEXT, rows - min(knobs, LEAST_KNOBS))) - 1
             rows -= _size(self.text, 1 + self.text.lay_out(face, width, room, history + reserve))
         rows -= _size(self.knobs, min(knobs, rows - (history if self.diagram else 0)))
-        if below and rows > history + 1:
+        if below and rows > history + 1 and not self.diagram:
             below, rows = ([[], *below] if self.knobs.display or card.entry else below) + [[]], rows - 2
         self.below.show(below)
         _size(self.below, len(below))
@@ -162,6 +163,9 @@ class Panels:
         lines = to_lines(face.below, width)
         if (said := self._said()) and not self.diagram:
             lines = wrap(one_line(said[0]), width, said[1])[:MOST_MESSAGE] + lines * (said[1] != "wrong")
+        if self.diagram and (told := self.knobs.help):  # the bench's settings have no text to explain them
+            lines = wrap(told, width, "dim")[:HELP_ROWS]
+            lines += [[]] * (HELP_ROWS - len(lines))
         now = self.lab.now
         given = now.experiment.given if with_formulas and now.experiment else None
         if given and given.network.size <= LARGEST_NETWORK and not self.diagram:

@@ -96,7 +96,7 @@ class CardText(Panel, Lines, can_focus=True):
             act = card.options[DIGITS.index(key)].act
         elif card.points and key in ("space", "left", "right") and self.cursor is not None:
             act = card.points[self.cursor].act
-        elif key == "left" and self.controller.lab.can_go_back:
+        elif key == "left" and self.controller.lab.way_back:
             act = partial(self.controller.command, "back")
         else:
             return

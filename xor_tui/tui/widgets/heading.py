@@ -1,6 +1,6 @@
 """Where the student is, and whether the work is saved."""
 
-from xor_tui.lab.moments import Home, is_in_step
+from xor_tui.lab.moments import Home, case_in, is_in_step
 from xor_tui.model.numbers import counted
 from xor_tui.text import Line, fit, line_width, one_line
 from xor_tui.tui.controller import Controller
@@ -24,6 +24,8 @@ class HeadingBar(Lines):
         self.title, self._place = now.step.title, [(f"{counted(len(now.course.runs), 'run')} · ", "dim")]
         if isinstance(moment, Home):
             self.title, self._place = WELCOME, []
+        elif (case := case_in(moment)) and case.review:
+            self.title, self._place = "Review: an idea that you missed, until it has been right twice", []
         elif not is_in_step(moment):
             self.title, self._place = now.lesson.title, [*dots(now.course), (" · ", "dim")]
         elif now.workspace.has_steps:

@@ -50,7 +50,8 @@ class History(Panel, Options):
     def _cells(self, run: Run, room: int) -> list[TableCell]:
         now = self.lab.now
         changes = now.course.changes_of(run)
-        ways = [changes_text(changes), f"changed {counted(len(changes), 'setting')}"]
+        named = ", ".join(change.label for change in changes)
+        ways = [changes_text(changes), f"changed {named}", named, counted(len(changes), "change")]
         if not changes:
             step = now.course.step_of(run)
             ways = [set_up(now.course, run), step.title if step else ""]

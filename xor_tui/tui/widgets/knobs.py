@@ -38,6 +38,10 @@ class Knobs(Panel, Lines, can_focus=True):
         super().__init__(controller)
         self.controller = controller
 
+    @property
+    def help(self) -> str:
+        return self._control.knob.help if self.screen.focused is self and self._controls else ""
+
     def begin(self) -> None:
         """On the first setting that the goal leaves to the student."""
         now, self._is_open, self._typed = self.controller.lab.now, False, None
@@ -161,7 +165,7 @@ class Knobs(Panel, Lines, can_focus=True):
         matrix = knob_matrix(now)
         rest = [each for each in now.controls if each not in controls and each.name != BASELINE]
         if rest:
-            room = width - 3 - max(map(len, matrix), default=0)
+            room = width - 5 - max(map(len, matrix), default=0)
             told = ", ".join(_in_short(each) for each in rest)
             lines += [[(" ", ""), *line] for line in abridged(wrap(told, room, "dim"), MOST_FAINT_ROWS)]
         self.show(_beside(lines, matrix, width - 1))
@@ -183,7 +187,7 @@ def _beside(lines: list[Line], matrix: list[str], width: int) -> list[Line]:
     start = next(
         start
         for start in range(len(lines) + 1)
-        if all(line_width(line) <= room for line in lines[start : start + len(matrix)])
+        if all(line_width(line) < room - 1 for line in lines[start : start + len(matrix)])
     )
     lines = lines + [[] for _ in range(start + len(matrix) - len(lines))]
     for place, text in enumerate(matrix, start):

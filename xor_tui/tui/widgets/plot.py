@@ -33,7 +33,7 @@ class PlotPanel(Panel, Lines, can_focus=True):
 
     def aim(self, own: Callable[[], Figure | None] | None, *, is_at_desk: bool) -> None:
         lab = self.controller.lab
-        has_result = bool(lab.shown or lab.now.follows or lab.now.runs or (lab.now.course.runs and not own))
+        has_result = bool(lab.shown or lab.now.follows or lab.now.runs) and lab.now.step.picture != "none"
         self._own, self._shows_run = own, is_at_desk and has_result
         self.display, self.can_focus = bool(own or self._shows_run), self._shows_run
 

@@ -9,8 +9,9 @@ from xor_tui.experiments.run import Run
 from xor_tui.lab.current_step import CurrentStep
 from xor_tui.lab.exhibits import exhibited, worded
 from xor_tui.lab.moments import Judged, has_room_for_text
-from xor_tui.lab.questions import Choosing, Filling, Solving, Waiting
+from xor_tui.lab.questions import Choosing, Filling, Judging, Solving, Waiting
 from xor_tui.lessons.cases.case import Sketch, value_at
+from xor_tui.lessons.cases.kinds import MOST_DEALS, case_of
 from xor_tui.lessons.claims import Exhibit, FillInProof, ProofLine
 from xor_tui.model.numbers import show
 from xor_tui.views.documents.blocks import Block, Bullets, Figure, Para, paragraphs
@@ -58,6 +59,11 @@ def waiting(question: Waiting) -> Face:
     return Face(question.claim.label, blocks)
 
 
+def before_verdict(now: CurrentStep, question: Judging) -> Face:
+    blocks = [*_asked(question.claim.text), Para(f"You chose: {question.choice.text}")]
+    return Face(question.claim.label, blocks, givens_figure(now))
+
+
 def verdict(now: CurrentStep, question: Judged) -> Face:
     claim, choice = question.claim, question.choice
     run, figure = _shown(now, claim.exhibit(choice))
@@ -74,6 +80,17 @@ def verdict(now: CurrentStep, question: Judged) -> Face:
 def fresh_case(question: Solving) -> Face:
     case = question.case
     return Face(question.title, [Para(case.given), Para(case.question, "bold")], _drawn(case.sketch))
+
+
+def worked_example(question: Solving) -> list[Block]:
+    """Of the same kind, with a solution that does not meet the question."""
+    others = (case_of(question.kind, f"example/{number}") for number in range(MOST_DEALS))
+    own = question.case
+    case = next((each for each in others if not own.accepts(each.form.write(each.solution))), None)
+    if not case:
+        return [Para("Have a go. A miss costs nothing: it shows the working, and brings another case.")]
+    answer = Para(f"So one would type: {case.form.write(case.solution)}", "bold")
+    return [Para(case.given), Para(case.question, "bold"), Para(case.worked), answer]
 
 
 def marked_case(question: Solving, typed: str) -> Face:
@@ -127,5 +144,6 @@ def guess(now: CurrentStep, asked: Guessable) -> Face:
     given = now.experiment.given if now.experiment else None
     formulas = network_blocks(given.network, given.data, 12) if given else []
     text = paragraphs(now.step.text)
-    blocks = [*text, *formulas, Para(asked.prompt, "bold")]
+    prompt = f"Work out {asked.fact.split()[0]} for the input {asked.row}." if asked.row else asked.prompt
+    blocks = [*text, *formulas, Para(prompt, "bold")]
     return Face("Your guess, before the run", blocks, givens_figure(now), spare=len(text))

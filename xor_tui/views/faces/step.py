@@ -2,18 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
+from xor_tui.experiments.kind import worksheet_rows
 from xor_tui.experiments.run import Run
+from xor_tui.experiments.values import shown_vector
 from xor_tui.lab.current_step import CurrentStep
 from xor_tui.lab.lab import Lab
 from xor_tui.lessons.goals import WritingField
+from xor_tui.lessons.schema import EXPLANATION
 from xor_tui.lessons.standing import ClaimWork
 from xor_tui.text import USER, cut, listed
-from xor_tui.views.documents.blocks import Block, Figure, Para, Quote, paragraphs
+from xor_tui.views.documents.blocks import Block, Figure, Para, Quote, Table, paragraphs
 from xor_tui.views.faces.face import Face
-from xor_tui.views.results import changes_text, guess_remark, sentences
+from xor_tui.views.kinds.presenter import panel
+from xor_tui.views.results import changes_text, guess_remark, headline, sentences, set_up
 from xor_tui.views.run_figures import before_run, figure_of_step
 
+MOST_LISTED_RUNS = 8
 LONGEST_REPEAT = 110  # of a prediction, beside its result
 
 
@@ -108,13 +114,32 @@ def building(now: CurrentStep, state: Run) -> Face:
     text, told, goal = paragraphs(now.step.text), Para(sentences(state, None)), now.run_goal
     onward = "what is missing?" if goal else ""
     if now.advanced_by(state):
-        told, onward = Para(f"Goal reached! {told.text}", "good"), ""
+        is_reused = state.settings == now.workspace.reused
+        how = "This is the neuron that you built in an earlier lesson." if is_reused else told.text
+        told, onward = Para(f"Goal reached! {how}", "good"), ""
     elif goal and not goal.why_not(state, now.course.work(now.step)):
         told = Para("You have recorded this one. Now find another way.")
     elif now.lacking:
         told = Para(f"First change {listed([each.knob.label for each in now.lacking])}.")
     task = goal_line(now) if now.runs or sum(each.command == "run" for each in now.step.goals) > 1 else ""
-    return Face("", [*text, Para(task or now.step.task, "bold")], None, [told], len(text), onward)
+    if now.step.picture == "none":  # so the text can stay in sight
+        figure, text = partial(panel, "This step", *text), []
+    else:
+        figure = None
+    return Face("", [*text, Para(task or now.step.task, "bold")], figure, [told], len(text), onward)
+
+
+def first_demand(run: Run) -> str:
+    """What the first wrong row of a small table needs."""
+    rows = worksheet_rows(run.experiment.source) if run.experiment.source else ()
+    for row in rows:
+        facts = run.outcome.facts()
+        if (score := facts.get(f"score {row.name}")) and facts.get(f"class {row.name}") != (str(row.label),):
+            needs = "above 0" if row.label else "0 or less"
+            return (
+                f"{row.name} is class {row.label}, so its score must be {needs}. It is {shown_vector(score)}."
+            )
+    return ""
 
 
 def seeing(lab: Lab) -> Face:
@@ -129,7 +154,11 @@ def composing(now: CurrentStep, field: WritingField) -> Face:
         if field in fields[len(fields) == 1 :]
         else ""
     )
-    return Face("", [Para(f"{place}{field.prompt}", "bold")])
+    blocks = [Para(f"{place}{field.prompt}", "bold")]
+    if field.id not in EXPLANATION or not (runs := now.course.runs[-MOST_LISTED_RUNS:]):
+        return Face("", blocks)
+    rows = [[str(now.course.number(run)), set_up(now.course, run), headline(run)] for run in runs]
+    return Face("", blocks, below=[Table(["run", "settings", "result"], rows)])
 
 
 def picking(now: CurrentStep, field: WritingField) -> Face:
