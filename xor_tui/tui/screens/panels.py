@@ -24,7 +24,7 @@ from xor_tui.views.faces.step import differences
 from xor_tui.views.formulas import network_blocks
 lazy from xor_tui.tui.widgets.diagram import DiagramPanel
 
-DESK_COLUMNS, CARD_COLUMNS, HOME_COLUMNS, WIDEST_BESIDE, WIDEST_ALONE = 40, 44, 46, 60, 78
+DESK_COLUMNS, CARD_COLUMNS, HOME_COLUMNS, WIDEST_BESIDE, WIDEST_ALONE = 40, 44, 46, 60, 80
 HELP_ROWS = 3
 TALL = 34  # a window of this many rows has room for the formulas
 LARGEST_NETWORK = 20  # weights and biases, for its formulas to be shown
@@ -95,8 +95,9 @@ class Panels:
             self._table.display = False
             self.diagram.follow()
             return
-        self.plot.aim(face.figure, is_at_desk=card.at_desk)
-        columns = self._columns(card, width)
+        has_room = not face.is_wide or width >= WIDEST_ALONE + DESK_COLUMNS
+        self.plot.aim(face.figure if has_room else None, is_at_desk=card.at_desk)
+        columns = self._columns(card, width) if self.plot.display and not face.is_wide else WIDEST_ALONE
         if self._left.styles.width is None or self._left.styles.width.cells != columns:
             self._left.styles.width = columns
         rows = height - 2 - len(self.heading.below) - self._arrange_table(card, height)
@@ -104,8 +105,6 @@ class Panels:
         self.plot.follow_at(width - columns, rows - 1)
 
     def _columns(self, card: Card, width: int) -> int:
-        if not self.plot.display:
-            return min(width, WIDEST_ALONE + 2)
         is_list = isinstance(self.lab.moment, Home | Onward)
         least = DESK_COLUMNS if card.at_desk else HOME_COLUMNS if is_list else CARD_COLUMNS
         return min(max(least, 2 * width // 5), WIDEST_BESIDE)

@@ -13,4 +13,5 @@ class Face:
     figure: Callable[[], Figure | None] | None = None  # made when it is drawn, since that takes numpy
     below: Sequence[Block] = ()  # under the settings or the field, where a change of length moves nothing
     spare: int = 0  # this many of the first blocks can go, where there is no room for them
+    is_wide: bool = False  # its words need 80 columns, so only a wider window has its figure
     onward: str = ""  # what Enter does, where that hangs on a result

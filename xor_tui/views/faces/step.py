@@ -126,7 +126,7 @@ def building(now: CurrentStep, state: Run) -> Face:
         figure, text = partial(panel, "This step", *text), []
     else:
         figure = None
-    return Face("", [*text, Para(task or now.step.task, "bold")], figure, [told], len(text), onward)
+    return Face("", [*text, Para(task or now.step.task, "bold")], figure, [told], len(text), onward=onward)
 
 
 def first_demand(run: Run) -> str:
@@ -147,6 +147,11 @@ def seeing(lab: Lab) -> Face:
     return Face("", [*_result(lab, run), *_expectation(lab.now, run)] if run else [])
 
 
+def _latest_figure(now: CurrentStep) -> Callable[[], Figure] | None:
+    runs = now.runs or now.course.runs
+    return partial(figure_of_step, now.course.step_of(runs[-1]), runs[-1]) if runs else None
+
+
 def composing(now: CurrentStep, field: WritingField) -> Face:
     fields = [each for each in now.fields if now.step.wants_text(each.id) and not each.choices]
     place = (
@@ -158,7 +163,7 @@ def composing(now: CurrentStep, field: WritingField) -> Face:
     if field.id not in EXPLANATION or not (runs := now.course.runs[-MOST_LISTED_RUNS:]):
         return Face("", blocks)
     rows = [[str(now.course.number(run)), set_up(now.course, run), headline(run)] for run in runs]
-    return Face("", blocks, below=[Table(["run", "settings", "result"], rows)])
+    return Face("", blocks, _latest_figure(now), [Table(["run", "settings", "result"], rows)], is_wide=True)
 
 
 def picking(now: CurrentStep, field: WritingField) -> Face:
@@ -177,7 +182,7 @@ def comparing(now: CurrentStep, field: WritingField) -> Face:
         ]
     elif field.points:
         blocks.append(Para("Submitted. The model answer comes when your work is returned.", "dim"))
-    return Face(field.label, blocks, spare=1)
+    return Face(field.label, blocks, _latest_figure(now), spare=1, is_wide=True)
 
 
 def closing(now: CurrentStep, face: Face) -> Face:
@@ -189,5 +194,4 @@ def done(lab: Lab) -> Face:
     now = lab.now
     if not now.runs:
         return Face("", [Para(now.step.task, "dim")], givens_figure(now))
-    run = now.runs[-1]
-    return Face("", [Para(now.step.task, "dim"), *_result(lab, run)], lambda: figure_of_step(now.step, run))
+    return Face("", [Para(now.step.task, "dim"), *_result(lab, now.runs[-1])], _latest_figure(now))
