@@ -8,7 +8,9 @@ import pytest
 
 from tests.support.drive import cli, new_lab, right_keys
 from xor_tui.charset import Charset
+from xor_tui.lab import moments
 from xor_tui.lab.questions import Judging
+from xor_tui.lab.summary import summary
 from xor_tui.lessons.loader import TEACHING_ORDER
 from xor_tui.plain import dialogue
 from xor_tui.plain.dialogue import Dialogue
@@ -157,3 +159,29 @@ def test_a_fault_in_an_action_is_a_message_unless_debugging(monkeypatch, capsys)
     monkeypatch.setenv("XOR_TUI_DEBUG", "1")
     with pytest.raises(ZeroDivisionError):
         converse()
+
+
+def test_go_alone_leads_through_a_lesson(monkeypatch, capsys):
+    lab = new_lab(lesson="ablation")
+
+    def lines():
+        while not isinstance(moment := lab.moment, moments.Onward):
+            now, is_at_prompt = lab.now, capsys.readouterr().out.rstrip().endswith(">")
+            if is_at_prompt and now.run_goal and not now.choice_due and not lab.shown:
+                yield from (f"set {name} {value}" for name, value in now.step.solution[len(now.runs)].items())
+            elif is_at_prompt and now.run_goal and now.runs:
+                yield f"set threshold {now.step.solution[len(now.runs)]['threshold']}"
+            if is_at_prompt:
+                yield "go"
+            else:
+                yield (
+                    right_keys(moment) or ("1" if isinstance(moment, moments.Comparing) else "I say")
+                ).strip()
+        yield "quit"
+
+    typed = lines()
+    monkeypatch.setattr(sys, "stdin", SimpleNamespace(readline=lambda _: f"{next(typed)}\n", isatty=bool))
+    Dialogue(lab, Charset()).converse()
+    course = lab.now.course
+    assert (course.steps_met, summary(course).best.right) == (6, 4)
+    assert course.ticks("ablation/explanation/next-test") == (True, False)
