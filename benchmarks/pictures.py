@@ -1,4 +1,4 @@
-"""Frames of the fold, the diagram and a training, and animation on a link that is really slow."""
+"""Frames of the fold, the diagram, a training and a descent, and animation on a link that is really slow."""
 
 import json
 import random
@@ -12,6 +12,11 @@ from statistics import median
 from benchmarks.figures import XOR_TUI, Row
 from benchmarks.terminal import STATUS_QUERY, Terminal
 from benchmarks.yardstick import HERE, launch
+from xor_tui.authoring.playthrough import answer_rightly
+from xor_tui.lab.lab import Lab
+from xor_tui.lessons.loader import find_lesson
+from xor_tui.log.format import encode
+from xor_tui.log.journal import Journal
 
 LINK_SPEED = 256_000 / 8  # bytes a second
 SIZES = {(80, 24): 0.25, (200, 50): 0.5}  # and each one's target, as a share of stock's Tab
@@ -58,9 +63,25 @@ def _opened(kind: type[Terminal], folder: Path, size: tuple[int, int], keys: lis
     return terminal
 
 
-def _frames(terminal: Terminal, keys: list[str]) -> tuple[float, int]:
-    bursts = [terminal.press(key, quiet=0.1) for key in keys]
-    return median(each.last_ms for each in bursts), int(median(each.size for each in bursts))
+def _at_gradient_step(folder: Path, size: tuple[int, int], step: str) -> Terminal:
+    """With its question answered, so that the arrows move the picture."""
+    lab, log = Lab(Journal(), find_lesson("gradient")), folder / f"{time.time_ns()}.json"
+    lab.go_to(next(each for each in lab.lesson.steps if each.id == step))
+    while question := lab.now.choice_due:
+        answer_rightly(lab, question)
+    log.write_bytes(encode(lab.journal.log, {}))
+    terminal = Terminal([*XOR_TUI, "--lesson", "gradient", "--log", str(log)], size)
+    terminal.wait_to_show("Live")
+    terminal.settle(quiet=0.5)
+    return terminal
+
+
+def _frames(name: str, terminal: Terminal, keys: list[str], stock_tab: float, most: float) -> Row:
+    with terminal:
+        bursts = [terminal.press(key, quiet=0.1) for key in keys]
+    ms, sent = median(each.last_ms for each in bursts), int(median(each.size for each in bursts))
+    assert sent, f"The keys changed nothing in {name}."
+    return Row(f"frame of {name}", f"{ms:.1f} ms; {sent:,} bytes", ms / stock_tab, "stock Tab", most)
 
 
 def _played(terminal: Terminal, row: int) -> tuple[float, float]:
@@ -97,11 +118,14 @@ def rows(folder: Path) -> Iterator[Row]:
             ("the spiral's training", [*replay, "home"], ["right"] * 15),
             ("the spiral's fold", [*replay[:-1], "escape", "ctrl+l"], ["left"] * 15),
         ):
-            with _opened(Terminal, folder, size, before) as terminal:
-                ms, sent = _frames(terminal, keys)
-            yield Row(
-                f"frame of {name}, {at}", f"{ms:.1f} ms; {sent:,} bytes", ms / stock_tab, "stock Tab", most
-            )
+            yield _frames(f"{name}, {at}", _opened(Terminal, folder, size, before), keys, stock_tab, most)
+        for name, step, presses in (
+            ("the loss curve", "rate", 8),
+            ("the loss map", "valley", 9),
+            ("the backward pass", "backward", 6),
+        ):
+            terminal = _at_gradient_step(folder, size, step)
+            yield _frames(f"{name}, {at}", terminal, ["right"] * presses, stock_tab, most)
         for name, before, row in (("the fold", ["ctrl+l"], 1), ("the spiral's training", replay, 2)):
             with _opened(SlowTerminal, folder, size, before) as terminal:
                 rate, wait = _played(terminal, row)

@@ -18,6 +18,7 @@ USER = "user"  # the style of what a student typed
 
 # Controls, and the marks that reorder or break a line.
 _UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_NARROW = re.compile("[ -~·×“”…←-↓─-▟⠀-⣿]*")  # the lab's own signs, which Rich is slow to measure
 _TIMES = re.compile(r"(?<=[\w)])·")
 _ASCII = str.maketrans("─│┌┐└┘├┤┬┴┼·→←↑↓‹›░▒█•…×−–—‘’“”≤≥τ●○", "-|+++++++++.><^v<>:+#*.x---''\"\"<>t*o")
 
@@ -38,9 +39,7 @@ def one_line(text: str) -> str:
 
 
 def width_of(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return cell_len(text)
+    return len(text) if text.isascii() or _NARROW.fullmatch(text) else cell_len(text)
 
 
 def to_ascii(text: str) -> str:
@@ -68,11 +67,11 @@ def wrap(text: str, width: int, style: str = "", indent: str = "") -> list[Line]
 
 
 def plain(line: Line) -> str:
-    return "".join(text for text, _ in line)
+    return "".join([text for text, _ in line])
 
 
 def line_width(line: Line) -> int:
-    return sum(width_of(text) for text, _ in line)
+    return width_of(plain(line))
 
 
 def fit(line: Line, width: int, fill: Span = (" ", "")) -> Line:

@@ -153,15 +153,18 @@ class Apply(Kind[Applied], frozen=True, tag="network"):
         names = [row.name for row in worksheet_rows(self.data)]
         traces = evaluate.trace(network, data, range(len(names))) if names else []
         rows = tuple(map(self._row, names, traces))
-        classes = [row.predicted for row in rows] or self._classes()
-        confusion = Confusion.of(data.labels[: data.used].tolist(), classes)
-        result = Applied(confusion, rows, self.given.held_out())
+        result = self.counted(rows)
         if "collapsed" in self.ask:
             result = replace(result, collapsed=stored_vector(evaluate.collapsed(network) or ()))
         if "midpoint" in self.ask:
             score, mean = evaluate.midpoint_scores(network, data)
             result = replace(result, midpoint=(stored(score), stored(mean)))
         return result
+
+    def counted(self, rows: tuple[RowTrace, ...] = ()) -> Applied:
+        """Without `rows`, the counts alone: they cost far less than exact values do."""
+        data, classes = loading.load(self.data), [row.predicted for row in rows] or self._classes()
+        return Applied(Confusion.of(data.labels[: data.used].tolist(), classes), rows, self.given.held_out())
 
     def _classes(self) -> list[int | None]:
         network, data = self.network, loading.load(self.data)

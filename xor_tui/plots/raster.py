@@ -50,6 +50,14 @@ def _bare(width: int, height: int) -> Any:
     return plotext.figure
 
 
+def _signal(figure: Any, dots: Array, height: int, marker: str) -> Any:
+    """`dots` count from the upper left corner."""
+    signal = figure.signal(dots[:, 0].tolist(), (DOTS[1] * height - dots[:, 1]).tolist(), marker=marker)
+    # plotext would ask each point for its colour, to choose the next signal's. That is half of its time.
+    signal._get_unique_pixels = list
+    return signal
+
+
 def _codes(figure: Any, width: int) -> Array:
     """The code of the character in each cell."""
     text = figure.build().string(colorless=True).replace("\n", "")
@@ -83,9 +91,8 @@ def _scatter(packed: bytes, width: int, height: int) -> Array:
     with _the_figure:
         figure = _bare(width, height)
         for kind in set(points[:, 2].tolist()):
-            columns, rows = (points[points[:, 2] == kind, :2] * DOTS).T
-            marker = chr(_FIRST_MARKER + int(kind))
-            figure.draw(figure.signal(columns.tolist(), (DOTS[1] * height - rows).tolist(), marker=marker))
+            dots = points[points[:, 2] == kind, :2] * DOTS
+            figure.draw(_signal(figure, dots, height, chr(_FIRST_MARKER + int(kind))))
         return _codes(figure, width) - _FIRST_MARKER
 
 
@@ -103,10 +110,9 @@ def _braille(packed: bytes, width: int, height: int) -> Array:
     gaps = np.concatenate(([1], abs(np.diff(ends, axis=0)).max(axis=1)))
     is_joined = (np.arange(len(ends)) % 2 == 1) & (gaps > 1)  # neighbouring dots need no line between them
     is_new = gaps > 0
-    columns, rows = (ends[is_new] + 0.5).T
     with _the_figure:
         figure = _bare(width, height)
-        signal = figure.signal(columns.tolist(), (DOTS[1] * height - rows).tolist(), marker="braille")
+        signal = _signal(figure, ends[is_new] + 0.5, height, "braille")
         for index in np.flatnonzero(is_joined[is_new]).tolist():
             signal.line(index)
         figure.draw(signal)

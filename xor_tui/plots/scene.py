@@ -147,8 +147,8 @@ class Scene:
 
 def shades(values: Array, reach: float, is_score: bool = True) -> Array:
     with np.errstate(all="ignore"):
-        size = np.nan_to_num(abs(values) / (reach or 1)).clip(0, 1) * STRONGEST
-    strength = np.ceil(size).clip(1) if is_score else np.round(size)
+        size = np.fmin(abs(values) / (reach or 1), 1) * STRONGEST
+    strength = np.fmax(np.ceil(size), 1) if is_score else np.round(size)
     return np.asarray(np.where(values > 0, strength, -strength) * ~np.isnan(values), dtype=np.int8)
 
 

@@ -6,9 +6,8 @@ from typing import ClassVar, override
 from textual.binding import Binding, BindingType
 
 from xor_tui.actions import running
-from xor_tui.text import Line
+from xor_tui.text import Line, packed
 from xor_tui.tui.controller import Controller
-from xor_tui.tui.screens.picture import legend_of
 from xor_tui.tui.screens.run_picture import RunPicture
 lazy from xor_tui.views.pictures import fold
 
@@ -71,7 +70,7 @@ class FoldScreen(RunPicture):
 
         def build() -> list[Line]:
             figure = fold.fold(self._network, self._data, position, self._baseline, blend)
-            return [*figure.draw(width, height - 1, look), legend_of([figure], width, look)]
+            return [*figure.draw(width, height - 1, look), *packed(figure.key(look), width)[:1]]
 
         key = self, position, blend, width, height, look
         built = self.controller.jobs.value("fold", key, build, quick=self.is_quick, stale_for=self)

@@ -5,8 +5,7 @@ from typing import ClassVar, override
 from textual.binding import Binding, BindingType
 
 from xor_tui.actions import running
-from xor_tui.text import Line, wrap
-from xor_tui.tui.screens.picture import legend_of, row_of
+from xor_tui.text import Line, one_line, packed, side_by_side, wrap
 from xor_tui.tui.screens.run_picture import RunPicture
 from xor_tui.views.run_figures import pairs
 
@@ -34,8 +33,13 @@ class LargePlots(RunPicture):
             found = pairs(shown, baseline, view, titles)
             figures = found[pair % len(found)]
             words = wrap(figures[-1].words, width)[:3]
-            plots = row_of(figures, width, height - 1 - len(words), look)
-            return [*plots, legend_of(figures, width, look), *words]
+            each, rows = (width + 2) // len(figures) - 2, height - 2 - len(words)
+            plots = (
+                ([[(one_line(one.title), "bold")], *one.draw(each, rows, look)[:rows]], each)
+                for one in figures
+            )
+            key = max((figure.key(look) for figure in figures), key=len)
+            return [*side_by_side(plots, gap=2), *packed(key, width)[:1], *words]
 
         built = self.controller.jobs.value(
             "large", (self, pair, width, height, look), build, quick=self.is_quick

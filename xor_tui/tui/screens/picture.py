@@ -1,7 +1,7 @@
 """A screen that is one picture, with a title above it and its keys below."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from typing import ClassVar, override
 
@@ -12,13 +12,12 @@ from textual.timer import Timer
 from xor_tui.data.source import table_rows
 from xor_tui.experiments.kind import Subject
 from xor_tui.plots.look import Look
-from xor_tui.text import Line, fit, one_line, packed, side_by_side, wrap
+from xor_tui.text import Line, wrap
 from xor_tui.tui.controller import Controller
 from xor_tui.tui.screens.base import Dialog
 from xor_tui.tui.widgets.key_line import KeyLine
 from xor_tui.tui.widgets.lines import Lines
 from xor_tui.tui.widgets.panel import Keys
-from xor_tui.views.documents.blocks import Figure
 lazy from xor_tui.views.pictures.scatter import NAMED_POINTS
 
 FRAME_SECONDS = 0.04
@@ -97,20 +96,3 @@ class PictureScreen(Dialog):
         if self._player:
             self._player.stop()
             self._player = None
-
-
-def titled(figure: Figure, width: int, height: int, look: Look) -> tuple[list[Line], int]:
-    """A column for `side_by_side`."""
-    return [fit([(one_line(figure.title), "bold")], width), *figure.draw(width, height - 1, look)][
-        :height
-    ], width
-
-
-def row_of(figures: Sequence[Figure], width: int, height: int, look: Look) -> list[Line]:
-    each = (width + 2) // len(figures) - 2
-    return side_by_side([titled(figure, each, height, look) for figure in figures], gap=2)
-
-
-def legend_of(figures: Sequence[Figure], width: int, look: Look) -> Line:
-    lines = packed(max((figure.key(look) for figure in figures), key=len), width)
-    return lines[0] if lines else []

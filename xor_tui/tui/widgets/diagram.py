@@ -8,6 +8,7 @@ from textual import events
 
 from xor_tui.actions import running
 from xor_tui.errors import Refusal
+from xor_tui.experiments.apply import Apply
 from xor_tui.experiments.kind import Subject
 from xor_tui.text import USER, Line, masked, wrap
 from xor_tui.tui.controller import Controller
@@ -15,6 +16,7 @@ from xor_tui.tui.network_walk import Walk
 from xor_tui.tui.widgets.lines import Lines
 from xor_tui.tui.widgets.panel import Panel
 from xor_tui.tui.widgets.writing import typed_text
+from xor_tui.views.kinds.apply import ApplyPresenter
 from xor_tui.views.results import live_summary
 
 LEAST_HEIGHT = 16
@@ -115,12 +117,17 @@ class DiagramPanel(Panel, Lines, can_focus=True):
         subject, walk, look, (width, height) = self._subject, self._walk, self.controller.look, self.size
         in_view, shown = running.in_view(self.lab), self.lab.shown
         name = running.title_of(self.lab, shown).capitalize() if shown else "Live"
+        live = self.lab.now.workspace.experiment()
 
         def build() -> tuple[str, list[Line]]:
-            return f"{name} · {live_summary(in_view())}", walk.lines(subject, width, height - 1, look)
+            if isinstance(live, Apply) and live.given == subject and not shown:
+                summary = ApplyPresenter(live).summary(live.counted(), is_bench=True)
+            else:
+                summary = live_summary(in_view())
+            return f"{name} · {summary}", walk.lines(subject, width, height - 1, look)
 
-        key, quick = (subject, name, walk, width, height, look), self.lab.now.workspace.experiment().is_quick
-        built = self.controller.jobs.value("diagram", key, build, quick=quick, stale_for=self)
+        key = subject, name, walk, width, height, look
+        built = self.controller.jobs.value("diagram", key, build, quick=live.is_quick, stale_for=self)
         if not isinstance(built, tuple):
             built = "The network", wrap(built or "Drawing...", width, "dim")
         self.caption, self.keys = built[0], walk.keys[::2]

@@ -22,6 +22,7 @@ from xor_tui.views.pictures.planes import HELD, boundary, score_reach
 from xor_tui.views.pictures.scatter import PROJECTED, PROJECTED_NOTES
 
 _COARSE, _FINE = 72, 176  # samples each way, in a small panel and in a large one
+_MOST_PANELS = 5
 _EFFECTS = {
     "identity": "changes nothing",
     "relu": "flattens whatever is below 0 onto the axes",
@@ -130,7 +131,6 @@ class Fold:
     position: float
     blend: float
     ends: tuple[str, str]  # what the baseline and the run are called
-    most_panels: int
 
     @property
     def shown(self) -> Network:
@@ -155,7 +155,7 @@ class Fold:
         names = stage_names(self.shown)
         rows = len(self.runs.stages(_COARSE)[1][0].points.names)
         # A cloud needs larger panels, and is only recognised beside its inputs.
-        count = min(len(names), self.most_panels, panels_that_fit(width if rows else width * 2 // 3))
+        count = min(len(names), _MOST_PANELS, panels_that_fit(width if rows else width * 2 // 3))
         first = max(0, math.ceil(self.position) - count + 1)
         shown = [first if rows or count == 1 else 0, *range(first + 1, first + count)]
         above = [_track(names, self.position, width, look)]
@@ -205,7 +205,6 @@ def fold(
     position: float = math.inf,
     baseline: Network | None = None,
     blend: float = 1,
-    most_panels: int = 5,
 ) -> Figure:
     """`position` counts `stage_names`. `blend` is 0 at the baseline, 1 at the network; see `can_blend`."""
     baseline = baseline if baseline and can_blend(network, baseline) else network
@@ -216,5 +215,5 @@ def fold(
     ends = (f"baseline: {old}", f"this run: {new}") if old != new else ("baseline", "this run")
     position = min(max(0, round(position, 6)), len(stage_names(network)) - 1)
     blend = min(max(0, round(blend, 6)), 1) if baseline != network else 1
-    picture = Fold(_Runs(source, network, baseline), position, blend, ends, most_panels)
+    picture = Fold(_Runs(source, network, baseline), position, blend, ends)
     return Figure("The fold", picture, picture.words())

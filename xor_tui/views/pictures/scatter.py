@@ -127,16 +127,21 @@ def points_of(
 ) -> Points:
     """`is_before` asks for a layer before its activation. Rows that `also` gets wrong are drawn too."""
     data, side = load(source), 0 if is_before else 1
+    if len(data) <= NAMED_POINTS:
+        if network and depth != INPUTS:
+            traces = trace(network, data, range(len(data)))
+            exact = [each.layers[depth][side] for each in traces]
+            is_wrong = np.array(
+                [not each.is_right(label) for each, label in zip(traces, data.labels.tolist())]
+            )
+        else:
+            exact, is_wrong = data.exact().tolist(), _wrong_rows(network, data)
+        at = space.flat(np.array(exact, dtype=float))
+        return named_points(at, data.labels, is_wrong, list(map(data.name, range(len(data)))), exact)
     is_wrong = _wrong_rows(network, data)
     is_drawn = is_wrong | _wrong_rows(also, data)
     is_drawn[sample(data)] = True
     rows, is_wrong = np.flatnonzero(is_drawn), is_wrong[is_drawn]
-    if len(data) <= NAMED_POINTS:
-        exact = data.exact().tolist()
-        if network and depth != INPUTS:
-            exact = [each.layers[depth][side] for each in trace(network, data, range(len(data)))]
-        at = space.flat(np.array(exact, dtype=float))
-        return named_points(at, data.labels, is_wrong, list(map(data.name, range(len(data)))), exact)
     chunks = (data.points[rows[start : start + CHUNK]] for start in range(0, len(rows), CHUNK))
     if network and depth != INPUTS:
         chunks = (apply(network, chunk)[depth][side].T for chunk in chunks)
