@@ -29,6 +29,9 @@ answer
 =three-corners
 explain
 h1 of C and h2 of D went from 0 to -2, so h1 + h2 is 0 everywhere and every score is -1.
+go
+1 2
+With equal scores, no other threshold could have saved it either.
 next
 set threshold 0
 predict Still 100%: A and B score exactly 0, which is class 0.

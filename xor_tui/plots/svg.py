@@ -27,6 +27,7 @@ INKS = {
     "good": "#008700",
     "trail": "#8a3fb5",
     "goal": "#8a3fb5",
+    "focus": "#8a3fb5",
     "grid": "#666",
     "dim": "#555",
 }
@@ -71,7 +72,7 @@ def _ink(style: str) -> str:
 
 def written(x: float, y: float, text: str, style: str = "dim", anchor: str = "start") -> str:
     """`y` is the middle of the line."""
-    weight = ' font-weight="bold"' if "bold" in style or "miss" in style else ""
+    weight = ' font-weight="bold"' if {"bold", "miss", "focus"} & set(style.split()) else ""
     place = f'x="{x:g}" y="{y + 4.5:g}" text-anchor="{anchor}"'
     return f'<text {place} fill="{_ink(style)}"{weight}>{escape(one_line(text))}</text>'
 

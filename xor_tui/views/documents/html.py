@@ -39,16 +39,17 @@ svg { max-width: 100%; height: auto }
 .panels svg:not(:only-child) { flex: 1 1 30%; width: 30%; max-width: 50% }
 .gallery { display: grid; grid-template-columns: repeat(3, 1fr); gap: 0 1rem; font-size: .85em }
 .gallery figure { margin: .4rem 0 }
-.gallery .key { font-size: .75em }
+.gallery .key, .gallery pre { font-size: .75em }
 .dotted { stroke-dasharray: 5 3 }
-.edge ~ text { paint-order: stroke; stroke: #fff; stroke-width: 5px }
+.edge ~ text, .thin + .trail ~ text { paint-order: stroke; stroke: #fff; stroke-width: 5px }
 .key { font: .8em monospace; margin: 0; print-color-adjust: exact }
 .dim { color: #555 }
 .bold, .title, .good, .changed, .wrong, .miss, figcaption { font-weight: bold }
 @page { margin: 16mm }
 @media print {
   body { font-size: 10pt; max-width: none; margin: 0; padding: 0 }
-  h1, h2, h3, h4, h2 + p, p:has(+ blockquote, + .table), pre:has(+ p) { break-after: avoid }
+  h1, h2, h3, h4, h2 + p, p:has(+ blockquote, + .table), pre:has(+ p),
+  h4 + blockquote, h4 + p + blockquote { break-after: avoid }
   tr, pre, blockquote, table:not(:has(tr:nth-child(9))) { break-inside: avoid }
   .gallery + h2 { break-before: page }
   .table { overflow: visible; font-size: 8.5pt }

@@ -89,9 +89,8 @@ def _choices(course: Course, run: Run) -> list[Block]:
     for claim in (claim for claim in step.claims if claim.when == "before"):
         for first in of_kind(answers, "choice", claim.id)[:1]:
             if not first.seen and (option := claim.option(first.given)):
-                question = claim.text.strip().split("\n\n")[-1]
-                topic = claim.label + "." * claim.label[-1:].isalnum()
-                blocks.append(Para(f"{topic} {question} Predicted: “{option.text}”"))
+                question = claim.text.strip().replace(".\n\n", ". ").replace("\n\n", "\n")
+                blocks.append(Para(f"{question} Predicted: “{option.text}”"))
     return blocks
 
 
