@@ -66,6 +66,7 @@ async def test_the_bench_is_edited_in_its_diagram():
         await student.press("right")
         await student.answer("3")
         assert weights(student) == [[("1.5", "-0.25"), ("-1", "1.5"), ("-0.5", "0")], [("3", "0.5"), ("-1",)]]
+        assert "Live · 75% · class 0: 1 right, 1 wrong · class 1: 2 right" in student.screen  # B scores 1.5
         await student.type("u")
         assert "always one unit" in student.screen
         await student.press("left")
@@ -204,3 +205,12 @@ async def test_a_long_diagnosis_keeps_the_change_that_it_suggests(monkeypatch):
     async with sitting("bench") as student:
         await student.press("ctrl+t")
         assert "Try it." in student.screen and "Input plane" in student.screen
+
+
+async def test_the_step_about_hidden_points_trains_on_the_hidden_space(monkeypatch):
+    monkeypatch.setattr("xor_tui.tui.jobs.FRAMES", 2)
+    async with sitting("training") as student:
+        student.lab.go_to(student.lab.lesson.steps[1])
+        student.lab.answer("choice", "points", "line")
+        await student.press("ctrl+r")
+        assert student.screen.split()[:5] == ["Training", "·", "finished", "Hidden", "space"]

@@ -9,8 +9,10 @@ from msgspec.structs import replace
 from tests.support.plot_reading import COLOUR, LOOKS, Reading, cells_of, dots_of, text_of
 from xor_tui.experiments.backward import Backward
 from xor_tui.experiments.downhill import Downhill
+from xor_tui.lessons.loader import find_lesson
 from xor_tui.plots.svg import to_svg
 from xor_tui.text import line_width
+from xor_tui.views.kinds.presenter import Context
 from xor_tui.views.pictures.blame import blame_figure
 from xor_tui.views.pictures.hills import hill
 from xor_tui.views.presenters import presenter
@@ -54,7 +56,7 @@ def test_steps_loss_is_level_between_its_jumps():
 
 def test_the_path_crosses_rings_of_equal_loss_beside_the_line_that_it_makes():
     lines = hill(VALLEY).draw(121, 34, COLOUR)
-    ground, fit = Reading(lines, slice(60)), Reading(lines, slice(61, None))
+    ground, fit = Reading(lines, slice(75)), Reading(lines, slice(76, None))
     for step, place in enumerate([(0, -2), (3, 0.5), (1.75, -0.25)][:2]):
         assert is_near(ground, ground.find(str(step)), place)
     w, b = ground.dots("grid").T
@@ -113,3 +115,25 @@ def test_a_page_keeps_the_numbers_of_the_steps():
 def test_the_opening_picture_gives_no_step_away():
     assert "Step 1" not in presenter(VALLEY).opening().words
     assert "slope" not in presenter(ROW).opening().words
+
+
+def test_a_tall_picture_keeps_the_earlier_products():
+    slopes = re.findall(r"slope = .* = (\d+)", text_of(blame_figure(ROW, 4).draw(40, 22, COLOUR)))
+    assert slopes == ["10", "0", "18", "6"]
+
+
+def test_the_table_keeps_its_height_and_gives_each_move():
+    def table(steps):
+        given = replace(BOWL, w="0", rate="0.1", steps=steps)
+        return presenter(given).blocks(None, given.perform(), Context())[0].cells()[1:]
+
+    assert [len(table(steps)) for steps in "0139"] == [4] * 4
+    assert [row[-1][0] for row in table("1")] == ["1.2", "0.72", "", ""]
+
+
+def test_the_first_step_of_training_opens_on_the_loss_for_its_bias():
+    """The four misses are 1, 2, 0.5 and 0.5, so the loss is 0.6875 + bias + bias²/2."""
+    step = replace(find_lesson("training").experiments["step"], rate="0.25").ready()
+    reading = Reading(presenter(step).opening().draw(80, 24, COLOUR))
+    assert np.polyfit(*reading.dots("thin").T, 2) == pytest.approx((0.5, 1, 0.6875), abs=0.03)
+    assert np.polyfit(*reading.dots("trail").T, 1) == pytest.approx((1, 0.6875), abs=0.03)

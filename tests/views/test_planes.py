@@ -200,7 +200,11 @@ def test_columns_in_unlike_units_are_not_flattened():
     rows = tuple((3000 + 100 * n, 30 + n % 7, n % 2) for n in range(30))
     figure = plane(SLANTED, CsvFile("birds.csv", columns=("体重", "bill\x1b"), rows=rows), INPUTS)
     lines = figure.draw(56, 13, LETTERS)
-    assert "axes not to scale" in figure.legend and "体重" in text_of(lines) and "\x1b" not in text_of(lines)
+    assert (
+        "axes not to scale" in text_of([figure.key()])
+        and "体重" in text_of(lines)
+        and "\x1b" not in text_of(lines)
+    )
     assert sum(bool(re.search("[x!]", row)) for row in text_of(lines).splitlines()) >= 5
     assert max(map(line_width, lines)) == 56
 
@@ -247,7 +251,7 @@ def test_the_loss_falls_as_it_did_beside_the_held_out_loss():
 def test_bars_are_as_long_as_their_counts():
     solved_at = (5,) * 40 + (15,) * 20 + (25,) * 10 + (None,) * 30
     trained = SimpleNamespace(causes=(), epoch=50, solved_at=solved_at, correct=(4,) * 70 + (3,) * 30)
-    rows = text_of(histogram(trained, 4).draw(53, 6)).splitlines()
+    rows = text_of(histogram(trained, 4).draw(53, 7)).splitlines()[1:]
     bars = {row.split()[0]: (row.count("█"), int(row.split()[-1])) for row in rows}
     assert bars == {"0-9": (40, 40), "10-19": (20, 20), "20-29": (10, 10), "unsolved": (30, 30)}
 
@@ -300,7 +304,7 @@ def test_a_bin_of_one_epoch_is_named_by_it():
 
 @pytest.mark.parametrize("look", LOOKS)
 def test_a_bar_of_1_is_seen_and_is_shorter_than_one_of_66(look):
-    bars = Bars(lambda _: [("a", 675), ("b", 66), ("c", 1), ("d", 0)]).draw(20, 4, look)
+    bars = Bars("x", lambda _: [("a", 675), ("b", 66), ("c", 1), ("d", 0)]).draw(20, 5, look)[1:]
     full, some, one, none = (line[1][0] for line in bars)
     assert (
         (len(full), none) == (13, "") and one in ("▏", ".") and some in ("█▎", "█", "#")

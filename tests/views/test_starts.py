@@ -31,3 +31,9 @@ def test_on_a_cloud_no_start_is_called_stuck(look):
     lines = Starts(RESULT, Cloud("moons"), NETWORKS.__getitem__, 0).draw(49, 22, look)
     assert text_of(lines).splitlines()[4].split() == ["[solved]", "50%", "50%", "0%"]
     assert max(map(line_width, lines)) <= 49 and (text_of(lines).isascii() or look.dots != "ascii")
+
+
+def test_where_none_solves_it_no_start_is_called_stuck():
+    hopeless = SimpleNamespace(correct=(3, 2), tally=RESULT.tally)
+    lines = Starts(hopeless, "corners", NETWORKS.__getitem__, 0).draw(49, 22, COLOUR)
+    assert text_of(lines).splitlines()[4].split() == ["[failed]", "failed"]

@@ -12,6 +12,7 @@ from xor_tui.plots.scene import Bounds, Limits
 
 CELL_HEIGHT = 2  # in cell widths
 THIRD_TICK_WORTH = 1.12
+_ON_A_CURVE = 1.3  # the same, where the ticks are all that tells the scale
 _WIDEST = 2.4  # a plane is at most this much wider than high, unless what it shows is
 
 
@@ -21,10 +22,6 @@ class Axis:
     origin: int  # the cell of the value 0, which may lie outside
     scale: float  # cells per unit
     ticks: tuple[tuple[int, str], ...]
-
-    def position(self, values: Array) -> Array:
-        """In cells: a whole number is the middle of one."""
-        return np.asarray(values * self.scale + float(self.origin))
 
     def holds(self, limits: Limits) -> bool:
         low, high = (limit * self.scale + self.origin for limit in limits)
@@ -46,11 +43,11 @@ class Frame:
         return 1 + max([2, *(len(text) for _, text in self.up.ticks)])
 
     def positions(self, places: Array) -> Array:
-        """Places as (column, row), with rows counted from the top."""
+        """Places as (column, row), with rows counted from the top. A whole number is a cell's middle."""
+        scales = self.across.scale, -self.up.scale
+        origins = float(self.across.origin), float(self.up.cells - 1 - self.up.origin)
         with np.errstate(all="ignore"):
-            columns, rows = self.across.position(places[..., 0]), self.up.position(places[..., 1])
-        stacked = np.stack([columns, self.up.cells - 1 - rows], axis=-1)
-        return np.asarray(np.nan_to_num(stacked, nan=-9).clip(-9, 9999))
+            return np.asarray(np.fmin(np.fmax(places * scales + origins, -9), 9999))  # and NaN is -9
 
 
 def _units(least: float) -> list[float]:
@@ -115,12 +112,14 @@ def free_axis(limits: Limits, cells: int, is_across: bool) -> Axis:
         _axis(limits, cells, scale, is_across, limits[0] == 0)
         for scale in _scales((cells - 1) / (limits[1] - limits[0]))
     ]
-    return max(options, key=lambda axis: (axis.holds(limits), min(len(axis.ticks), 2), _merit(axis)))
+    return max(
+        options, key=lambda axis: (axis.holds(limits), min(len(axis.ticks), 2), _merit(axis, _ON_A_CURVE))
+    )
 
 
-def _merit(axis: Axis) -> float:
+def _merit(axis: Axis, worth: float = THIRD_TICK_WORTH) -> float:
     """A third tick is worth a little room."""
-    return axis.scale * (THIRD_TICK_WORTH if len(axis.ticks) > 2 else 1)
+    return axis.scale * (worth if len(axis.ticks) > 2 else 1)
 
 
 def _to_scale(bounds: Bounds, columns: int, rows: int) -> Frame:

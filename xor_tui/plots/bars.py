@@ -1,4 +1,4 @@
-"""Counts as bars, one a row."""
+"""Counts of starts as bars, one a row."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -23,6 +23,7 @@ def _length(cells: float, look: Look) -> str:
 
 @dataclass(frozen=True)
 class Bars:
+    measure: str  # what the bars' names are
     counts: Callable[[int], list[tuple[str, int]]]  # each bar's name and count, from the most bars wanted
     apart: str = ""  # the name of the bar of those that failed
 
@@ -30,15 +31,16 @@ class Bars:
         return "wrong" if name == self.apart else "good" if self.apart else "dim"
 
     def draw(self, width: int, height: int, look: Look) -> list[Line]:
-        found = self.counts(max(3, min(height, 12)))
-        left, most = max(len(name) for name, _ in found), max(count for _, count in found)
-        room = max(1, width - left - len(f" │ {most}"))
+        found = self.counts(max(3, min(height - 1, 12)))
+        left = max(len(self.measure), *(len(name) for name, _ in found))
+        most = max(count for _, count in found)
+        room = max(1, width - left - len(f" │ {most:,}"))
         axis = "|" if look.dots == "ascii" else "│"
-        return [
+        return [[(f"{self.measure:>{left}} {axis}starts", "dim")]] + [
             [
                 (f"{name:>{left}} {axis}", "dim"),
                 (_length(count * room / most, look), self.style(name)),
-                (f" {count}", ""),
+                (f" {count:,}", ""),
             ]
             for name, count in found
         ]

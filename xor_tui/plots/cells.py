@@ -150,7 +150,9 @@ def _draw_strokes(canvas: Canvas, scene: Scene, frame: Frame) -> list[tuple[str,
         if is_crowded and stroke.style in ("line", "thin") and not stroke.name:
             continue
         found = pieces(stroke, xs, ys)
-        canvas.stroke(frame.positions(found), stroke.style)
+        # In letters, a trail would otherwise run together with the curve that it crosses.
+        is_dotted = stroke.style == "trail" and canvas.look.dots != "braille"
+        canvas.stroke(frame.positions(found), stroke.style, is_dotted)
         if stroke.name and len(found):
             along = np.linspace(found[:, 0], found[:, 1], 2 + 20 // len(found), axis=1).reshape(-1, 2)
             cells = [(column, row) for column, row in _cells(frame, along).tolist()]

@@ -32,11 +32,15 @@ def pictured(picture: PictureName, run: Run) -> Figure:
 def before_run(now: CurrentStep) -> list[Figure]:
     """The step's picture, as far as it gives no result away."""
     experiment, picture = now.experiment, now.step.picture
-    if experiment and picture != "none" and (opening := presenter(experiment).opening()):
-        return [opening]
-    if not (picture and picture != "none" and experiment and experiment.source):
+    if not experiment or picture == "none":
         return []
-    return [lesson_figures.of_givens(picture, experiment.source, experiment.given)]
+    if picture != "data" and (opening := presenter(experiment).opening()):
+        return [opening]
+    return (
+        [lesson_figures.of_givens(picture, source, experiment.given)]
+        if picture and (source := experiment.source)
+        else []
+    )
 
 
 def in_step(step: Step | None, run: Run, baseline: Run | None, view: View) -> list[Figure]:

@@ -29,6 +29,7 @@ class TrainingScreen(TrainingPicture):
     def __init__(self, controller: Controller, session: TrainingSession) -> None:
         super().__init__(controller)
         self.training = session
+        self.turns = int(self.lab.now.step.picture == "hidden" and session.experiment.recipe.seeds == 1)
         self._chosen: int | None = None  # a place in the batch
 
     def _do(self, command: str) -> None:

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from xor_tui.plots.look import PLAIN, Look
-from xor_tui.text import USER, Line, Span, fit, line_width, one_line, packed, plain, width_of, wrap
+from xor_tui.text import USER, Line, Span, fit, one_line, packed, plain, width_of, wrap
 
 type TableCell = Span | str
+
+_GAP = 2  # between columns
 
 
 @dataclass(frozen=True)
@@ -56,15 +58,19 @@ class Table:
 
     def lines(self) -> list[Line]:
         rows = self.cells()
-        widths = [max(width_of(text) for text, _ in column) + 2 for column in zip(*rows)]
+        widths = _widths(rows)
         return [
-            [span for cell, width in zip(row[:-1], widths) for span in fit([cell], width)] + row[-1:]
+            [span for cell, width in zip(row[:-1], widths) for span in fit([cell], width + _GAP)] + row[-1:]
             for row in rows
         ]
 
     @property
     def width(self) -> int:
-        return max(map(line_width, self.lines()))
+        return sum(width + _GAP for width in _widths(self.cells())) - _GAP
+
+
+def _widths(rows: list[list[Span]]) -> list[int]:
+    return [max(width_of(text) for text, _ in column) for column in zip(*rows)]
 
 
 class Picture(Protocol):
@@ -86,10 +92,6 @@ class Figure:
 
     def key(self, look: Look = PLAIN) -> Line:
         return [] if callable(self.picture) else self.picture.key(look)
-
-    @property
-    def legend(self) -> str:
-        return plain(self.key())
 
     def lines(self, width: int, height: int, look: Look = PLAIN) -> list[Line]:
         below = packed(self.key(look), width)

@@ -2,9 +2,9 @@
 
 from typing import final, override
 
-from xor_tui.experiments.backward import EDGES, Backward, SentBack
+from xor_tui.experiments.backward import Backward, SentBack
 from xor_tui.experiments.run import Run
-from xor_tui.experiments.values import shown
+from xor_tui.experiments.values import shown, shown_vector
 from xor_tui.model.numbers import show
 from xor_tui.model.view import View
 from xor_tui.views.documents.blocks import Block, Figure, Table, TableCell
@@ -25,7 +25,9 @@ class BackwardPresenter(Presenter[Backward, SentBack]):
 
     @override
     def headline(self, result: SentBack) -> str:
-        return f"{len(result.slopes)} of {EDGES} slopes"
+        return (
+            f"slopes {shown_vector(result.slopes, 6, '')}" if result.slopes else f"miss {shown(result.miss)}"
+        )
 
     @override
     def sentences(self, result: SentBack, baseline: Run | None) -> str:
@@ -45,7 +47,7 @@ class BackwardPresenter(Presenter[Backward, SentBack]):
         for place, edge in enumerate(edges, 1):
             for row, value in zip(rows, (units[edge.target].blame, units[edge.source].value, edge.slope)):
                 row.append((show(value, 6) if place <= count else "", "key" * (place == count)))
-        return [Table(["edge", *(f"{edge.source}-{edge.target}" for edge in edges)], rows)]
+        return [Table(["edge", *(f"{edge.source}→{edge.target}" for edge in edges)], rows)]
 
     @override
     def figure(self, run: Run, result: SentBack, baseline: Run | None, view: View) -> Figure:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from xor_tui.experiments.downhill import Descended, Downhill
 from xor_tui.experiments.run import Run
 from xor_tui.experiments.values import number, shown
-from xor_tui.model.algebra import factor, signed_sum
+from xor_tui.model.algebra import signed_sum
 from xor_tui.model.network import activation_name, activation_title
 from xor_tui.model.numbers import parse, show
 from xor_tui.model.view import View
@@ -62,19 +62,21 @@ class DownhillPresenter(Presenter[Downhill, Descended]):
 
     @override
     def blocks(self, run: Run, result: Descended, context: Context) -> list[Block]:
+        """It has the same height at every step, so that the picture above it keeps still."""
         given, path = self.experiment, self.experiment.path
+        if given.b_range:
+            cells = [str(given.count), *(show(each, ROOM) for each in path[-1])]
+            return [Table(["step", "w", "b", "loss", "slope for w", "slope for b"], [cells])]
+        if not (given.count or parse(given.rate)):
+            cells = [show(each, ROOM) for each in (path[0].w, path[0].loss, path[0].slope)]
+            return [Table(["w", "loss", "slope"], [cells])]
         rows: list[list[TableCell]] = []
         for step, at in enumerate(path):
-            if given.b_range:
-                cells = [show(each, ROOM) for each in (at.w, at.b, at.loss, at.slope, at.bias_slope)]
-            else:
-                move = f"{show(at.w, ROOM)} - {factor(parse(given.rate))}·{factor(at.slope, ROOM)}"
-                cells = [*(show(each, ROOM) for each in (at.w, at.loss, at.slope)), move]
-            rows.append([(cell, "bold" * (step == given.count)) for cell in (str(step), *cells)])
-        names = ["b", "loss", "slope for w", "slope for b"] if given.b_range else ["loss", "slope", "next w"]
-        if given.count or parse(given.rate) or given.b_range:
-            return [Table(["step", "w", *names], rows[-LAST_ROWS:])]
-        return [Table(["w", *names[:2]], [rows[0][1:4]])]
+            values = at.w, at.loss, at.slope, -parse(given.rate) * at.slope
+            cells = [str(step), *(show(each, ROOM) for each in values)]
+            rows.append([(cell, "bold" * (step == given.count)) for cell in cells])
+        rows += [[(str(step), "dim"), "", "", "", ""] for step in range(len(path), LAST_ROWS)]
+        return [Table(["step", "w", "loss", "slope", "next move, -rate·slope"], rows[-LAST_ROWS:])]
 
     @override
     def figure(self, run: Run, result: Descended, baseline: Run | None, view: View) -> Figure:

@@ -2,14 +2,16 @@
 
 from typing import final, override
 
+from xor_tui.experiments.downhill import Downhill
 from xor_tui.experiments.gradient import GradientStep, Stepped
 from xor_tui.experiments.kind import worksheet_rows
 from xor_tui.experiments.run import Run
 from xor_tui.experiments.values import shown
 from xor_tui.model.numbers import show, show_vector
-from xor_tui.views.documents.blocks import Block, Para, Table
+from xor_tui.views.documents.blocks import Block, Figure, Para, Table
 from xor_tui.views.formulas import arriving_names, givens, unit_names
 from xor_tui.views.kinds.presenter import Context, Presenter, Worksheet
+lazy from xor_tui.views.pictures.hills import hill
 
 RULE = (
     "blame starts as the miss, output - target. It goes back along an edge times its weight, and "
@@ -26,6 +28,18 @@ class GradientPresenter(Presenter[GradientStep, Stepped]):
         inputs = ", ".join(f"{row.name} {show_vector(row.point)}" for row in worksheet_rows(data))
         parts = [*givens(network, data), f"the output's bias is now {network.layers[-1].bias[0]}"]
         return Worksheet("Worksheet", f"Inputs: {inputs}.\n{' · '.join(parts)}")
+
+    @override
+    def opening(self) -> Figure | None:
+        """The loss for each bias of the output: that of a lone weight whose input is 1 in every row."""
+        output, step = self.experiment.network.layers[-1], self.experiment.worked()
+        if output.activation != "identity":
+            return None
+        bias = float(step.weights[-1].old)
+        ideals = bias - (step.passes[-1][1][0] - step.targets).astype(float)
+        reach = 2 * abs(ideals.mean() - bias) or 1
+        span = str(ideals.mean() - reach), str(ideals.mean() + reach)
+        return hill(Downhill(tuple(("1", str(each)) for each in ideals), output.bias[0], span), "bias")
 
     @override
     def headline(self, result: Stepped) -> str:

@@ -55,7 +55,7 @@ class Presenter[Shown: Template, Own: Result](ABC):
         """The table comes first, where there is one."""
 
     def opening(self) -> Figure | None:
-        """Before a run, for a kind that has no dataset to draw. It gives no result away."""
+        """Before a run, in place of the bare data. It gives no result away."""
         return None
 
     def figure(self, run: Run, result: Own, baseline: Run | None, view: View) -> Figure:

@@ -11,12 +11,13 @@ from xor_tui.model.numbers import parse, show
 from xor_tui.model.training.by_hand import BlamedRow, EdgeBlame
 from xor_tui.plots.canvas import Canvas
 from xor_tui.plots.look import Look
-from xor_tui.text import Line, cut
+from xor_tui.text import Line, cut, to_ascii
 from xor_tui.views.documents.blocks import Figure
 
 _ROOM = 6  # for a number
+_NARROWEST, _WIDEST = 36, 90
 # Each unit's place, as shares across and down.
-_PLACES = {"x1": (0.04, 0), "x2": (0.04, 1), "h1": (0.62, 0), "h2": (0.62, 1), "out": (1, 0.5)}
+_PLACES = {"x1": (0, 0), "x2": (0, 1), "h1": (0.62, 0), "h2": (0.62, 1), "out": (1, 0.5)}
 
 
 def _times(*values: Fraction | int) -> str:
@@ -26,7 +27,8 @@ def _times(*values: Fraction | int) -> str:
 def _products(row: BlamedRow, edge: EdgeBlame) -> list[str]:
     """The edge's slope, and then the blame that it sends on."""
     source, blame = row.units[edge.source], row.units[edge.target].blame
-    told = [f"slope = blame·{edge.source} = {_times(blame, source.value)} = {show(edge.slope, _ROOM)}"]
+    product = f"{_times(blame, source.value)} = {show(edge.slope, _ROOM)}"
+    told = [f"{edge.source}→{edge.target} slope = blame·{edge.source} = {product}"]
     if edge.target == "out":
         rule = "blame·weight" if source.value else "blame·weight·0"
         product = _times(blame, edge.weight, *([] if source.value else [0]))
@@ -47,11 +49,23 @@ class _BlameDiagram:
         return [f"miss = out - target = {value} - {factor(self.target, _ROOM)} = {miss}"]
 
     def draw(self, width: int, height: int, look: Look) -> list[Line]:
-        (units, edges), width = self.row, min(width, 90)
-        canvas = Canvas(width, min(height, width // 4 + 4), look)
+        """Below the network stand the latest products, and as many earlier ones as fit."""
+        margin = " " * 2 * (width > _NARROWEST + 2)
+        width = min(width - len(margin), _WIDEST)
+        spelled = to_ascii if look.dots == "ascii" else str
+        drawn = self._network(width, min(height - 3, width // 4 + 2), look)
+        sums = [
+            [(spelled(cut(text, width)), "bold" if count == self.count else "dim")]
+            for count in range(self.count + 1)
+            for text in self.sums(count)
+        ]
+        return [[(margin, ""), *line] for line in (*drawn, [], *sums[len(drawn) + 1 - height :])]
+
+    def _network(self, width: int, height: int, look: Look) -> list[Line]:
+        (units, edges), canvas = self.row, Canvas(width, height, look)
         names = {name: f"{name}={show(unit.value, _ROOM)}" for name, unit in units.items()}
-        room = np.array([width - len("blame 10"), canvas.height - 5])
-        spots = {name: (room * place).astype(int) for name, place in _PLACES.items()}
+        room = np.array([width - len("blame 10"), height - 3])
+        spots = {name: (room * place + np.array([0, 1])).astype(int) for name, place in _PLACES.items()}
         labels = []
         for place, edge in sorted(enumerate(edges, 1), key=lambda each: each[0] == self.count):
             start = spots[edge.source] + (len(names[edge.source]) + 1, 0)
@@ -68,14 +82,12 @@ class _BlameDiagram:
         reached = {"out", *(edge.source for edge in edges[: min(self.count, 2)])}
         for name, (column, row) in spots.items():
             blame = f"blame {show(units[name].blame, _ROOM)}" * (name in reached)
-            for below, text, style in ((0, names[name], "bold"), (1, blame, "key")):
+            for below, text, style in ((0, names[name], "bold"), (-1 if name == "h1" else 1, blame, "key")):
                 canvas.write(min(column, width - len(text)), row + below, text, style)
-        for row, text in enumerate(self.sums(self.count), canvas.height - 2):
-            canvas.write(0, row, cut(text, width), "bold")
         return canvas.lines()
 
     def key(self, look: Look) -> Line:
-        return [("each edge shows its weight", "dim")]
+        return []
 
     def words(self) -> str:
         units, edges = self.row
@@ -90,4 +102,4 @@ class _BlameDiagram:
 
 def blame_figure(given: Backward, count: int) -> Figure:
     picture = _BlameDiagram(given.worked(), parse(given.target), count)
-    return Figure("One row, backwards", picture, picture.words())
+    return Figure("The weights, and the blame", picture, picture.words())

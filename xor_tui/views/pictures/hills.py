@@ -14,17 +14,23 @@ from xor_tui.plots.panels import Panels, TitledPlot, in_a_row
 from xor_tui.plots.plot import Plot
 from xor_tui.plots.scene import Bounds, Contour, Landmark, Path, Scene, Stroke, bounds_of, lattice
 from xor_tui.plots.words import place_words
-from xor_tui.text import Line
+from xor_tui.text import Line, side_by_side
 from xor_tui.views.documents.blocks import Figure
 
 _SAMPLES = 281
 _TOLD_EVERY = 40
+_ALWAYS_NUMBERED = 3
 _RINGS = np.array([0.13, 0.38, 0.63]) ** 2  # as shares of the way from the lowest loss to the highest
 
 
 def _numbered(places: Array) -> tuple[Landmark, ...]:
-    """Where steps share a cell, the last one shows."""
-    return tuple(Landmark((x, y), str(step), style="focus") for step, (x, y) in enumerate(places.tolist()))
+    """Of a long path, the first steps and the last: more digits would hide it."""
+    numbered = {(x, y): step for step, (x, y) in reversed(list(enumerate(places.tolist())))}
+    return tuple(
+        Landmark(at, str(step), style="focus")
+        for at, step in numbered.items()
+        if step <= _ALWAYS_NUMBERED or step == len(places) - 1
+    )
 
 
 def _span(given: tuple[str, str], visited: Array) -> tuple[float, float]:
@@ -37,42 +43,46 @@ def _within(places: Array, bounds: Bounds) -> Array:
     return np.where(((low <= places) & (places <= high)).all(axis=1, keepdims=True), places, np.nan)
 
 
-def _told(given: Downhill) -> str:
+def _told(given: Downhill, name: str = "w") -> str:
     told = []
     for step, at in enumerate(given.path):
         w, b, loss, slope, _ = (show(each, 7) for each in at)
         place = f"b = {b}, loss {loss}" if given.b_range else f"loss {loss}, slope {slope}"
-        told.append(f"{f'Step {step}' if step else 'Start'}: w = {w}, {place}.")
+        told.append(f"{f'Step {step}' if step else 'Start'}: {name} = {w}, {place}.")
     return " ".join(told)
 
 
-def _curve(given: Downhill, path: Array) -> Figure:
+def _curve(given: Downhill, path: Array, name: str) -> Figure:
     """With the steps on it; or, where nothing has moved, with the slope."""
     (w, b, loss, slope, _), places = path[-1], path[:, [0, 2]]
     left, right = _span(given.w_range, path[:, 0])
     ws = np.linspace(left, right, _SAMPLES)
     losses = given.unit.losses(lattice(ws, np.array([b])))
-    bounds = (left, right), (0, max(losses.max(), loss, 1e-9))
+    bounds = (left, right), (0, max(losses.max(), 1.1 * path[:, 2].max(), 1e-9))
     if np.ptp(path[:, 0]):
         line, marks, note = places, _numbered(places), "each digit is a step"
     else:
         near = w + (right - left) * np.linspace(-0.3, 0.3, _SAMPLES)
         line = _within(np.column_stack([near, loss + slope * (near - w)]), bounds)
-        marks = (Landmark((w, loss), "w", style="focus"),)
+        marks = (Landmark((w, loss), name[0], style="focus"),)
         note = f"the straight line has slope {show(given.path[-1].slope, 7)}"
     strokes = Path(np.column_stack([ws, losses]), "thin"), Path(line, "trail")
-    scene = Scene(("w", "loss"), bounds, strokes=strokes, marks=marks, is_plane=False)
+    scene = Scene((name, "loss"), bounds, strokes=strokes, marks=marks, is_plane=False)
     samples = ", ".join(place_words(at) for at in zip(ws[::_TOLD_EVERY], losses[::_TOLD_EVERY]))
-    words = f"As (w, loss), the curve passes through {samples}. {_told(given)}"
-    return Figure("The loss for each w", Plot(scene, (note,)), words)
+    words = f"As ({name}, loss), the curve passes through {samples}. {_told(given, name)}"
+    return Figure(f"The loss for each {name}", Plot(scene, (note,)), words)
 
 
 class _Both(Panels):
-    """Neither is left out, however narrow the room."""
+    """Neither is left out, however narrow the room, and the map gets the larger part."""
 
     @override
     def draw(self, width: int, height: int, look: Look) -> list[Line]:
-        return in_a_row(list(self.panels), width, min(height, width // 3 + 4), look)
+        height, wide = min(height, width // 2), width * 5 // 8
+        return side_by_side(
+            (in_a_row([panel], own, height, look), own)
+            for panel, own in zip(self.panels, (wide, width - wide - 1))
+        )
 
 
 def _map(given: Downhill, places: Array) -> Scene:
@@ -100,10 +110,11 @@ def _fit(given: Downhill, places: Array) -> Scene:
 
 
 @lru_cache(maxsize=16)
-def hill(given: Downhill) -> Figure:
+def hill(given: Downhill, name: str = "w") -> Figure:
+    """`name` is what a lone weight is called."""
     path = np.array(given.path, dtype=float)
     if not given.b_range:
-        return _curve(given, path)
+        return _curve(given, path, name)
     panels = (
         TitledPlot("Loss map", Plot(_map(given, path[:, :2]), ("rings of equal loss",))),
         TitledPlot("Output", Plot(_fit(given, path[:, :2]), ("* target",))),

@@ -26,7 +26,7 @@ def accuracies(trained: Trained) -> Figure:
         return list(zip(names, counts))
 
     told = "; ".join(f"{name}: {count}" for name, count in bars(6))
-    return Figure("Starts by accuracy", Bars(bars), f"Starts by accuracy: {told}.")
+    return Figure("Starts by accuracy", Bars("accuracy", bars), f"Starts by accuracy: {told}.")
 
 
 def _span(first: int, size: int) -> str:
@@ -59,4 +59,4 @@ def histogram(trained: Trained, rows: int) -> Figure:
 
     told = "; ".join(f"{name}: {count}" for name, count in bars(6))
     words = f"Starts by the epoch that first solved it: {told}."
-    return Figure("Starts by solving epoch", Bars(bars, apart=unsolved), words)
+    return Figure("How soon they solved it", Bars("epochs", bars, apart=unsolved), words)

@@ -53,11 +53,12 @@ class Starts:
     chosen: int
 
     def _label(self, index: int) -> Line:
-        """On noisy data, a wrong row is no sign of being stuck."""
+        """On noisy data, or where no start solves it, a wrong row is no sign of being stuck."""
         correct, total = self.result.correct[index], self.result.tally.total
         text, style = percent(correct, total), ""
+        unsolved = "stuck" if total in self.result.correct else "failed"
         if correct == total or isinstance(self.source, str):
-            text, style = ("solved", "good") if correct == total else ("stuck", "wrong")
+            text, style = ("solved", "good") if correct == total else (unsolved, "wrong")
         return [(f"[{text}]", "focus") if index == self.chosen else (f" {text}", style)]
 
     def draw(self, width: int, height: int, look: Look) -> list[Line]:
