@@ -198,7 +198,7 @@ def test_the_arrow_does_not_run_into_a_tick(source):
 
 def test_an_input_held_at_its_mean_is_not_shaded_as_an_extreme():
     three = network(([[1, 1, 1]], [0], "step"))
-    x1, _, x3 = diagram(three, "parity-3").picture._maps(8, 4)[0]
+    x1, _, x3 = diagram(three, "parity-3").picture._maps(0, 8, 4)
     assert 0 < x3.max() < x1.max()  # x3 is held at 0.5, and its rows reach 1
 
 

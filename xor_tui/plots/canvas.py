@@ -1,6 +1,7 @@
 """A grid of cells that takes shades, lines and letters, and gives them back as styled lines."""
 
 import unicodedata
+from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
@@ -123,7 +124,7 @@ class Canvas:
         around = self.holds[row : row + 1, max(0, column - 1) : max(0, column + length + 1)]
         return 0 <= row < self.height and WRITTEN not in around
 
-    def write_at_best(self, starts: list[GridPosition], text: str, style: str) -> GridPosition | None:
+    def write_at_best(self, starts: Iterable[GridPosition], text: str, style: str) -> GridPosition | None:
         """Write at the first start that covers the least of any line, and no letter. Returns that start."""
         length, costs = width_of(text), {}
         for column, row in starts:

@@ -217,7 +217,7 @@ def _caption(canvas: Canvas, cell: GridPosition, texts: list[str]) -> None:
         over = [
             (start, line) for start in (centred, column + 1, column - length) for line in (row - 1, row + 1)
         ]
-        starts = [start for start in beside + over if canvas.is_clear(*start, length)]
+        starts = (start for start in beside + over if canvas.is_clear(*start, length))
         start = canvas.write_at_best(starts, text, "miss" if "!" in text else "name")
         if start:
             _clear_ends(canvas, start, length)

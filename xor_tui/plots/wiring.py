@@ -39,7 +39,7 @@ class Wiring:
     columns: Sequence[NodeColumn]
     sizes: Sequence[Array]
     label: Callable[[int, int, int], str]  # an edge's, from its column, target and source
-    maps: Callable[[int, int], list[Array]]  # from a width and height, each column's (node, down, across)
+    maps: Callable[[int, int, int], Array]  # from a column, a width and a height: (node, down, across)
     spot: tuple[float, float] | None = None  # to mark on every map, as shares across and down
     chosen: tuple[int, int, int | None] | None = None  # column of the edges, target, and source if any
     shows_notes: bool = False  # even where room is short
@@ -99,9 +99,8 @@ def _slots(wiring: Wiring, width: int, height: int, look: Look) -> dict[int, _Sl
 def draw(wiring: Wiring, width: int, height: int, look: Look, exit_row: int) -> list[Line]:
     """The last edges meet in the last cell of `exit_row`."""
     canvas, slots = Canvas(width, height, look), _slots(wiring, width, height, look)
-    maps = {size: wiring.maps(*size) for size in {(slot.width, slot.halves) for slot in slots.values()}}
     for index, slot in slots.items():
-        _draw_maps(canvas, wiring, index, slot, maps[slot.width, slot.halves][index])
+        _draw_maps(canvas, wiring, index, slot, wiring.maps(index, slot.width, slot.halves))
     edges = {index: _edges(wiring, slots, index, (width - 1.8, exit_row), look) for index in slots}
     _draw_edges(canvas, wiring, edges)
     for index in reversed(slots):  # so that a chosen bias may lie over the next column

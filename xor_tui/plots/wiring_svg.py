@@ -26,8 +26,8 @@ def wiring_svg(wiring: Wiring, words: str) -> str:
     def middle(index: int, node: int) -> int:
         return height // 2 + _DOWN * (2 * node + 1 - counts[index]) // 2
 
-    for index, (column, maps) in enumerate(zip(wiring.columns, wiring.maps(_MAP // 2, _MAP // 2))):
-        left, sizes = index * _ACROSS, wiring.sizes[index]
+    for index, column in enumerate(wiring.columns):
+        left, sizes, maps = index * _ACROSS, wiring.sizes[index], wiring.maps(index, _MAP // 2, _MAP // 2)
         start, end, largest = left + _MAP, left + _ACROSS, abs(sizes).max() or 1
         edges = list(product(range(counts[index + 1]), range(counts[index])))
         for to, of in edges:

@@ -68,7 +68,7 @@ class Panels:
         if not card.at_desk:
             return [self.entry] if card.entry else [self.text, *[self.writing] * bool(card.field)]
         is_answered_elsewhere = isinstance(self.lab.moment, Composing | Predicting) or (
-            card.has_knobs and self.lab.now.leading
+            card.has_knobs and not self.diagram and self.lab.now.leading
         )
         is_there: dict[Widget, object] = {
             self.diagram or self.text: self.diagram or self.text.has_more or not is_answered_elsewhere,

@@ -43,11 +43,11 @@ class BackwardPresenter(Presenter[Backward, SentBack]):
     @override
     def blocks(self, run: Run, result: SentBack, context: Context) -> list[Block]:
         (units, edges), count = self.experiment.worked(), self.experiment.count
-        rows: list[list[TableCell]] = [["blame that came back"], ["× value that went in"], ["= slope"]]
+        rows: list[list[TableCell]] = [["blame back"], ["× value in"], ["= slope"]]
         for place, edge in enumerate(edges, 1):
             for row, value in zip(rows, (units[edge.target].blame, units[edge.source].value, edge.slope)):
                 row.append((show(value, 6) if place <= count else "", "key" * (place == count)))
-        return [Table(["edge", *(f"{edge.source}→{edge.target}" for edge in edges)], rows)]
+        return [Table(["edge", *(f"{edge.source} to {edge.target}" for edge in edges)], rows)]
 
     @override
     def figure(self, run: Run, result: SentBack, baseline: Run | None, view: View) -> Figure:

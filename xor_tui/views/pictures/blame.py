@@ -28,7 +28,7 @@ def _products(row: BlamedRow, edge: EdgeBlame) -> list[str]:
     """The edge's slope, and then the blame that it sends on."""
     source, blame = row.units[edge.source], row.units[edge.target].blame
     product = f"{_times(blame, source.value)} = {show(edge.slope, _ROOM)}"
-    told = [f"{edge.source}→{edge.target} slope = blame·{edge.source} = {product}"]
+    told = [f"{edge.source} to {edge.target}: slope = {product}"]
     if edge.target == "out":
         rule = "blame·weight" if source.value else "blame·weight·0"
         product = _times(blame, edge.weight, *([] if source.value else [0]))
@@ -91,12 +91,10 @@ class _BlameDiagram:
 
     def words(self) -> str:
         units, edges = self.row
-        told = [", ".join(f"{name} = {show(unit.value)}" for name, unit in units.items()), *self.sums(0)]
-        for place, edge in enumerate(edges, 1):
-            sums = self.sums(place) if place <= self.count else []
-            told.append(
-                "; ".join([f"From {edge.source} to {edge.target}: weight {show(edge.weight)}", *sums])
-            )
+        told = [", ".join(f"{name} = {show(unit.value)}" for name, unit in units.items())]
+        for edge in edges:
+            told.append(f"The weight from {edge.source} to {edge.target} is {show(edge.weight)}")
+        told += [text for count in range(self.count + 1) for text in self.sums(count)]
         return ". ".join(told) + "."
 
 

@@ -1,7 +1,7 @@
 """The network at work: each unit's response, the weights between them, and the output's plane."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -40,6 +40,11 @@ def _brief(value: Number) -> str:
     )
 
 
+@lru_cache(maxsize=256)  # a frame changes one weight at most
+def _brief_weight(stored: str) -> str:
+    return _brief(parse(stored))
+
+
 def unit_equation(network: Network, source: Source, depth: int, unit: int) -> str:
     layer, total = network.layers[depth], unit_formula(network, source, depth, unit, 7)
     if depth == len(network.hidden):
@@ -58,7 +63,7 @@ class Diagram:
     row: int | None
     flow: Trace | None  # the row's
 
-    @property
+    @cached_property
     def scene(self) -> Scene:
         return _output_scene(self.network, self.source, self.row)
 
@@ -68,7 +73,7 @@ class Diagram:
         return self.flow.layers[depth - 1][1] if depth else self.flow.inputs
 
     def _bias_note(self, depth: int, unit: int) -> str:
-        return f"bias {_brief(parse(self.network.layers[depth].bias[unit]))}"
+        return f"bias {_brief_weight(self.network.layers[depth].bias[unit])}"
 
     def _column(self, depth: int) -> wiring.NodeColumn:
         """The values that arrive at a layer."""
@@ -88,34 +93,37 @@ class Diagram:
         sizes[:, layers[depth - 1].off if depth else []] = 0
         return np.asarray(sizes)
 
+    @cached_property
     def _box(self) -> Array:
         """The square of the input plane that the small maps show, as its lowest and highest corner."""
         low, high = np.array(opened(self.scene.bounds)).T
         half = (high - low).max() / 2 if self.scene.is_to_scale else (high - low) / 2
         return np.array([(low + high) / 2 - half, (low + high) / 2 + half])
 
-    def _maps(self, width: int, height: int) -> list[Array]:
-        (left, bottom), (right, top) = self._box()
-        xs, ys = np.linspace(left, right, 2 * width + 1)[1::2], np.linspace(top, bottom, 2 * height + 1)[1::2]
-        points = input_space(load(self.source)).lifted(lattice(xs, ys))
-        columns = [with_features(self.network.features, points)]
-        columns += [after for _, after in apply(self.network, points)[:-1]]
-        # An input that is held at its mean is shaded by the size of its rows, not as its own extreme.
-        sizes = abs(with_features(self.network.features, load(self.source).points)).max(axis=1, keepdims=True)
-        least = [sizes, *(int(layer.activation in SMOOTH) for layer in self.network.hidden)]
-        maps = []
-        for values, floor in zip(columns, least):
-            reach = np.maximum(abs(values).max(axis=1, keepdims=True), floor).clip(1e-300)
-            maps.append(shades(values / reach, 1, is_score=False).reshape(-1, height, width))
-        return maps
+    def _maps(self, depth: int, width: int, height: int) -> Array:
+        """Of the values that arrive at a layer."""
+        (left, bottom), (right, top), data = *self._box, load(self.source)
+        across, down = ((np.arange(count) + 0.5) / count for count in (width, height))
+        points = input_space(data).lifted(
+            lattice(left + across * (right - left), top + down * (bottom - top))
+        )
+        if depth:
+            values = apply(self.network, points)[depth - 1][1]
+            least = np.array(self.network.layers[depth - 1].activation in SMOOTH)
+        else:
+            # An input that is held at its mean is shaded by the size of its rows, not as its own extreme.
+            values = with_features(self.network.features, points)
+            least = abs(with_features(self.network.features, data.points)).max(axis=1, keepdims=True)
+        reach = np.maximum(abs(values).max(axis=1, keepdims=True), least).clip(1e-300)
+        return shades(values / reach, 1, is_score=False).reshape(-1, height, width)
 
     def wired(self) -> wiring.Wiring:
         def label(depth: int, unit: int, source: int) -> str:
-            return _brief(parse(self.network.layers[depth].weights[unit][source]))
+            return _brief_weight(self.network.layers[depth].weights[unit][source])
 
         depths, cursor, spot = range(len(self.network.layers)), self.cursor, None
         if self.scene.marks:
-            low, high = self._box()
+            low, high = self._box
             across, up = ((self.scene.marks[0].at - low) / (high - low)).clip(0, 1).tolist()
             spot = across, 1 - up
         columns, sizes = list(map(self._column, depths)), list(map(self._sizes, depths))
