@@ -94,6 +94,14 @@ async def test_only_the_setting_of_the_step_leads_and_enter_wants_it_changed():
         assert "›Threshold" in student.screen
 
 
+async def test_a_value_typed_in_a_setting_that_does_not_lead_is_taken_at_tab():
+    async with sitting() as student:
+        await student.press("tab", "down")
+        await student.type("2")
+        await student.press("tab")
+        assert "Strength s ‹ 2 ›" in student.screen
+
+
 async def test_tab_goes_from_blank_to_blank_across_the_row():
     async with sitting() as student:
         await student.menu("guess")

@@ -33,6 +33,7 @@ class Knobs(Panel, Lines, can_focus=True):
     _is_open = False  # to the settings that the step is not about
     _made_for: object = None
     _typed: str | None = None
+    _typed_in = ""  # its row may be gone by the time that it is taken, as the focus leaves
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
@@ -61,9 +62,8 @@ class Knobs(Panel, Lines, can_focus=True):
         self.row = max(0, min(self.row, len(controls) - 1))
         return controls[self.row]
 
-    def _keeping_place(self, change: Callable[[str], None]) -> None:
+    def _keeping_place(self, name: str, change: Callable[[str], None]) -> None:
         """A change can add and remove rows; the cursor stays on its knob."""
-        name = self._control.name
         change(name)
         names = [control.name for control in self._controls]
         self.row = names.index(name) if name in names else self.row
@@ -74,7 +74,7 @@ class Knobs(Panel, Lines, can_focus=True):
         if not typed:
             return
         try:
-            self._keeping_place(lambda name: lab.set(name, typed))
+            self._keeping_place(self._typed_in, lambda name: lab.set(name, typed))
         except Refusal as refusal:
             if len(re.findall(r"[^\W\d]{2,}", typed)) < LEAST_WORDS_OF_PROSE:
                 raise
@@ -119,6 +119,7 @@ class Knobs(Panel, Lines, can_focus=True):
     def _type(self, text: str) -> None:
         """Refuses as soon as no further letter could mend it."""
         self._typed = typed = (self._typed or "") + text
+        self._typed_in = self._control.name
         if self._control.knob.kind != "choice":
             try:
                 parse(typed + "1")
@@ -127,10 +128,11 @@ class Knobs(Panel, Lines, can_focus=True):
 
     def _erase(self) -> None:
         self._typed = (self._control.value if self._typed is None else self._typed)[:-1]
+        self._typed_in = self._control.name
 
     def _nudge(self, direction: int) -> None:
         self.settle()
-        self._keeping_place(lambda name: self.controller.lab.nudge(name, direction))
+        self._keeping_place(self._control.name, lambda name: self.controller.lab.nudge(name, direction))
 
     def _move_to(self, row: int) -> None:
         self.settle()
