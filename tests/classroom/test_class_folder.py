@@ -57,6 +57,11 @@ def test_the_header_of_a_roster_settles_its_separator():
     assert (ann.name, ann.section) == ("Ann Brook", "ML 01 | Spring; late")
 
 
+def test_the_row_of_points_is_found_in_any_column_order():
+    roster = roster_of('Quiz (7),Student,ID,Section\n10,Points Possible,,\n9,"Brook, Ann",1,A\n')
+    assert (len(roster.people), roster.points_possible["Quiz (7)"]) == (1, "10")
+
+
 def test_a_name_that_two_share_picks_neither():
     roster = roster_of("Name,Login\nSam Lee,slee\nSam Lee,slee2\n李明,lm\n")
     assert roster.named("Sam Lee") is None
@@ -73,7 +78,7 @@ def at_seat(login, command, lines=""):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="seats need POSIX")
-def test_a_seat_opens_on_the_assignment_then_keeps_its_place_and_hears_of_the_next():
+def test_a_seat_opens_on_the_assignment_then_keeps_its_place_until_the_next():
     Path("mine.toml").write_text(LESSON)
     assert "majority and neuron" in cli("assign", "class", "mine.toml", "neuron").stderr
     Path("mine.toml").unlink()
@@ -86,7 +91,7 @@ def test_a_seat_opens_on_the_assignment_then_keeps_its_place_and_hears_of_the_ne
     cli("assign", "class", "parity", "--title", "Lab 2")
     third = at_seat("ann", "plain")
     assert "Assigned: Lab 2 (parity): " in third
-    assert built_in("depth").title in third
+    assert built_in("parity").title in third
     assert "Majority vote, step 1" in at_seat("bo", "plain majority")
     assert "just under 2" not in seat_path("ann").read_text("utf-8")
 
@@ -179,7 +184,7 @@ def test_moodle_never_gets_a_backslash_before_a_quote():
     [
         (FIXTURES / "roster-de.csv").read_text("utf-8"),
         "Prénom;Nom de famille;Numéro;Institution;Adresse de courriel\nAnn;Arden;123;;ann@example.edu\n",
-        'Teilnehmer,ID,SIS User ID,SIS Login ID,Abschnitt\n"Arden, Ann",7,123,ann@example.edu,A\n',
+        'Teilnehmer,ID,SIS Login ID,Abschnitt\n  Punkte,,,\n"Arden, Ann",7,ann@example.edu,A\n',
         "Name,Email\nAnn\x07 Ar\u202eden,\u200bann@example.edu\x1b\n",
     ],
 )

@@ -111,6 +111,22 @@ def test_each_assignment_has_its_own_marks_total_and_flags():
     assert '"Lab 1","Resit","Lab 2"' in Path("all.csv").read_text("utf-8")
 
 
+def test_a_seat_lists_what_is_due_soonest_first():
+    soon = datetime.now(UTC) + timedelta(days=1)
+    times = {
+        "older": {"due": DUE - timedelta(days=7)},
+        "over": {"due": DUE},
+        "soon": {"due": soon},
+        "shut": {"opens": soon},
+        "later": {"due": FAR},
+        "any time": {},
+    }
+    for title, changes in times.items():
+        folder = assigned("depth", title=title, **changes)
+    titles = [each.title for each in seat_assignments(folder, seat_path("ann").parent)]
+    assert titles == ["soon", "later", "any time", "shut", "over", "older"]
+
+
 def test_without_a_title_nothing_that_holds_work_is_replaced():
     make_class()
     assert [each.lessons for each in assigned("depth").assignments] == [("depth",)]
@@ -262,18 +278,19 @@ def test_a_hand_in_is_timed_by_its_arrival_and_keeps_each_weeks_comments(set_clo
 
 
 def test_held_answers_wait_for_the_return_and_that_for_an_extension():
-    make_class()
-    seated("ann")
-    seated("bo")
+    make_class(lesson=LESSON.replace('just under 2."', 'just under 2."\npoints = ["From 1.", "Not 2."]'))
+    seated("ann", words="so")
+    seated("bo", words="so")
     folder = assigned(due=DUE, holds_answers=True, extensions={"bo@example.edu": FAR})
 
     def at(login):
         [own] = seat_assignments(folder, seat_path(login).parent)
-        return own.points, own.due, own.holds_answers
+        report = cli("report", "--full", "--log", seat_path(login)).stdout
+        return own.due, own.holds_answers, "just under 2" in report
 
-    assert (at("ann"), at("bo")) == ((2, DUE, True), (2, FAR, True))
+    assert (at("ann"), at("bo")) == ((DUE, True, False), (FAR, True, False))
     assert "Kept back" in cli("return", "class").stderr
-    assert (at("ann"), at("bo")) == ((2, DUE, False), (2, FAR, True))
+    assert (at("ann"), at("bo")) == ((DUE, False, True), (FAR, True, False))
 
 
 @pytest.mark.skipif(os.name != "posix", reason="seats need POSIX")
@@ -312,7 +329,7 @@ def test_an_open_session_hears_of_a_new_assignment_and_of_returned_work(monkeypa
     folder = assigned("majority.toml", title="Lab 2")
     eventually(lambda: "Assigned: Lab 2 (majority): 2 points." in journal.notices)
     assert ([each.title for each in lab.assignments()], list(lab.masters)) == (
-        ["Lab 1", "Lab 2"],
+        ["Lab 2", "Lab 1"],
         ["majority"],
     )
     give_back(term("Lab 1"), folder)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from xor_tui.errors import Refusal
-from xor_tui.files import decode, read_bytes
+from xor_tui.files import decode, read_bytes, read_text
 from xor_tui.text import one_line
 lazy from xor_tui.data.tables.rows import split_rows
 
@@ -104,7 +104,10 @@ class Roster:
 
 
 def read_roster(path: Path) -> Roster:
-    text = decode(read_bytes(path, MOST_MEGABYTES), path)
+    try:  # seats read it too, and guessing an encoding would cost each of them more than 20 MiB
+        text = read_text(path, MOST_MEGABYTES)
+    except Refusal:
+        text = decode(read_bytes(path, MOST_MEGABYTES), path)
     try:
         header, rows = _table(text)
         people = list(dict.fromkeys(_people(header, rows)))
@@ -112,7 +115,7 @@ def read_roster(path: Path) -> Roster:
         raise Refusal(f"The roster {path} cannot be used: {str(error).rstrip('.')}.") from error
     if not people:
         raise Refusal(f"The roster {path} lists no student.")
-    most = next((row for row in rows if squashed(row[0]) == NOT_STUDENTS[0]), [])
+    most = next((row for row in rows if NOT_STUDENTS[0] in map(squashed, row)), [])
     return Roster(people, dict.fromkeys(header, "") | dict(zip(header, most)))
 
 
@@ -181,5 +184,6 @@ def _people(header: list[str], rows: list[list[str]]) -> Iterator[Person]:
         rest = cells["login"], cells["email"], cells["section"], dict(zip(header, row))
         person = Person(first.strip(), last.strip(), canvas_id, number, *rest)
         is_extra = squashed(person.name) in NOT_STUDENTS and not (number or person.email)
+        is_extra |= is_canvas and not any(person.ids) and not person.section  # that row, translated
         if squashed(person.name + person.login + person.email) and row != header and not is_extra:
             yield person

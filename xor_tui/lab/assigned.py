@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from math import inf
 from typing import override
 
 from xor_tui.log.format import Log
@@ -22,11 +23,26 @@ class Assigned:
     def is_open(self) -> bool:
         return not self.opens or self.opens <= datetime.now(UTC)
 
+    @property
+    def is_over(self) -> bool:
+        return bool(self.due and self.due <= datetime.now(UTC))
+
     @override
     def __str__(self) -> str:
         opens = "" if self.is_open or not self.opens else f"; opens {shown_time(self.opens)}"
         due = f"; due {shown_time(self.due)}" if self.due else ""
         return f"{self.title} ({', '.join(self.lessons)}): {counted(self.points, 'point')}{opens}{due}"
+
+
+def most_pressing_first(assignments: Sequence[Assigned]) -> list[Assigned]:
+    """What is open, then what will open, then what is over. The soonest due leads, or else the newest."""
+
+    def rank(each: Assigned) -> tuple[bool, bool, float]:
+        time = each.due if each.is_open else each.opens
+        return each.is_over, not each.is_open, time.timestamp() if time and not each.is_over else inf
+
+    newest_first = assignments[::-1]
+    return sorted(newest_first, key=rank)
 
 
 def shut_lessons(assignments: Sequence[Assigned]) -> set[str]:

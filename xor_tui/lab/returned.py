@@ -20,6 +20,7 @@ class Remark(Frozen, frozen=True):
     answer: str
     points: str
     comments: tuple[str, ...]
+    model: str = ""  # the model answer, if it was held until now
 
 
 class Returned(Frozen, frozen=True):

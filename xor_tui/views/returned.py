@@ -30,6 +30,8 @@ def returned_blocks(returned: Returned, level: int) -> list[Block]:
         blocks += [Heading(title, level), Para(remark.prompt, "dim"), Quote(remark.answer)]
         if remark.comments:
             blocks.append(Bullets(remark.comments))
+        if remark.model:
+            blocks.append(Para(f"A model answer: {remark.model}"))
     return blocks
 
 

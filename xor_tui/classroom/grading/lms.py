@@ -69,7 +69,7 @@ class Export:
 
 
 def _feedback(grades: Grades, student: Student) -> str:
-    comments = [(each.title, " ".join(grades.mark(each).comments)) for each in grades.work[student].answers]
-    return " ".join(
+    comments = [(each.title, " / ".join(grades.mark(each).comments)) for each in grades.work[student].answers]
+    return " | ".join(
         f"{title}: {text}" for title, text in [*comments, ("Adjusted", grades.adjustment(student))] if text
     )

@@ -15,9 +15,9 @@ from xor_tui.views.returned import returned_blocks
 
 
 def question_lines(marking: Marking, width: int) -> list[Line]:
-    written = marking.written
-    lines = wrap(written.prompt.strip(), width, "bold")
-    return lines + (wrap(f"Model answer: {written.model.strip()}", width, "goal") if written.model else [])
+    field = marking.written.field
+    lines = wrap(field.prompt.strip(), width, "bold")
+    return lines + (wrap(f"Model answer: {field.answer.strip()}", width, "goal") if field.answer else [])
 
 
 def answer_title(marking: Marking) -> str:

@@ -139,9 +139,9 @@ def _writing(students: list[Student]) -> list[Block]:
     )
     for question in by_question(answers, [lesson.id for lesson in begun(students)]):
         blocks.append(Heading(question[0].title, 3))
-        for prompt, model in dict.fromkeys((each.prompt, each.model) for each in question):
-            blocks += [Para(prompt), *([Para(f"Model answer: {model}")] if model else [])]
-            for written in (each for each in question if (each.prompt, each.model) == (prompt, model)):
+        for field in dict.fromkeys(each.field for each in question):
+            blocks += [Para(field.prompt), *([Para(f"Model answer: {field.answer}")] if field.answer else [])]
+            for written in (each for each in question if each.field == field):
                 setting = f" ({written.setting})" if written.setting else ""
                 blocks.append(Quote(f"{written.student.name}{setting}: {written.text.strip()}"))
     left = [

@@ -42,33 +42,32 @@ class Delivery:
     withheld: set[str] = field(default_factory=set)  # titles, for some or all of the class
 
 
-def returned_for(grades: Grades, student: Student, time: str) -> Returned:
-    work, points = grades.work[student], grades.points(student)
-    remarks = tuple(
-        Remark(each.title, each.prompt, each.text, _points_told(grades, each, mark), mark.comments)
-        for each in work.answers
-        if (mark := grades.mark(each)) != WritingMark()
-    )
-    adjustment, late, unsettled = (
-        grades.adjustment(student),
-        grades.late_points(student),
-        grades.unsettled(student),
-    )
-    notes = {
-        f"Adjusted by {points.adjustment:+}: {adjustment.partition(' ')[2]}": adjustment,
-        f"Not counted: {counted(late, 'point')} earned after {work.due and shown_time(work.due)}.": late,
-        f"Still to be marked: {counted(unsettled, 'answer')}.": unsettled,
-    }
+def returned_for(grades: Grades, student: Student, time: str, *, with_held: bool = False) -> Returned:
+    points = grades.points(student)
     parts = zip(("steps", "check-outs", "writing", "adjustment"), points, grades.possible)
-    told = tuple(note for note, applies in notes.items() if applies)
+    counting = tuple(each for each in parts if any(each[1:]))
+    remarks = tuple(_remarks(grades, student, with_held and grades.assignment.holds_answers))
     return Returned(
-        time,
-        grades.title,
-        tuple(each for each in parts if any(each[1:])),
-        remarks,
-        grades.assignment.id,
-        told,
+        time, grades.title, counting, remarks, grades.assignment.id, tuple(_notes(grades, student))
     )
+
+
+def _remarks(grades: Grades, student: Student, with_models: bool) -> Iterator[Remark]:
+    for written in grades.work[student].answers:
+        field, mark = written.field, grades.mark(written)
+        model = field.answer if with_models and field.points else ""  # without points, it is the marker's
+        if model or mark != WritingMark():
+            points = _points_told(grades, written, mark)
+            yield Remark(written.title, field.prompt, written.text, points, mark.comments, model)
+
+
+def _notes(grades: Grades, student: Student) -> Iterator[str]:
+    if adjustment := grades.adjustment(student):
+        yield f"Adjusted by {grades.points(student).adjustment:+}: {adjustment.partition(' ')[2]}"
+    if (late := grades.late_points(student)) and (due := grades.work[student].due):
+        yield f"Not counted: {counted(late, 'point')} earned after {shown_time(due)}."
+    if unsettled := grades.unsettled(student):
+        yield f"Still to be marked: {counted(unsettled, 'answer')}."
 
 
 def _points_told(grades: Grades, written: Written, mark: WritingMark) -> str:
@@ -104,10 +103,8 @@ def checked_report(student: Student) -> list[Block]:
 def reports(term: Term) -> Iterator[tuple[str, list[Block]]]:
     opened = [each for each in term.grades if each.assignment.for_the_class.is_open]
     for student, name in file_names(term.students).items():
-        yield (
-            name,
-            with_returned(checked_report(student), [returned_for(each, student, now()) for each in opened]),
-        )
+        returned = [returned_for(each, student, now()) for each in opened]
+        yield name, with_returned(checked_report(student), returned)
 
 
 def _must_wait(grades: Grades, student: Student, is_named: bool) -> bool:
@@ -126,9 +123,10 @@ def give_back(term: Term, folder: ClassFolder) -> Delivery:
         assert student.source
         waiting = [each for each in term.grades if _must_wait(each, student, len(term.grades) == 1)]
         delivery.withheld.update(each.title for each in waiting)
-        if not (
-            returned := [returned_for(each, student, now()) for each in term.grades if each not in waiting]
-        ):
+        returned = [
+            returned_for(each, student, now(), with_held=True) for each in term.grades if each not in waiting
+        ]
+        if not returned:
             continue
         if student.source.kind == "seat":
             _leave_at_seat(student.source.path.with_name(FILE), returned)

@@ -1,12 +1,13 @@
 """The class's writing, by question."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from xor_tui.classroom.grading.checking import VOID
 from xor_tui.classroom.grading.students import Student
 from xor_tui.experiments.run import Run
 from xor_tui.lab.course import Course
+from xor_tui.lessons.goals import WritingField
 from xor_tui.views.results import headline, set_up
 
 
@@ -16,13 +17,18 @@ class Written:
 
     student: Student
     course: Course
-    key: str
-    title: str
-    prompt: str
+    field: WritingField
     text: str
-    model: str = ""
     run: Run | None = None  # the one that it predicted
     is_late: bool = False
+
+    @property
+    def key(self) -> str:
+        return self.field.key
+
+    @property
+    def title(self) -> str:
+        return f"{self.course.lesson.id}, {self.field.label}"
 
     @property
     def setting(self) -> str:
@@ -38,23 +44,26 @@ class Written:
         return latest.get(self.course.second_thought_key(self.key), "").strip()
 
 
-def _places(course: Course) -> Iterator[tuple[str, str, str, str, Run | None]]:
-    """Each one's key, title, prompt and model answer, and the run that it predicted."""
+def _places(course: Course) -> Iterator[tuple[WritingField, Run | None]]:
+    """Each place for prose, labelled with its step, and the run that it predicted."""
     steps = list(enumerate(course.lesson.steps, 1))
-    fields = [(f"step {number}: ", each) for number, step in steps for each in course.questions(step)]
-    for place, each in [*fields, *(("", each) for each in course.explanation)]:
-        if not each.choices:
-            yield each.key, place + each.label, each.prompt, each.answer, None
+    for number, step in steps:
+        prose = (each for each in course.questions(step) if not each.choices)
+        yield from ((replace(each, label=f"step {number}: {each.label}"), None) for each in prose)
+    yield from ((each, None) for each in course.explanation)
     firsts = {run.step: run for run in reversed(course.every_run)}  # clearing does not make another the first
     for number, step in steps:
-        yield course.draft_key(step), f"step {number}: first prediction", step.task, "", firsts.get(step.id)
+        label = f"step {number}: first prediction"
+        yield WritingField("", course.draft_key(step), label, step.task), firsts.get(step.id)
 
 
 def written_in(student: Student, course: Course) -> Iterator[Written]:
-    for key, title, prompt, model, run in _places(course):
-        text = run.prediction if run else submitted.given if (submitted := course.submitted(key)) else ""
+    for field, run in _places(course):
+        text = (
+            run.prediction if run else submitted.given if (submitted := course.submitted(field.key)) else ""
+        )
         if text.strip():
-            yield Written(student, course, key, f"{course.lesson.id}, {title}", prompt, text, model, run)
+            yield Written(student, course, field, text, run)
 
 
 def by_question(answers: Iterable[Written], lessons: Sequence[str]) -> list[list[Written]]:
@@ -65,7 +74,7 @@ def by_question(answers: Iterable[Written], lessons: Sequence[str]) -> list[list
 
     def order(question: list[Written]) -> tuple[bool, int, int]:
         first = question[0]
-        place = [key for key, *_ in _places(first.course)].index(first.key)
+        place = [field.key for field, _ in _places(first.course)].index(first.key)
         return bool(first.run), lessons.index(first.course.lesson.id), place
 
     return sorted(found.values(), key=order)

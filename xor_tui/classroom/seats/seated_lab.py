@@ -11,7 +11,7 @@ from pathlib import Path
 from xor_tui.classroom.folder import SEATS, ClassFolder
 from xor_tui.classroom.holds import HoldFile
 from xor_tui.errors import LabError, Refusal
-from xor_tui.lab.assigned import Assigned, shut_lessons
+from xor_tui.lab.assigned import Assigned, most_pressing_first, shut_lessons
 from xor_tui.lab.course import Course
 from xor_tui.lab.lab import Lab
 from xor_tui.lab.returned import FILE, read_returned, returned_to
@@ -24,6 +24,7 @@ lazy from xor_tui.classroom.sources import LogSource
 
 ASSIGNED, TOLD, ANNOUNCED = "class/assigned", "class/told", "class/announced"  # keys in `state`
 LOOK_SECONDS = 3
+MOST_NEWS = 2
 
 
 def seat_assignments(folder: ClassFolder, seat: Path) -> list[Assigned]:
@@ -34,7 +35,7 @@ def seat_assignments(folder: ClassFolder, seat: Path) -> list[Assigned]:
         return Student(source, person=source.person_in(roster) if roster else None).is_called(roster, login)
 
     returned = {each.assignment for each in read_returned(seat / FILE)}
-    return [
+    own = [
         replace(
             each.for_the_class,
             due=each.due_for(is_called),
@@ -42,6 +43,7 @@ def seat_assignments(folder: ClassFolder, seat: Path) -> list[Assigned]:
         )
         for each in folder.assignments
     ]
+    return most_pressing_first(own)
 
 
 def seated_lab(folder: ClassFolder, seat: str, wanted: str | None, is_plain: bool, journal: Journal) -> Lab:
@@ -49,6 +51,8 @@ def seated_lab(folder: ClassFolder, seat: str, wanted: str | None, is_plain: boo
     assigned = seat_assignments(folder, home)
     lesson = _opening_lesson(folder, assigned, journal)
     lab = Lab(journal, lesson, is_seat=True, seed=seat, lessons=list(folder.masters.values()))
+    if not (wanted or is_plain or journal.get("lesson")):
+        _take_news(journal, assigned)  # a new seat opens at home, which lists them
     lab.hold, lab.assignments = HoldFile(folder.hold_path).hold_on, lambda: assigned
     if wanted or (assigned and lesson.id != journal.get("lesson")):
         lab.open_lesson(folder.lesson(wanted) if wanted else lesson)
@@ -64,16 +68,30 @@ def seated_lab(folder: ClassFolder, seat: str, wanted: str | None, is_plain: boo
 
 
 def _opening_lesson(folder: ClassFolder, assigned: list[Assigned], journal: Journal) -> Lesson:
-    """Where the student was; or the first unfinished lesson that is assigned. Never one that is shut."""
+    """A new assignment opens on its first unfinished lesson. After that, the student's place is kept."""
     shut, last = shut_lessons(assigned), journal.get("lesson")
-    if last not in shut and (last in BUILT_IN or last in folder.masters):
-        return folder.lesson(last)
-    own = [folder.lesson(name) for each in assigned[::-1] if each.is_open for name in each.lessons]
-    unfinished = (each for each in own if Course(journal.log, each).steps_met < len(each.steps))
-    others = (folder.lesson(name) for name in (FIRST, *BUILT_IN) if name not in shut)
-    if not (lesson := next(chain(unfinished, own, others), None)):
-        raise Refusal("No lesson is open yet.")
-    return lesson
+    new = [name for each in _news(journal, assigned) for name in each.lessons]
+    unfinished = (name for name in new if not _is_finished(journal, folder.lesson(name)))
+    given = (name for each in assigned for name in each.lessons)
+    for name in chain([last] if last in new else unfinished, [last], given, [FIRST], BUILT_IN):
+        if name not in shut and (name in BUILT_IN or name in folder.masters):
+            return folder.lesson(name)
+    raise Refusal("No lesson is open yet.")
+
+
+def _is_finished(journal: Journal, lesson: Lesson) -> bool:
+    return Course(journal.log, lesson).steps_met == len(lesson.steps)
+
+
+def _news(journal: Journal, assigned: list[Assigned]) -> list[Assigned]:
+    told = journal.get(ASSIGNED).split("\n")
+    return [each for each in assigned if each.is_open and not each.is_over and str(each) not in told]
+
+
+def _take_news(journal: Journal, assigned: list[Assigned]) -> list[Assigned]:
+    if news := _news(journal, assigned):
+        journal.put({ASSIGNED: "\n".join(str(each) for each in assigned if each.is_open)})
+    return news
 
 
 def _announce(journal: Journal, assigned: list[Assigned], way: str) -> None:
@@ -85,10 +103,8 @@ def _announce(journal: Journal, assigned: list[Assigned], way: str) -> None:
     if not journal.get(TOLD):
         journal.notify(SEEN_IN_SHORT)
         journal.put({TOLD: "yes"})
-    opened = [str(each) for each in assigned if each.is_open]
-    if news := [each for each in opened if each not in journal.get(ASSIGNED).split("\n")]:
-        journal.notify(f"Assigned: {news[-1]}.")
-        journal.put({ASSIGNED: "\n".join(opened)})
+    for each in _take_news(journal, assigned)[:MOST_NEWS]:
+        journal.notify(f"Assigned: {each}.")
 
 
 def _keep_looking(folder: ClassFolder, look: Callable[[ClassFolder], None]) -> None:

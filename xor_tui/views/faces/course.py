@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
 
 from xor_tui.experiments.kind import Subject
 from xor_tui.lab.course import Course
@@ -44,7 +43,7 @@ def dots(course: Course, here: int = 0) -> Line:
 def home(lab: Lab) -> Face:
     blocks: list[Block] = [Para(WHY)]
     given = lab.assignments()
-    coming = [each for each in given if not each.due or each.due > datetime.now(UTC)] or given[-1:]
+    coming = [each for each in given if not each.is_over] or given[:1]
     blocks += [Para(str(each), "bold") for each in coming[:MOST_ASSIGNMENTS]]
     if not given:
         number = [each.id for each in lab.lessons()].index(FIRST) + 1
