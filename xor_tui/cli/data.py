@@ -5,9 +5,9 @@ from pathlib import Path
 
 from xor_tui.cli.output import tell
 from xor_tui.data.loading import open_file
-from xor_tui.data.networks.cut import doubt_about_cut, with_cut
+lazy from xor_tui.data.networks.cut import doubt_about_cut, with_cut
 from xor_tui.data.networks.foreign import NeedsActivation, NeedsOrder, NeedsOrientation, Stated, Unstated
-from xor_tui.data.networks.network_file import read_network
+lazy from xor_tui.data.networks.network_file import read_network
 from xor_tui.data.source import MOST_ROWS, NAMES, Cloud, CsvFile, Source, built_in, column_list, input_names
 from xor_tui.errors import Refusal, quoted
 from xor_tui.model.network import Network

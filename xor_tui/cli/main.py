@@ -1,5 +1,6 @@
 """The entry point. Each command's code is imported only when it is called."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -16,8 +17,12 @@ def main(arguments: list[str] | None = None) -> int:
     options = parser().parse_args(arguments)
     module, _, function = options.handler.partition(":")
     try:
+        gc.disable()  # importing makes no garbage
         handler = getattr(import_module(f"xor_tui.cli.{module}"), function)
+        gc.freeze()
+        gc.enable()
         status: int = handler(options) or 0
+        gc.freeze()  # or Python walks everything once more as it exits
         sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits

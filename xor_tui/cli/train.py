@@ -13,7 +13,7 @@ lazy from rich.progress import BarColumn, Progress, TimeRemainingColumn
 
 from xor_tui.cli.data import NETWORK_FLAGS, network_of, refuse_flags, source_of
 from xor_tui.cli.output import print_blocks, print_json, refuse_to_replace, tell
-from xor_tui.data.networks.network_file import network_json, network_text
+lazy from xor_tui.data.networks.network_file import network_json, network_text
 from xor_tui.data.source import column_list
 from xor_tui.errors import LabError, Refusal
 from xor_tui.experiments.default_recipes import usual_training

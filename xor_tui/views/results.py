@@ -7,9 +7,9 @@ from xor_tui.data.source import CsvFile, Source, source_name
 from xor_tui.experiments.guesses import MarkedGuess
 from xor_tui.experiments.run import Run
 from xor_tui.experiments.values import shown_vector
-from xor_tui.lab.compare import Change, describe_data, labelled
-from xor_tui.lab.course import Course
-from xor_tui.lab.current_step import CurrentStep
+lazy from xor_tui.lab.compare import Change, describe_data, labelled
+lazy from xor_tui.lab.course import Course
+lazy from xor_tui.lab.current_step import CurrentStep
 from xor_tui.lessons.loader import BENCH
 from xor_tui.views.documents.blocks import Block, Table, TableCell
 from xor_tui.views.formulas import matrix
