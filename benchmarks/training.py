@@ -10,11 +10,12 @@ from timeit import repeat
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from benchmarks.figures import XOR_TUI, Row, timed
 from xor_tui.data.loading import load
-from xor_tui.data.source import built_in
-from xor_tui.experiments.train import Train
+from xor_tui.data.source import CsvFile, built_in
+from xor_tui.experiments.default_recipes import usual_training
 from xor_tui.model.dataset import Dataset
 from xor_tui.model.training.trainer import Trainer
 
@@ -67,7 +68,8 @@ def _job_rows(job: Job, file: Path) -> Iterator[Row]:
         job.most_whole,
     )
 
-    recipe = Train(**options | {"hidden": tuple(job.hidden.split(","))}).recipe
+    usual = usual_training(built_in(job.data) or CsvFile(""))
+    recipe = replace(usual, **options | {"hidden": tuple(job.hidden.split(","))}).recipe
     loop = min(
         repeat(
             lambda: Trainer(recipe, data, cores=os.process_cpu_count() or 1).advance(recipe.epochs),

@@ -40,6 +40,8 @@ def read_bytes(path: Path, megabytes: int) -> bytes:
 
 def decode(content: bytes, path: Path) -> str:
     """The text of a file saved as UTF-8, UTF-16 or Windows-1252."""
+    if content.isascii() and b"\0" not in content:  # the detector is slow to load
+        return content.decode()
     # One code page only: given two, a lone é is as often read as Cyrillic.
     encodings = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"]
     # All of it: the only accent may be in the last row.

@@ -109,6 +109,22 @@ def test_outputs_that_mean_0_and_1_are_never_cut_at_0_in_silence():
     assert not any(doubt_about_cut(read(as_json(each), "relu"), "xor") for each in (XOR, logits))
 
 
+def test_an_output_fitted_to_0_and_1_is_trained_towards_them_and_saved_so():
+    as_json(FITTED_TO_0_AND_1)
+    train = "train", *RUN[1:], "--activation", "relu,linear", "--epochs", "0"
+    assert "Add --cut 0.5 to train it towards 0 and 1" in cli(*train, status=2).stderr
+    # Its outputs are 0.01 and 0.99, so every row is missed by 0.01.
+    cut = cli_json(*train, "--cut", "0.3", "--save", "cut.json")
+    again = cli_json("train", "--network", "cut.json", "--data", "xor", "--epochs", "0")
+    assert cut["runs"][0]["loss"] == again["runs"][0]["loss"] == pytest.approx(0.01**2 / 2)
+    assert "towards scores of -1 and 1" in cli(*train, "--cut", "0", "--no-diagnosis").stdout
+
+
+def test_the_bench_takes_a_typed_slope():
+    said = cli("--plain", "--lesson", "bench", lines="set activation leaky-relu:0.2\nnetwork").stdout
+    assert "h1 = LeakyReLU[0.2](" in said
+
+
 @pytest.mark.parametrize("cut", [0, 0.2, 0.5, 0.7])
 @pytest.mark.parametrize(
     ("output", "function"),

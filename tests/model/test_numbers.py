@@ -26,6 +26,13 @@ def test_ways_to_type_a_half(typed):
 
 
 @pytest.mark.parametrize(
+    "typed", ["-0", "0.10", "01", "-1.5", "0.000000001", "0.0000000001", "-0.00000000012", "9" * 15 + ".9"]
+)
+def test_a_plain_decimal_reads_as_it_does_after_a_space(typed):
+    assert (parse(typed), canonical(typed)) == (Fraction(typed), canonical(f" {typed}"))
+
+
+@pytest.mark.parametrize(
     "typed",
     [
         "nan",

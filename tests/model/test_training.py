@@ -124,8 +124,21 @@ def test_a_seed_runs_alike_alone_and_among_others(options):
     assert many.solved_at[2] == one.solved_at[0]
 
 
+@pytest.mark.parametrize("options", [{}, {"seeds": 3, "hidden": (16,)}, {"rate": 1e-9}, {"batch": 50}])
+def test_32_bits_take_the_same_steps_and_end_on_the_loss_in_64(options):
+    data = load(Cloud("moons"))
+    rough, fine = (Trainer(Recipe(epochs=20, bits=bits, **options), data) for bits in (32, 64))
+    for trainer in (rough, fine):
+        trainer.advance(20)
+    moved, expected = (each.values - each.first_values for each in (rough, fine))
+    assert 0 < abs(moved - expected).max() < 1e-4 * abs(expected).max()
+    assert rough.losses()[0] == pytest.approx(fine.task.loss(rough.values[:, 0]), rel=1e-12)
+
+
 def test_cores_and_groups_change_no_bit(monkeypatch):
-    recipe = Recipe(hidden=(16, 16), activations=("tanh",) * 2, rate=3, momentum=0.9, seeds=7, epochs=20)
+    recipe = Recipe(
+        hidden=(16, 16), activations=("tanh",) * 2, rate=3, momentum=0.9, seeds=7, epochs=20, bits=32
+    )
     together = Trainer(recipe, load(Cloud("spiral")))
     monkeypatch.setattr("xor_tui.model.training.trainer.GROUP_VALUES", 14_000)
     apart = Trainer(recipe, together.data, cores=3)

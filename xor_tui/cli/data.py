@@ -5,13 +5,13 @@ from pathlib import Path
 
 from xor_tui.cli.output import tell
 from xor_tui.data.loading import open_file
-lazy from xor_tui.data.networks.cut import doubt_about_cut, with_cut
 from xor_tui.data.networks.foreign import NeedsActivation, NeedsOrder, NeedsOrientation, Stated, Unstated
-lazy from xor_tui.data.networks.network_file import read_network
 from xor_tui.data.source import MOST_ROWS, NAMES, Cloud, CsvFile, Source, built_in, column_list, input_names
 from xor_tui.errors import Refusal, quoted
 from xor_tui.model.network import Network
 from xor_tui.model.numbers import parse, parse_whole
+lazy from xor_tui.data.networks.cut import doubt_about_cut, with_cut
+lazy from xor_tui.data.networks.network_file import read_network
 
 CLOUD_FLAGS = ("points", "noise", "data_seed")
 NETWORK_FLAGS = ("rows", "order", "cut")
@@ -29,7 +29,7 @@ def refuse_flags(options: Namespace, names: tuple[str, ...], reason: str) -> Non
             raise Refusal(f"--{name.replace('_', '-')} {reason}.")
 
 
-def network_of(options: Namespace, source: Source) -> Network:
+def network_of(options: Namespace, source: Source, *, will_train: bool = False) -> Network:
     stated = Stated(options.activation or "", options.rows or "", options.order or "")
     try:
         loaded = read_network(options.network, len(input_names(source)), stated)
@@ -39,6 +39,8 @@ def network_of(options: Namespace, source: Source) -> Network:
     for note in loaded.notes:
         tell(note)
     if options.cut is None and (doubt := doubt_about_cut(loaded, source)):
+        if will_train and not loaded.is_output_assumed:
+            raise Refusal(f"{doubt} Add --cut 0.5 to train it towards 0 and 1, or --cut 0 for -1 and 1.")
         output = ", and name the output last in --activation: linear" * loaded.is_output_assumed
         tell(f"{doubt} What follows is cut at 0. Add --cut 0.5{output}.")
     return loaded.network

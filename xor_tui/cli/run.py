@@ -12,10 +12,10 @@ from xor_tui.experiments.kinds import fill
 from xor_tui.experiments.perform import perform
 from xor_tui.experiments.run import Run, unrecorded
 from xor_tui.lessons.loader import BENCH, FIRST, built_in
-lazy from xor_tui.log.format import MOST_CHARACTERS
 from xor_tui.model.evaluate import trace
 lazy from xor_tui.cli.logs import open_journal
 lazy from xor_tui.lab.lab import Lab
+lazy from xor_tui.log.format import MOST_CHARACTERS
 lazy from xor_tui.model.view import View
 lazy from xor_tui.views.formulas import network_blocks
 lazy from xor_tui.views.runs import outcome_blocks, plot_blocks

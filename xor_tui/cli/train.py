@@ -13,7 +13,6 @@ lazy from rich.progress import BarColumn, Progress, TimeRemainingColumn
 
 from xor_tui.cli.data import NETWORK_FLAGS, network_of, refuse_flags, source_of
 from xor_tui.cli.output import print_blocks, print_json, refuse_to_replace, tell
-lazy from xor_tui.data.networks.network_file import network_json, network_text
 from xor_tui.data.source import column_list
 from xor_tui.errors import LabError, Refusal
 from xor_tui.experiments.default_recipes import usual_training
@@ -28,6 +27,7 @@ from xor_tui.views.diagnosis import cause_line, evidence_blocks, failure_sentenc
 from xor_tui.views.documents.blocks import Para
 from xor_tui.views.kinds.presenter import Context
 from xor_tui.views.kinds.train import TrainPresenter
+lazy from xor_tui.data.networks.network_file import network_json, network_text
 lazy from xor_tui.experiments.diagnosis.diagnose import diagnosed
 
 PROGRESS_SECONDS = 0.2
@@ -109,7 +109,7 @@ def _experiment(options: Namespace) -> Train:
     if options.network:
         reason = "cannot go with --network, which is one start of a given shape"
         refuse_flags(options, ("seeds", "hidden", "features", "init_scale", "no_bias"), reason)
-        return replace(experiment, network=network_of(options, source), is_imported=True)
+        return replace(experiment, network=network_of(options, source, will_train=True), is_imported=True)
     refuse_flags(options, NETWORK_FLAGS, "is for a --network file")
     if options.hidden is not None:
         experiment = replace(

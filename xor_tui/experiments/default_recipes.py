@@ -31,4 +31,6 @@ def usual_training(data: Source, optimizer: str = "gd", *, is_fresh: bool = True
         usual = Train(hidden=("32", "16"), rate="0.1", momentum="0.9", epochs="4000")
     if optimizer == "adam":
         usual = replace(usual, rate=ADAM_RATE, momentum="0")
-    return replace(usual, data=data, optimizer=optimizer)
+    # Three times as quick on many rows. A table keeps to 64, as the lessons do, and so do given weights.
+    has_many_rows = is_fresh and not isinstance(data, str)
+    return replace(usual, data=data, optimizer=optimizer, bits=32 if has_many_rows else 64)

@@ -2,7 +2,7 @@
 
 from functools import lru_cache, reduce
 from math import isfinite, isinf
-from typing import Self, final, override
+from typing import Literal, Self, final, override
 
 from msgspec.structs import replace
 
@@ -108,6 +108,7 @@ class Train(Kind[Trained], frozen=True, tag="training"):
     is_imported: bool = False  # of `network`: see Subject
     init_scale: str = ""
     bias: str = "yes"
+    bits: Literal[32, 64] = 64  # see Recipe
 
     @property
     @override
@@ -152,6 +153,7 @@ class Train(Kind[Trained], frozen=True, tag="training"):
             epochs=parse_whole(self.epochs, "The number of epochs", 0, MOST_EPOCHS),
             seed=parse_whole(self.seed, "The seed", 0, 2**32 - 1),
             seeds=parse_whole(self.seeds, "The number of starts", 1, MOST_SEEDS),
+            bits=self.bits,
         )
 
     @override
@@ -314,6 +316,8 @@ class Train(Kind[Trained], frozen=True, tag="training"):
                 applied.excuse_close_calls()
             return ["accuracy"]
         is_off = abs(recorded.solved - _solved_again(self, is_version_1)) > len(recorded.correct) // 100
+        if is_off and self.bits == 32:  # such rounding can decide a single start
+            raise LabError("its weights get the recorded result, but training ends otherwise here.")
         return ["solved"] if is_off else []
 
 

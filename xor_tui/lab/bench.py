@@ -19,7 +19,7 @@ from xor_tui.lab.compare import weight_name
 from xor_tui.lab.workspace import Workspace
 from xor_tui.lessons.knobs import Control, Knob
 from xor_tui.model import editing
-from xor_tui.model.network import Network, feature_parts
+from xor_tui.model.network import Network, activation_name, feature_parts
 from xor_tui.model.numbers import exact, from_float, parse
 from xor_tui.model.view import View
 
@@ -217,7 +217,8 @@ class Bench(Workspace):
             found = built_in(typed) or checked_source(control.knob.accept(typed))
             self.use_data(_with_settings_of(data, found))
             return
-        value = control.knob.accept(typed)
+        has_slope = name == "activation" and ":" in typed
+        value = activation_name(typed) if has_slope else control.knob.accept(typed)
         layer = network.layers[view.layer]
         if name in CLOUD:
             assert isinstance(data, Cloud)
@@ -277,7 +278,7 @@ class Bench(Workspace):
         if start == "recipe":
             these = replace(self._usual(), features=network.features)
         elif start != "these weights":
-            these = replace(these.afresh(), start=start)
+            these = replace(these.afresh(), start=start, bits=self._usual().bits)
         return replace(these, **options).ready()
 
     @override

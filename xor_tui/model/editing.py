@@ -68,4 +68,4 @@ def with_inputs(network: Network, inputs: int, features: tuple[str, ...]) -> Net
         )
 
     first = replace(network.layers[0], weights=tuple(map(refitted, network.layers[0].weights)))
-    return Network((first, *network.layers[1:]), features)
+    return replace(network, layers=(first, *network.layers[1:]), features=features)

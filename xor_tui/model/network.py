@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -44,6 +45,14 @@ class Layer(Frozen, frozen=True):
 class Network(Frozen, frozen=True):
     layers: tuple[Layer, ...]
     features: tuple[str, ...] = ()
+    targets: tuple[str, str] = ("-1", "1")  # what training aims a linear output at, in class 0 and class 1
+
+    @property
+    def aims(self) -> tuple[Fraction, Fraction]:
+        """The targets of whatever output it has."""
+        usual = {"sigmoid": ("0", "1"), "tanh": ("-1", "1")}
+        low, high = map(parse, usual.get(self.layers[-1].activation, self.targets))
+        return low, high
 
     @property
     def inputs(self) -> int:
@@ -131,7 +140,10 @@ def checked(network: Network) -> Network:
             raise Refusal(f"Layer {number}: {refusal}") from refusal
     if len(layers[-1].weights) != 1 or layers[-1].off:
         raise Refusal(f"The last layer must have one unit, switched on; it has {len(layers[-1].weights)}.")
-    result = Network(tuple(layers), network.features)
+    low, high = map(canonical, network.targets)
+    if not parse(low) < 0 < parse(high):
+        raise Refusal('"targets" must be a score below 0, for class 0, and then one above 0.')
+    result = Network(tuple(layers), network.features, (low, high))
     for feature in network.features:
         if not feature_parts(feature).fits(result.inputs):
             raise Refusal(f"Layer 1 needs a weight for each input and then one for the feature {feature}.")

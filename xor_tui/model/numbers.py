@@ -23,6 +23,8 @@ MOST_EXPONENT = 330  # reaches every float, so a trained weight can always be re
 
 _DECIMAL = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e([+-]?\d+))?"
 _NUMBER = re.compile(rf"({_DECIMAL})(?: */ *({_DECIMAL}))?")
+# Nearly every weight of a network, which has up to 50,000 of them.
+_SURELY_CANONICAL = re.compile(r"-?([1-9]\d{0,14}(\.\d{0,39}[1-9])?|0\.(?!0{9})\d{0,39}[1-9])", re.ASCII)
 _THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2},\d{3}(?!\d)")
 _STORED = re.compile(
     r"(?P<mark>[~?])-?\d+(\.\d+)?(e[+-]?\d{1,18})?|-?\d+(/[1-9]\d*|(\.\d+)?(e-\d{1,4})?)", re.ASCII
@@ -49,6 +51,8 @@ def plainly(typed: str) -> str:
 @lru_cache(maxsize=8192)
 def parse(typed: str) -> Fraction:
     """The exact value of `2`, `0.5`, `0,5`, `.5`, `1/2`, `−1`, `(-1)` or `1e-3`."""
+    if _SURELY_CANONICAL.fullmatch(typed):
+        return Fraction(Decimal(typed))
     text = plainly(typed)
     if len(text) > LONGEST:
         raise Refusal(f"{quoted(typed)} is too long: a number has at most {LONGEST} characters.")
@@ -204,6 +208,8 @@ def restored(text: str) -> Number:
 @lru_cache(maxsize=8192)
 def canonical(typed: str) -> str:
     """One spelling for each value, so that settings can be compared as text."""
+    if _SURELY_CANONICAL.fullmatch(typed):
+        return typed
     text = exact(parse(typed))
     parse(text)  # 1/3e-300 is short to type but too long to store
     return text

@@ -7,14 +7,14 @@ from xor_tui.data.source import CsvFile, Source, source_name
 from xor_tui.experiments.guesses import MarkedGuess
 from xor_tui.experiments.run import Run
 from xor_tui.experiments.values import shown_vector
-lazy from xor_tui.lab.compare import Change, describe_data, labelled
-lazy from xor_tui.lab.course import Course
-lazy from xor_tui.lab.current_step import CurrentStep
 from xor_tui.lessons.loader import BENCH
 from xor_tui.views.documents.blocks import Block, Table, TableCell
 from xor_tui.views.formulas import matrix
 from xor_tui.views.kinds.presenter import Context
 from xor_tui.views.presenters import presenter
+lazy from xor_tui.lab.compare import Change, describe_data, labelled
+lazy from xor_tui.lab.course import Course
+lazy from xor_tui.lab.current_step import CurrentStep
 
 GUESS_ROOM = 60  # a guess is repeated as it was made
 _STAGES = {"Wx": "Wx", "activation": "the activation", "score": "the score"}

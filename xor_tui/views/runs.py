@@ -1,7 +1,6 @@
 """One run told in full, for the report, the dialogue and the details page."""
 
 from xor_tui.experiments.run import Run
-lazy from xor_tui.lab.course import Course
 from xor_tui.lessons.loader import BENCH
 from xor_tui.lessons.schema import Step
 from xor_tui.model.view import View
@@ -9,6 +8,7 @@ from xor_tui.views.documents.blocks import Block, Figure, Para, Quote
 from xor_tui.views.formulas import network_blocks
 from xor_tui.views.presenters import presenter
 from xor_tui.views.results import changes_text, data_note, guess_table, headline, result_blocks, set_up
+lazy from xor_tui.lab.course import Course
 lazy from xor_tui.views.run_figures import all_figures, in_step
 
 SEEN_BEFORE = "An earlier run had already shown this result."

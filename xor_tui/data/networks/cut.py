@@ -29,8 +29,11 @@ def with_cut(loaded: Loaded, typed: str) -> Loaded:
     shift = _score_at(last.activation, cut)
     bias = nearest_text(parse(last.bias[0]) - (from_float(shift) if isinstance(shift, float) else shift))
     note = f"Class 1 is an output above {show(cut)}, so the score has {show(shift)} taken off its bias."
-    network = checked(with_layer(network, len(network.hidden), replace(last, bias=(bias,))))
-    return Loaded(network, [*loaded.notes, note]) if shift else loaded
+    network = with_layer(network, len(network.hidden), replace(last, bias=(bias,)))
+    if last.activation.startswith(STRAIGHT) and 0 < cut < 1:
+        network = replace(network, targets=(nearest_text(-cut), nearest_text(1 - cut)))
+        note += " Training aims the output at 0 and 1."
+    return Loaded(checked(network), [*loaded.notes, note]) if shift else loaded
 
 
 def _score_at(activation: str, output: Fraction) -> Number:

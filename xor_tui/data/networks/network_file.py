@@ -136,7 +136,9 @@ def _layer_json(layer: Layer) -> dict[str, Any]:
 
 def network_json(network: Network) -> dict[str, Any]:
     features = {"features": network.features} if network.features else {}
-    return {"layers": [_layer_json(layer) for layer in network.layers], **features}
+    is_usual = network.targets == Network(()).targets
+    targets = {} if is_usual else {"targets": list(map(json_number, network.targets))}
+    return {"layers": [_layer_json(layer) for layer in network.layers], **features, **targets}
 
 
 def network_text(network: Network) -> str:

@@ -31,6 +31,7 @@ MOST_MEGABYTES = 50
 SELF_EVIDENT = [("0", "1"), ("-1", "1"), ("negative", "positive"), *FLAGS]
 
 FLOAT_DIGITS = 15  # a decimal this short is the shortest that gives its float
+_SHORT = re.compile(r"-?\d{1,7}(\.\d{1,8})?", re.ASCII)  # a column of these needs no check cell by cell
 # What other code pages look like when read as Windows-1252: whole words of accents, or signs among letters.
 _GARBLED = re.compile(r"[^\0-\x7f]{3}|^[À-ÿ]{2}$|[^\W\d][¡-¬¯¸-¹¼-¿×÷ƒˆ˜†‡‰][^\W\d]|[a-z]³[a-z]|\ufffd")
 _NO_LABEL, _OTHER_LABEL = -1, -2
@@ -151,6 +152,8 @@ def _numbers(table: CsvTable, column: TableColumn) -> tuple[Array, dict[str, str
         line = table.lines[column.cells.index(cell)]
         return Refusal(f"Line {line}, column {quoted(column.name)}: {quoted(cell)} {problem}")
 
+    if all(map(_SHORT.fullmatch, column.cells)) and _is_decimal_mark(table, "."):
+        return np.array(column.cells, dtype=float), {}
     distinct = dict.fromkeys(column.cells, np.nan)
     filled = [cell for cell in distinct if cell.casefold() not in MISSING]
     commas, points = ([cell for cell in filled if mark in cell] for mark in ",.")

@@ -56,9 +56,8 @@ class Suspects:
             yield from (plain[0].plus(change) for change in (self._wider, self.strongest))
             return
         jitter = 1.2 if recipe.batch else 1.02
-        has_risen = (
-            losses.max() > 2 * losses[0] or (losses[1:] > jitter * losses[:-1])[len(losses) // 2 :].any()
-        )
+        is_jumpy = (losses[1:] > jitter * losses[:-1])[len(losses) // 2 :].any()
+        has_risen = is_jumpy or losses.max() > 2 * losses[0] or losses[-1] > jitter * losses[0]
         is_hasty = has_risen or recipe.pace > 10 * Recipe.rate
         if is_hasty:
             yield self._slower

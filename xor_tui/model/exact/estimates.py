@@ -125,7 +125,7 @@ def _decimal(value: Exact) -> Decimal:
     return DECIMALS.divide(*near_fraction(value).as_integer_ratio())
 
 
-_as_decimals: Callable[[Array], Array] = np.frompyfunc(_decimal, 1, 1)
+as_decimals: Callable[[Array], Array] = np.frompyfunc(_decimal, 1, 1)
 
 
 @lru_cache(maxsize=4)
@@ -133,14 +133,14 @@ def _decimal_layers(network: Network) -> list[Dense]:
     layers = []
     for (weights, bias, rule, off), layer in zip(dense_layers(network, True), network.layers):
         exact = np.frompyfunc(partial(ACTIVATIONS[layer.activation].exact, _InDecimals()), 1, 1)
-        layers.append(Dense(_as_decimals(weights), _as_decimals(bias), rule._replace(apply=exact), off))
+        layers.append(Dense(as_decimals(weights), as_decimals(bias), rule._replace(apply=exact), off))
     return layers
 
 
 def decimal_pass(network: Network, points: Array) -> Passes:
     """Points given as fractions, a row each."""
     with localcontext(DECIMALS):
-        return forward(_decimal_layers(network), _as_decimals(with_features(network.features, points)))
+        return forward(_decimal_layers(network), as_decimals(with_features(network.features, points)))
 
 
 def in_decimals(network: Network, data: Dataset, rows: Array) -> Estimate:

@@ -19,8 +19,10 @@ class Descent:
     def __init__(self, task: Task, values: Array) -> None:
         """`values` is changed in place."""
         self.recipe, self.values = task.recipe, values
-        self._sums, self._velocity, self._squares = (np.zeros_like(values) for _ in range(3))
-        self._layers, self._gradients = task.layers(values), task.layers(self._sums)
+        self._velocity, self._squares = np.zeros_like(values), np.zeros_like(values)
+        self._rounded = values.astype(f"float{task.recipe.bits}", copy=False)
+        self._sums = np.zeros_like(self._rounded)
+        self._layers, self._gradients = task.layers(self._rounded), task.layers(self._sums)
         self._loss, self._rows, self._updates = task.recipe.loss_name, 0, 0
         self._absent = [self._gradients[depth].bias for depth in task.recipe.unbiased]
         is_weight = np.zeros(task.size)
@@ -53,6 +55,8 @@ class Descent:
                 self._velocity += step
                 step = self._velocity
         self.values += step
+        if self._rounded is not self.values:
+            self._rounded[...] = self.values
 
     def _adam(self, gradient: Array) -> Array:
         self._updates += 1

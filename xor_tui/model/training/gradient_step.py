@@ -44,8 +44,7 @@ class WorkedStep:
 def gradient_step(network: Network, data: Dataset, rate: Fraction) -> WorkedStep:
     layers = [layer._replace(weights=_as_reals(layer.weights)) for layer in precise_layers(network)]
     inputs = with_features(network.features, data.exact())
-    low = 0 if network.layers[-1].activation == "sigmoid" else -1
-    targets = np.where(data.labels, 1, low).astype(object)
+    targets = np.array(network.aims)[data.labels.astype(int)]
     sums = [layer._replace(weights=layer.weights * 0, bias=layer.bias * 0) for layer in layers]
     passes = forward(layers, inputs)
     deltas = backward("squared", layers, inputs, passes, targets, sums)[::-1]

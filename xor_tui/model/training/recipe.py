@@ -47,6 +47,7 @@ class Recipe:
     epochs: int = 2000
     seed: int = 0
     seeds: int = 1
+    bits: int = 64  # of the floats that find the gradient; the weights and every result keep 64
 
     def __post_init__(self) -> None:
         for activation in self.activations:
@@ -134,7 +135,7 @@ class Recipe:
         """About how long it takes on one core. No clock is read, so a budget means the same everywhere."""
         widths, passes = self.widths(inputs), self._updates(rows) + bool(self.batch) / 2
         calls = 6000 * len(widths) + 7000 * (self.optimizer == "adam") + 5000 * bool(self.l1 or self.l2)
-        per_row = 8 + 6.5 * sum(widths[1:]) + 0.07 * self._weights(inputs)
+        per_row = 8 + (6.5 if self.bits == 32 else 16) * sum(widths[1:]) + 0.07 * self._weights(inputs)
         return self.epochs * (calls * passes * min(self.seeds, 2) + self.seeds * rows * per_row) / 1e9
 
     def _work_of_an_epoch(self, rows: int, inputs: int) -> int:

@@ -10,10 +10,10 @@ import numpy as np
 from msgspec.structs import replace
 
 from xor_tui.model.activations import Array
-from xor_tui.model.dataset import Dataset
+from xor_tui.model.dataset import Dataset, as_fractions
 from xor_tui.model.evaluate import check_fit, is_small, rows_right
 from xor_tui.model.exact.enclosures import number
-from xor_tui.model.exact.estimates import FLOOR, bounded, decimal_pass, magnitudes
+from xor_tui.model.exact.estimates import FLOOR, as_decimals, bounded, decimal_pass, magnitudes
 from xor_tui.model.exact.precise import precise_pass
 from xor_tui.model.forward import (
     FLOAT_RULES,
@@ -52,7 +52,8 @@ class Task:
         # Standardising cancels digits, so rounding goes by the sizes before it.
         sizes = feature_sizes(recipe.input_features, abs(data.points[: data.used]))
         self._input_sizes = (sizes + abs(self._shift)) / self._scale * len(inputs) + FLOOR
-        targets = np.where(data.labels, 1.0, 0.0 if recipe.output == "sigmoid" else -1.0)[None]
+        low, high = map(float, recipe.network.aims if recipe.network else (0, 1))
+        targets = np.where(data.labels, high, low)[None]
         self.targets, self.held_out_targets = targets[:, : data.used], targets[:, data.used :]
         self.sides = np.where(data.labels[: data.used], 1.0, -1.0)
 
@@ -105,10 +106,10 @@ class Task:
         is_cancelled = self.recipe.loss_name == "squared" and rough < CLEAR_LOSS
         if not (is_cancelled and (network := self.network(start))):
             return rough
-        points, targets = self.data.exact(slice(self.data.used)), self.targets.astype(int).astype(object)
+        points, targets = self.data.exact(slice(self.data.used)), as_fractions(self.targets)
         if is_small(network, self.data.used):
             return to_float(number(mean_loss("squared", precise_pass(network, points), targets).item()))
-        return float(mean_loss("squared", decimal_pass(network, points), targets))
+        return float(mean_loss("squared", decimal_pass(network, points), as_decimals(targets)))
 
     def has_class(self, flat: Array, passes: Passes) -> Array:
         """For each row and start, whether rounding cannot have changed its class."""
@@ -142,7 +143,7 @@ class Task:
             units_off = tuple(unit + 1 for unit in off)
             layer = Layer(tuple(map(_texts, weights)), _texts(bias[:, 0]), activation, units_off)
             layers.append(replace(layer, has_bias=len(layers) not in self.recipe.unbiased))
-        return Network(tuple(layers), self.recipe.input_features)
+        return replace(self.recipe.network or Network((), self.recipe.features), layers=tuple(layers))
 
 
 def per_seed(values: Array, flat: Array) -> Array:

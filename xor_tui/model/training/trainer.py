@@ -66,6 +66,9 @@ class Trainer:
         fits = self.values.size * CURVE_POINTS <= MOST_FILMED
         self._filmed = range(recipe.seeds if fits else 0) if only is None else range(only, only + 1)
         self._film: Film = {}
+        self._inputs, self._targets, self._sides = (
+            each.astype(f"float{recipe.bits}") for each in (task.inputs, task.targets, task.sides)
+        )
         self._batches = self._split(slice(None))
         cores = min(cores, len(self._groups))
         self._shares = [self._groups[core::cores] for core in range(cores)]
@@ -80,7 +83,7 @@ class Trainer:
         return seeds, Descent(self.task, values[:, 0] if values.shape[1] == 1 else values)
 
     def _split(self, order: Array | slice) -> list[Batch]:
-        inputs, targets = self.task.inputs[:, order], self.task.targets[:, order]
+        inputs, targets = self._inputs[:, order], self._targets[:, order]
         size = self.recipe.batch or self.data.used
         starts = range(0, self.data.used, size)
         return [(inputs[:, at : at + size].copy(), targets[:, at : at + size].copy()) for at in starts]
@@ -117,12 +120,12 @@ class Trainer:
                 if not is_whole:
                     group.find_gradient((inputs, per_seed(targets, group.values)), group.forward(inputs))
                 group.update()
-            passes = group.forward(task.inputs)
+            passes = task.passes(group.values) if self.finished else group.forward(self._inputs)
             self._note_solved(seeds, group.values, passes)
             if self.epoch in self.history:
                 self.history[self.epoch][seeds] = task.losses(group.values, passes)
-            if is_whole:  # for the next epoch, while these passes are in the cache
-                group.find_gradient((task.inputs, per_seed(task.targets, group.values)), passes)
+            if is_whole and not self.finished:  # for the next epoch, while these passes are in the cache
+                group.find_gradient((self._inputs, per_seed(self._targets, group.values)), passes)
 
     def _is_on_curve(self, epoch: int) -> bool:
         return epoch % self._stride == 0 or epoch == self.recipe.epochs
@@ -131,7 +134,7 @@ class Trainer:
         solved_at = self.solved_at[seeds]
         if values.ndim == 1 and solved_at[0] >= 0:
             return
-        clear = np.minimum.reduce(passes[-1][0][0] * per_seed(self.task.sides, values)) > CLEAR_MARGIN
+        clear = np.minimum.reduce(passes[-1][0][0] * per_seed(self._sides, values)) > CLEAR_MARGIN
         if self.recipe.network and clear:  # typed weights can tie in a hidden layer too
             clear = self.task.has_class(values, passes).all()
         if values.ndim == 2 or clear:

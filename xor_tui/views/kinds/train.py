@@ -61,8 +61,10 @@ class TrainPresenter(Presenter[Train, Trained]):
         shape = "-".join(map(str, recipe.widths(len(input_names(given.data)))))
         activations = map(activation_title, dict.fromkeys(recipe.layer_activations[:-1]))
         batches = "shuffled batches" if recipe.shuffle else "batches"
+        low, high = recipe.network.targets if recipe.network else ("", "")
         options = [
-            f"{recipe.loss_name} loss",
+            f"{recipe.loss_name} loss"
+            + f" towards scores of {low} and {high}" * (recipe.output == "identity"),
             f"Adam, rate {given.rate}"
             if recipe.optimizer == "adam"
             else f"rate {given.rate}, momentum {given.momentum}",
