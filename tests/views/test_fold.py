@@ -126,3 +126,8 @@ def test_a_cloud_folds_beside_its_inputs_without_a_grid():
     first, second = load(Cloud("blobs", points=40)).points.T
     landed = np.tanh(np.tanh(np.column_stack([first + second, first - second])))
     assert abs(dots[:, None, :2] - landed).max(axis=2).min(axis=0).max() < 0.05
+
+
+def test_a_wide_window_folds_a_cloud_in_two_large_panels():
+    lines = fold(ablation(), Cloud("moons")).draw(158, 42, COLOUR)
+    assert text_of(lines).count("└") == 2 and len(lines) > 35

@@ -68,19 +68,21 @@ def _label(count: int, unit: float) -> str:
 
 def _axis(limits: Limits, cells: int, scale: float, is_across: bool, from_zero: bool = False) -> Axis:
     origin = 0 if from_zero else math.floor((cells - 1) / 2 - sum(limits) / 2 * scale + 0.5)
-    ticks: tuple[tuple[int, str], ...] = ()
+    chosen = range(0), 0, 0.0
     for unit in _units(1 / scale):
         gap = round(unit * scale)
         if not gap or abs(gap - unit * scale) > 1e-6:
             continue
         counts = range(-(origin // gap), (cells - 1 - origin) // gap + 1)
-        if ticks and len(counts) < 2:
+        if chosen[0] and len(counts) < 2:
             break
-        ticks = tuple((origin + count * gap, _label(count, unit)) for count in counts)
-        longest = max((len(text) for _, text in ticks), default=0)
-        if len(ticks) <= 7 and gap >= (max(5, longest + 2) if is_across else 2):
-            break
-    return Axis(cells, origin, scale, ticks)
+        chosen = counts, gap, unit
+        if len(counts) <= 7:
+            longest = max((len(_label(count, unit)) for count in counts), default=0)
+            if gap >= (max(5, longest + 2) if is_across else 2):
+                break
+    counts, gap, unit = chosen
+    return Axis(cells, origin, scale, tuple((origin + count * gap, _label(count, unit)) for count in counts))
 
 
 def _scales(largest: float) -> list[float]:

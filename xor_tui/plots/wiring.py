@@ -217,7 +217,7 @@ def _write_weights(canvas: Canvas, wiring: Wiring, index: int, edges: Edges) -> 
             continue
         for column, row in _label_places(start, end, len(text), is_fan):
             if is_chosen or canvas.is_clear(column, row, len(text)):
-                hue = "class0" if "-" in text[:2] else "class1"
+                hue = "dim" if text == "0" else "class0" if "-" in text[:2] else "class1"
                 column = min(column, canvas.width - len(text) - 1)
                 if canvas.look.dots != "braille":  # or an edge's dot would read as a decimal point
                     canvas.write(column - 1, row, " " * (len(text) + 2))

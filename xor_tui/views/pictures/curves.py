@@ -1,6 +1,6 @@
 """The loss curve."""
 
-from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,11 +11,12 @@ from xor_tui.plots.plot import Plot
 from xor_tui.plots.scene import Landmark, Path, Scene
 from xor_tui.views.documents.blocks import Figure
 
-type CurvePoints = Sequence[tuple[int, float]]
+type CurvePoints = tuple[tuple[int, float], ...]
 
 _MOST_VERTICES = 160
 
 
+@lru_cache(maxsize=2)  # a replay draws the same curves in every frame
 def _vertices(curve: CurvePoints) -> Array:
     """Few enough to draw quickly, and with every stretch's highest and lowest loss among them."""
     places = np.array([*curve, *curve[-1:]], dtype=float).reshape(-1, 2)

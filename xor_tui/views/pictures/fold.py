@@ -154,8 +154,8 @@ class Fold:
     def draw(self, width: int, height: int, look: Look) -> list[Line]:
         names = stage_names(self.shown)
         rows = len(self.runs.stages(_COARSE)[1][0].points.names)
-        # A cloud needs larger panels, and is only recognised beside its inputs.
-        count = min(len(names), _MOST_PANELS, panels_that_fit(width if rows else width * 2 // 3))
+        # A cloud needs large panels, and is only recognised beside its inputs.
+        count = min(len(names), _MOST_PANELS if rows else 2, panels_that_fit(width))
         first = max(0, math.ceil(self.position) - count + 1)
         shown = [first if rows or count == 1 else 0, *range(first + 1, first + count)]
         above = [_track(names, self.position, width, look)]
