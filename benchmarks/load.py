@@ -57,7 +57,7 @@ def _class_session(server: Server, keys: list[Path]) -> tuple[float, float]:
     with ExitStack() as stack:
         terminals = []
         for key in keys:
-            terminals.append(stack.enter_context(Terminal(server.ssh(key, "-t"))))
+            terminals.append(stack.enter_context(Terminal([*server.ssh(key, "-t"), "ablation"])))
             terminals[-1].wait_for("Prediction")
         terminals[-1].idle(1)
         start = time.perf_counter()
@@ -100,7 +100,7 @@ def rows(folder: Path) -> Iterator[Row]:
         "".join([*(run.prediction for run in log.runs), *log.texts.values()]) == "".join(LETTERS)
         for log in logs
     )
-    yield Row("60 seats: key to echo, 95th percentile", f"{ours:.1f} ms", ours / floor, "floor", 2)
+    yield Row("60 seats: key to echo, 95th percentile", f"{ours:.1f} ms", ours / floor, "floor", 1.3)
     yield Row("60 seats: a seat's own memory", f"{memory:.1f} MiB", memory / 45, "45 MiB", 1)
     yield Row(
         "60 seats: logs that hold all that was typed",

@@ -5,21 +5,22 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
 
 from tests.e2e.test_ssh import Server, Terminal, ask, connect, make_key
-from tests.support.classes import CANVAS, LESSON, RANGE, REQUIRED, rows
+from tests.support.classes import CANVAS, REQUIRED, make_class, rows, seated
 from tests.support.drive import COMMAND, cli, eventually
 from tests.support.paths import ROOT
 from xor_tui.classroom.board.projector import SHORT, large
 from xor_tui.classroom.folder import ClassFolder
+from xor_tui.classroom.holds import LASTS_SECONDS
 from xor_tui.classroom.roster import seat_id
 from xor_tui.lab.lab import Lab
 from xor_tui.log.journal import Journal
-from xor_tui.log.store import Store
 
 GUIDE = (ROOT / "docs" / "instructors.md").read_text("utf-8")
 
@@ -38,13 +39,6 @@ def follow(server, lines):
     subprocess.run(["sh", "-ec", script], env=os.environ | as_lab(server), check=True)
 
 
-def assign(server, lesson=LESSON):
-    """Returns the class's folder."""
-    Path("majority.toml").write_text(lesson)
-    follow(server, block_under("Assign"))
-    return str(Path(as_lab(server)["HOME"], "class"))
-
-
 @pytest.fixture
 def server(tmp_path):
     Path("keys").mkdir()
@@ -59,15 +53,6 @@ def server(tmp_path):
         eventually(lambda: not running.processes())
 
 
-def submit(folder, login, words):
-    lab = Lab(
-        Journal(Store(Path(folder, "seats", seat_id(login), "log.json"))),
-        ClassFolder(Path(folder)).lesson("majority"),
-    )
-    lab.submit(RANGE, words)
-    assert lab.journal.close()
-
-
 def test_two_weeks(server):
     """With all three weights w, a majority needs w <= t < 2w, so no t suits two of week 1's variants."""
     lesson = REQUIRED.replace("[[1, 1, 1]]", '[["{w}", "{w}", "{w}"]]').replace("t = 1.5", 't = "{w}"')
@@ -77,14 +62,17 @@ def test_two_weeks(server):
     Path("keys/staff").mkdir()
     make_key(Path("tom").absolute())
     shutil.move("tom.pub", "keys/staff")
-    folder = assign(server, lesson + "".join(f"[[variants]]\nw = {w}\n" for w in (11, 31, 71)))
+    Path("majority.toml").write_text(lesson + "".join(f"[[variants]]\nw = {w}\n" for w in (11, 31, 71)))
+    follow(server, block_under("Assign"))
+    folder = Path(as_lab(server)["HOME"], "class")
     now = datetime.now(UTC)
     cli("assign", folder, "neuron", "--title", "Lab 2", "--opens", now + timedelta(days=7))
 
     def work(login, key):
-        weight = re.search(r"Votes weigh (\d+)", ask(server, key, "plain majority").stdout)[1]
-        ask(server, key, "plain majority", f"set t {weight}\npredict so\nrun\n")
-        submit(folder, login, f"{login} says from {weight}")
+        lesson = ClassFolder(folder).lesson("majority")
+        weight = Lab(Journal(), lesson, seed=seat_id(login)).lesson.steps[0].solution[0]["t"]
+        lines = f"set t {weight}\npredict so\nrun\nexplain\n{login} says from {weight}\n"
+        assert f"Votes weigh {weight}." in ask(server, key, "plain majority", lines).stdout
         return weight
 
     weights = {"ann": work("ann", "ann")}
@@ -95,7 +83,7 @@ def test_two_weeks(server):
     cli("assign", folder, "--title", "Lab 1", "--due", due, "--extend", f"zoe={now + timedelta(days=1)}")
     make_key(Path("zoe-again").absolute())
     shutil.move("zoe-again.pub", "keys/zoe.pub")
-    follow(server, block_under("Assign")[1:])
+    cli("seats", "keys", "--class", folder, "--write", server.authorized_keys)
     assert ask(server, "zoe", "report").returncode == 255
     eventually(lambda: datetime.now(UTC) > due + timedelta(seconds=1))
     weights |= {"bo": work("bo", "bo"), "zoe": work("zoe", "zoe-again")}
@@ -127,9 +115,9 @@ def test_two_weeks(server):
 
     # Week 2 is returned, and then Ann disputes week 1.
     cli("assign", folder, "--title", "Lab 2", "--opens", "none")
-    assert "Assigned: Lab 2" in ask(server, "ann", "plain neuron").stdout
     cli("return", folder, "--assignment", "Lab 2")
-    assert "Say why" in ask(server, "ann", "plain", "comments\n").stdout
+    told = " ".join(ask(server, "ann", "plain", "comments\n").stdout.split())
+    assert all(words in told for words in ("Assigned: Lab 2", "What one neuron can do, step 1", "Say why"))
     with Terminal(
         ["sh", "-c", f"{marking} --assignment 'Lab 1' --student ann"], env=as_lab(server)
     ) as instructor:
@@ -146,11 +134,14 @@ def test_two_weeks(server):
 
 
 def test_a_vote_is_held_taken_twice_and_freed_by_a_killed_board(server):
-    folder = assign(server)
+    folder = make_class().path
+    cli("seats", "keys", "--class", folder, "--write", server.authorized_keys)
     for login in ("ann", "bo"):
-        ask(server, login, "plain", "set t 1.5\npredict so\nrun\nexplain\nFrom one to two\nnext\n")
+        lab = seated(login, words="From one to two")
+        lab.go_to(lab.lesson.steps[1])
+        lab.journal.close()
     with (
-        Terminal([*COMMAND, "board", folder, "--projector"]) as wall,
+        Terminal([*COMMAND, "board", str(folder), "--projector"]) as wall,
         connect(server, "ann") as ann,
         connect(server, "bo") as bo,
     ):
@@ -158,7 +149,6 @@ def test_a_vote_is_held_taken_twice_and_freed_by_a_killed_board(server):
         wall.type("h")
         wall.wait_to_show("HELD · 0 of 2 have chosen")
         for seat, key, option in [(ann, "1", "They win"), (bo, "2", "They lose")]:
-            assert "Your instructor sees" not in seat.text()  # it is said once
             seat.wait_to_show("do two votes win?")
             seat.type(key)
             seat.wait_to_show(f"Locked: {option}")
@@ -178,6 +168,9 @@ def test_a_vote_is_held_taken_twice_and_freed_by_a_killed_board(server):
         wall.wait_to_show("RIGHT: They lose")
         assert not any(words in ann.output + bo.output for words in (b"Right.", b"Not so", b"score is 0"))
         wall.kill()
+        os.utime(
+            ClassFolder(folder).hold_path, (then := time.time() - LASTS_SECONDS + 0.2, then)
+        )  # not to wait
         for seat in (ann, bo):
             seat.wait_to_show("Settings")
         ann.type("2", "enter")

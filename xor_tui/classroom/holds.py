@@ -21,20 +21,13 @@ class Held(msgspec.Struct, frozen=True):
 class HoldFile:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._read: tuple[tuple[int, int], Held] | None = None
         self._mine: Held | None = None
 
     def current(self) -> Held | None:
-        try:
-            status = self.path.stat()
-            if abs(time.time() - status.st_mtime) > LASTS_SECONDS:
-                return None
-            if not self._read or self._read[0] != (status.st_ino, status.st_mtime_ns):
-                held = msgspec.json.decode(self.path.read_bytes(), type=Held)
-                self._read = (status.st_ino, status.st_mtime_ns), held
-        except OSError, msgspec.DecodeError:
-            return None
-        return self._read[1]
+        with suppress(OSError, msgspec.DecodeError):
+            if abs(time.time() - self.path.stat().st_mtime) <= LASTS_SECONDS:
+                return msgspec.json.decode(self.path.read_bytes(), type=Held)
+        return None
 
     def hold_on(self, claim: str) -> Hold:
         """For a seat."""

@@ -48,10 +48,6 @@ class Topic:
     number: int
     claim: Claim
 
-    @property
-    def has_variants(self) -> bool:
-        return bool(self.lesson.variant)
-
 
 @dataclass(frozen=True)
 class Split:
@@ -216,7 +212,7 @@ class Board:
 
     def awaited(self, topic: Topic, round: int) -> int:
         """How many who are here have still to choose. Whoever has seen the verdict is not asked again."""
-        claims = (each.claim(topic.key) for each in self.present if not each.has_verdict(topic.key))
+        claims = (each.claim(topic.key) for each in self.present if topic.key not in each.judged)
         votes = [claim.votes if claim else {} for claim in claims]
         return sum(round not in own for own in votes if own or round == 1)
 

@@ -64,7 +64,7 @@ class Watched:
         self._stamp: object = None
         self._gist: object = None
         self._claims: dict[str, ClaimSummary | None] = {}
-        self._judged: set[str] = set()
+        self.judged: set[str] = set()  # the claims whose verdict has been seen
 
     @property
     def is_connected(self) -> bool:
@@ -88,7 +88,7 @@ class Watched:
             self.student, self._gist = read_student(self.source), None
         self._claims = {}
         answers = self.student.log.answers if self.student.log else []
-        self._judged = {f"{one.lesson}/{one.step}/{one.asked}" for one in answers if one.kind == "verdict"}
+        self.judged = {f"{one.lesson}/{one.step}/{one.asked}" for one in answers if one.kind == "verdict"}
         self.place = self._place_in(self.student.log, status.st_mtime) if self.student.log else None
         return True
 
@@ -113,9 +113,6 @@ class Watched:
             claims = step_summary(course, steps[0]).claims if course and steps else []
             self._claims[key] = next((each for each in claims if each.key == key), None)
         return self._claims[key]
-
-    def has_verdict(self, key: str) -> bool:
-        return key in self._judged
 
     @property
     def minutes(self) -> int:

@@ -130,9 +130,8 @@ def _unfounded_credits(student: Student, course: Course, false: set[str]) -> lis
         key = course.key("steps", step.id, EARLIER)
         if not (credit := course.log.state.get(key, "").split()):
             continue
-        runs = [
-            run for run in course.every_run if run.id in credit
-        ]  # a grade outlasts a restart or a clearing
+        # A grade outlasts a restart or a clearing.
+        runs = [run for run in course.every_run if run.id in credit]
         is_old = all(run.version == 1 for run in runs)
         has_evidence = runs or not any(goal.command == "run" for goal in step.goals)
         if is_old and has_evidence and false.isdisjoint(run.id for run in runs):

@@ -12,6 +12,7 @@ from xor_tui.text import one_line
 
 COMMENT_KEYS = "abcdefghijklmnop"
 LONGEST_COMMENT = 2000
+NO_POINTS = "No goal asks for this answer, so it takes comments and no points."
 
 
 class Marking:
@@ -112,7 +113,7 @@ class Marking:
 
     def give(self, points: int | None) -> None:
         if not (worth := self.grades.worth(self.written)):
-            raise Refusal("No goal asks for this answer, so it takes comments and no points.")
+            raise Refusal(NO_POINTS)
         if points is not None and points > worth:
             raise Refusal(f"An answer is worth at most {worth}.")
         self.marks.put(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from xor_tui.classroom.grading.mark_book import MarkEntry
-from xor_tui.classroom.grading.marking_queue import COMMENT_KEYS, Marking
+from xor_tui.classroom.grading.marking_queue import COMMENT_KEYS, NO_POINTS, Marking
 from xor_tui.classroom.grading.returning import returned_for
 from xor_tui.lab.assigned import shown_time
 from xor_tui.model.numbers import counted
@@ -50,7 +50,7 @@ def points_lines(marking: Marking) -> list[Line]:
     """Under the points, who gave them, the latest first."""
     mark, worth = marking.mark, marking.grades.worth(marking.written)
     if not worth:
-        return [[("No goal asks for this answer, so it takes comments and no points.", "dim")]]
+        return [[(NO_POINTS, "dim")]]
     line: Line = [("Points ", "")]
     for points in range(worth + 1):
         line.append((f"[{points}]", "focus") if points in mark.given else (f" {points} ", "dim"))

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from xor_tui.classroom.grading.checking import VOID
 from xor_tui.lab.course import Course
-from xor_tui.lab.summary import LessonSummary, sittings
+from xor_tui.lab.summary import sittings
 from xor_tui.lessons.goals import DeedGoal
 from xor_tui.log.record import EARLIER, LessonRecord
 
@@ -66,5 +66,4 @@ def _in_attempt(course: Course, attempt: int) -> LessonRecord:
 
 
 def best_check_out(course: Course) -> int:
-    best = LessonSummary([], sittings(course)).best
-    return best.right if best else 0
+    return max((each.right for each in sittings(course) if each.is_complete), default=0)

@@ -4,6 +4,7 @@ import getpass
 import os
 import sys
 from argparse import Namespace
+from collections.abc import Callable
 from functools import partial
 
 from xor_tui.charset import Charset
@@ -17,8 +18,14 @@ from xor_tui.cli.open_lab import has_screen, terminal_charset
 from xor_tui.cli.output import print_utf8, tell
 from xor_tui.errors import Refusal
 from xor_tui.log.format import encode
+from xor_tui.log.journal import Journal
 from xor_tui.text import USER
-lazy from xor_tui.tui.instructor.launch import run_board, run_marking
+lazy from xor_tui.plots.palette import look_of_terminal
+lazy from xor_tui.tui.instructor.board_app import BoardApp
+lazy from xor_tui.tui.instructor.class_app import ClassApp
+lazy from xor_tui.tui.instructor.mark_app import MarkApp
+lazy from xor_tui.tui.launch import run_app
+lazy from xor_tui.tui.painter import Painter
 
 PLAIN_WIDTH = 110
 
@@ -32,7 +39,12 @@ def board(options: Namespace) -> int:
         return 0
     if not has_screen():
         raise Refusal("The live board needs a terminal. Use ssh -t, or --plain to print it once.")
-    return run_board(watched, options.projector, terminal_charset(options.ascii))
+
+    def finish() -> int:
+        watched.holds.close()
+        return 0
+
+    return _run(options, partial(BoardApp, watched, options.projector), Journal(), finish)
 
 
 def mark(options: Namespace, marker: str = "") -> int:
@@ -44,7 +56,15 @@ def mark(options: Namespace, marker: str = "") -> int:
     term.marks.marker = marker or os.environ.get("SUDO_USER") or getpass.getuser()
     marking = Marking(term, options.student)
     term.marks.journal.save_in_background()
-    return run_marking(marking, terminal_charset(options.ascii), partial(_keep, term.marks, folder))
+    return _run(options, partial(MarkApp, marking), term.marks.journal, partial(_keep, term.marks, folder))
+
+
+def _run(
+    options: Namespace, app: Callable[..., ClassApp], journal: Journal, finish: Callable[[], int]
+) -> int:
+    """With the same safe endings as the lab's."""
+    charset = terminal_charset(options.ascii)
+    return run_app(partial(app, Painter(charset, look_of_terminal(charset))), charset, journal, finish)
 
 
 def _keep(marks: Marks, folder: ClassFolder) -> int:

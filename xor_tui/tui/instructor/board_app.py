@@ -1,14 +1,17 @@
 """`xor-tui board`: the class live, and its projector view."""
 
 import threading
-from typing import ClassVar, override
+from collections.abc import Callable
+from functools import partial
+from typing import override
 
+from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Container, Vertical
 from textual.driver import Driver
 
-from xor_tui.classroom.board import view as view
+from xor_tui.actions.ui import do_nothing
+from xor_tui.classroom.board import view
 from xor_tui.classroom.board.board import LOOK_SECONDS, Board, Topic
 from xor_tui.classroom.board.projector import Illustration, projected
 from xor_tui.errors import failure_of
@@ -22,26 +25,10 @@ lazy from xor_tui.tui.instructor.claim_picture import illustration
 WIDE = 130
 SIDE_WIDTH = 56
 MARGIN = 2
+SCROLLS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -100_000, "end": 100_000}
 
 
 class BoardApp(ClassApp):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("h", "hold"),
-        Binding("v", "vote_again"),
-        Binding("a", "answer"),
-        Binding("f", "follow_room"),
-        Binding("p", "project"),
-        Binding("left", "pick(-1)"),
-        Binding("right", "pick(1)"),
-        Binding("up", "scroll(-1)"),
-        Binding("down", "scroll(1)"),
-        Binding("pageup", "scroll(-10)"),
-        Binding("pagedown", "scroll(10)"),
-        Binding("home", "scroll(-100000)"),
-        Binding("end", "scroll(100000)"),
-        Binding("q", "quit"),
-    ]
-
     def __init__(
         self, board: Board, is_projector: bool, painter: Painter, driver: type[Driver] | None
     ) -> None:
@@ -71,8 +58,8 @@ class BoardApp(ClassApp):
     def follow(self) -> None:
         width, height = max(80, self.size.width), self.size.height
         topic = self.board.topic
-        self.set_shown(self._desk, not self._is_projecting)
-        self.set_shown(self._wall, self._is_projecting)
+        self._desk.display = not self._is_projecting
+        self._wall.display = self._is_projecting
         if self._is_projecting:
             self._project(topic, width, height)
         else:
@@ -115,7 +102,7 @@ class BoardApp(ClassApp):
         self._show_top([(view.title(board), "title")], view.counts(board, rows), steps, width)
         inner = (SIDE_WIDTH if is_wide else width) - 2
         vote = view.vote_lines(board, topic, inner, is_roomy=is_wide) if topic else []
-        self.set_shown(self._vote, bool(topic))
+        self._vote.display = bool(topic)
         self._vote.styles.height = len(vote) + (2 if is_wide else 1)
         self._vote.show(vote)
         if topic:
@@ -148,25 +135,18 @@ class BoardApp(ClassApp):
             keys.append(("f", "follow the room"))
         self._keys.offer(keys if self._is_projecting else [*keys, ("↑↓", "scroll")])
 
-    def action_hold(self) -> None:
-        self.attempt(self.board.toggle_hold)
-
-    def action_vote_again(self) -> None:
-        self.attempt(self.board.vote_again)
-
-    def action_answer(self) -> None:
-        self.attempt(self.board.toggle_answer)
-
-    def action_follow_room(self) -> None:
-        self.attempt(self.board.follow)
-
-    def action_pick(self, direction: int) -> None:
-        self.attempt(lambda: self.board.pick(direction))
-
-    def action_project(self) -> None:
-        self._is_projecting = not (self._is_projecting and self._may_show_names)
-        self.follow()
-
-    def action_scroll(self, rows: int) -> None:
-        self._first_row += rows
-        self.follow()
+    def on_key(self, event: events.Key) -> None:
+        board = self.board
+        acts: dict[str, Callable[[], object]] = {
+            "h": board.toggle_hold,
+            "v": board.vote_again,
+            "a": board.toggle_answer,
+            "f": board.follow,
+            "left": partial(board.pick, -1),
+            "right": partial(board.pick, 1),
+            "q": self.exit,
+        }
+        if event.key == "p" and self._may_show_names:
+            self._is_projecting = not self._is_projecting
+        self._first_row += SCROLLS.get(event.key, 0)
+        self.attempt(acts.get(event.key, do_nothing))

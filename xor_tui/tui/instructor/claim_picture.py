@@ -15,7 +15,7 @@ from xor_tui.views.run_figures import before_run, pictured
 
 def illustration(topic: Topic, refuted: Choice | None) -> Illustration:
     """Until the answer is shown, only the givens: some in the room have not run anything yet."""
-    if topic.has_variants:
+    if topic.lesson.variant:  # no one picture is everyone's
         return Illustration()
     lesson = replace(topic.lesson, steps=topic.lesson.steps[: topic.number])
     lab = Lab(Journal(), lesson, seed=SEED)

@@ -6,14 +6,12 @@ from typing import ClassVar, override
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.driver import Driver
-from textual.widget import Widget
 
 from xor_tui.actions.ui import do_nothing
 from xor_tui.errors import failure_of
 from xor_tui.text import Line, Span, fit, line_width
 from xor_tui.tui.painter import Painter
 from xor_tui.tui.terminal.app import TerminalApp
-from xor_tui.tui.widgets.lines import Lines
 
 
 class ClassApp(TerminalApp, inherit_bindings=False):
@@ -28,13 +26,6 @@ class ClassApp(TerminalApp, inherit_bindings=False):
 
     def follow(self) -> None:
         """Bring what is shown up to date."""
-
-    def set_shown(self, widget: Widget, is_shown: bool) -> None:
-        """Hidden lines have no rows to repaint, so they must be painted afresh when they come back."""
-        if widget.display != is_shown:
-            widget.display = is_shown
-            for lines in self.query(Lines):
-                lines.refresh()
 
     def attempt(self, act: Callable[[], object] = do_nothing) -> None:
         if failure := failure_of(act):

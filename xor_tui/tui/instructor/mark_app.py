@@ -82,17 +82,17 @@ class MarkApp(ClassApp):
         self._show_top(width)
         self._entry.display = self._entry.can_focus = self._on_entry is not None
         self._keys.offer(self._offered_keys())
-        self.set_shown(self._page, self._is_on_page)
-        self.set_shown(self._desk, not self._is_on_page)
+        self._page.display = self._is_on_page
+        self._desk.display = not self._is_on_page
         if self._is_on_page:
             entitle(self._page, self.painter, "Points and work")
             points = to_lines(view.student_blocks(self.marking), min(LONGEST_LINE, width - 3))
             self._page.show([*points, [], *self._work_lines(self.marking.student, width - 3)])
             return
         self._desk.set_class(is_wide, "-wide")
-        self.set_shown(self._lists, is_wide or self._is_listing)
-        self.set_shown(self._paper, is_wide or not self._is_listing)
-        self.set_shown(self._names, is_wide)
+        self._lists.display = is_wide or self._is_listing
+        self._paper.display = is_wide or not self._is_listing
+        self._names.display = is_wide
         self._list.can_focus = self._is_listing
         if self._lists.display:
             self._show_lists(LIST_WIDTH if is_wide else width)
@@ -178,12 +178,9 @@ class MarkApp(ClassApp):
     def _page_acts(self) -> dict[str, Callable[[], object]]:
         marking, page = self.marking, self.size.height - 5
         rows = {"up": -1, "down": 1, "pageup": -page, "pagedown": page}
-        adjust = partial(
-            self._ask, marking.draft_key(None), marking.grades.adjustment(marking.student), marking.adjust
-        )
-        return {key: partial(self._scroll, count, self._page) for key, count in rows.items()} | {
-            "enter": adjust
-        }
+        adjustment = marking.grades.adjustment(marking.student)
+        acts = {key: partial(self._scroll, count, self._page) for key, count in rows.items()}
+        return {**acts, "enter": partial(self._ask, marking.draft_key(None), adjustment, marking.adjust)}
 
     def _answer_acts(self) -> dict[str, Callable[[], object]]:
         marking = self.marking
@@ -210,11 +207,8 @@ class MarkApp(ClassApp):
     def _use_comment(self, letter: str, is_rewording: bool) -> None:
         comment = self.marking.comment_at(letter)
         if is_rewording:
-            self._ask(
-                self.marking.draft_key(self.marking.question[0], comment),
-                comment,
-                partial(self.marking.reword, comment),
-            )
+            draft = self.marking.draft_key(self.marking.question[0], comment)
+            self._ask(draft, comment, partial(self.marking.reword, comment))
         else:
             self.marking.toggle(comment)
 
