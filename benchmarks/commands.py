@@ -1,10 +1,14 @@
 """Whole commands and the plain dialogue, on small inputs and large."""
 
+import json
 import shutil
 import sys
 import time
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
+
+import numpy as np
 
 from benchmarks.figures import XOR_TUI, Row, make_csv, make_log, timed
 from benchmarks.terminal import Terminal
@@ -28,10 +32,20 @@ def _against(
     return Row(what, f"{ours:,.0f} ms", ours / theirs, peer, most)
 
 
+def _make_network(folder: Path, layers: int) -> Path:
+    dice, path = np.random.default_rng(0), folder / f"network-{layers}.json"
+    content = [
+        {"weights": dice.normal(0, arriving**-0.5, (units, arriving)).tolist(), "activation": "tanh"}
+        for arriving, units in pairwise([2, *[64] * (layers - 1), 1])
+    ]
+    path.write_text(json.dumps({"layers": content}))
+    return path
+
+
 def rows(folder: Path) -> Iterator[Row]:
     numpy, xor = [sys.executable, "-c", "import numpy"], [*XOR_TUI, "separable", "--data", "xor"]
     yield _against("`--help`", ["--help"], "`import numpy`", numpy, None)
-    yield _against("`run`", ["run"], "`import numpy`", numpy, 2)
+    yield _against("`run`", ["run"], "`import numpy`", numpy, 1.7, 15)
     yield _against("`lessons`", ["lessons", "--log", folder / "none.json"], "`import numpy`", numpy, None)
     yield _against("`census 4`", ["census", 4], "`separable --data xor`", xor, 6)
     yield _against(
@@ -52,6 +66,8 @@ def rows(folder: Path) -> Iterator[Row]:
         yield _against(
             what, [*words, "--data", large], "10,000 rows", [*XOR_TUI, *words, "--data", small], 12, 3
         )
+    deep, shallow = (["run", "--network", _make_network(folder, layers)] for layers in (12, 3))
+    yield _against("`run`, a network of 12 layers of 64", deep, "3 layers", [*XOR_TUI, *shallow], None, 3)
     (folder / "class").mkdir()
     students = [make_log(folder / "class" / f"{seed}.json", 50, seed) for seed in range(300)]
     yield _against(

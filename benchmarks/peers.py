@@ -1,13 +1,12 @@
 """The same training in JAX, PyTorch or scikit-learn, as a script of its own.
 
-usage: peers.py LIBRARY FILE HIDDEN SEEDS EPOCHS RATE MOMENTUM [--loop]
+usage: peers.py LIBRARY FILE HIDDEN SEEDS EPOCHS RATE MOMENTUM
 
 Tanh units, cross-entropy and the whole data per update, at each library's default precision. It prints
-the seconds that training took (with --loop, the best of three after compiling) and the median accuracy.
+the median accuracy.
 """
 
 import sys
-import time
 from itertools import pairwise
 
 import numpy as np
@@ -90,16 +89,11 @@ def with_sklearn(points, labels, widths, seeds, epochs, rate, momentum):
 
 
 if __name__ == "__main__":
-    library, file, hidden, seeds, epochs, rate, momentum, *loop = sys.argv[1:]
+    library, file, hidden, seeds, epochs, rate, momentum = sys.argv[1:]
     table = np.loadtxt(file, delimiter=",", skiprows=1)
     widths = [table.shape[1] - 1, *map(int, hidden.split(",")), 1]
     prepare = {"JAX": with_jax, "PyTorch": with_torch, "scikit-learn": with_sklearn}[library]
     train = prepare(
         table[:, :-1], table[:, -1], widths, int(seeds), int(epochs), float(rate), float(momentum)
     )
-    times = []
-    for _ in range(4 if loop else 1):
-        start = time.perf_counter()
-        result = train()
-        times.append(time.perf_counter() - start)
-    print(min(times), np.median(((result > 0) == table[:, -1]).mean(axis=-1)))
+    print(np.median(((train() > 0) == table[:, -1]).mean(axis=-1)))

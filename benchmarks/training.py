@@ -1,23 +1,17 @@
 """Training beside JAX, PyTorch and scikit-learn, on the same network, data and epochs. Needs `peers`."""
 
-import os
-import subprocess
 import sys
 from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
-from timeit import repeat
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 
 from benchmarks.figures import XOR_TUI, Row, timed
 from xor_tui.data.loading import load
-from xor_tui.data.source import CsvFile, built_in
-from xor_tui.experiments.default_recipes import usual_training
+from xor_tui.data.source import built_in
 from xor_tui.model.dataset import Dataset
-from xor_tui.model.training.trainer import Trainer
 
 PEERS = [sys.executable, str(Path(__file__).with_name("peers.py"))]
 
@@ -26,7 +20,6 @@ class Job(NamedTuple):
     title: str
     data: str  # nothing for the table
     most_whole: float  # times the fastest script's
-    most_loop: float  # times JAX's
     hidden: str
     seeds: str
     epochs: str
@@ -35,10 +28,10 @@ class Job(NamedTuple):
 
 
 JOBS = [
-    Job("1,000 starts of 2-2-1", "corners", 1 / 3, 1, "2", "1000", "2000", "0.5", "0"),
-    Job("2-16-16-1 on `spiral`", "spiral", 1 / 3, 1.5, "16,16", "1", "5000", "0.1", "0.9"),
-    Job("100 starts of it, 1,000 epochs", "spiral", 0.8, 1.5, "16,16", "100", "1000", "0.1", "0.9"),
-    Job("30-16-1 on 2,000 rows of CSV", "", 1 / 3, 1.5, "16", "1", "1000", "0.5", "0"),
+    Job("1,000 starts of 2-2-1", "corners", 1 / 3, "2", "1000", "2000", "0.5", "0"),
+    Job("2-16-16-1 on `spiral`", "spiral", 1 / 3, "16,16", "1", "5000", "0.1", "0.9"),
+    Job("100 starts of it, 1,000 epochs", "spiral", 0.8, "16,16", "100", "1000", "0.1", "0.9"),
+    Job("30-16-1 on 2,000 rows of CSV", "", 1 / 3, "16", "1", "1000", "0.5", "0"),
 ]
 
 
@@ -47,11 +40,11 @@ def _table() -> Dataset:
     return Dataset(points, points[:, 0] * points[:, 1] + points[:, 2] > 0, tuple(f"c{n}" for n in range(30)))
 
 
-def _job_rows(job: Job, file: Path) -> Iterator[Row]:
+def _job_row(job: Job, file: Path) -> Row:
     data = load(built_in(job.data)) if job.data else _table()
     header = ",".join([*data.columns, "y"])
     np.savetxt(file, np.column_stack([data.points, data.labels]), "%g", ",", header=header, comments="")
-    options = dict(list(job._asdict().items())[4:])
+    options = dict(list(job._asdict().items())[3:])
     flags = [f"--{name}={value}" for name, value in options.items()]
     command = [*XOR_TUI, "train", "--no-diagnosis", "--data", job.data or file, *flags]
     # scikit-learn trains one start at a time, so it is never the fastest at many.
@@ -60,28 +53,12 @@ def _job_rows(job: Job, file: Path) -> Iterator[Row]:
     ours, *theirs = timed([command, *scripts], 3)
     fastest, name = min(zip(theirs, names))
     others = ", ".join(f"{each} {time:,.0f}" for each, time in zip(names, theirs))
-    yield Row(
+    return Row(
         f"`train`, {job.title}",
         f"{ours:,.0f} ms ({others})",
         ours / fastest,
         f"{name}'s script",
         job.most_whole,
-    )
-
-    usual = usual_training(built_in(job.data) or CsvFile(""))
-    recipe = replace(usual, **options | {"hidden": tuple(job.hidden.split(","))}).recipe
-    loop = min(
-        repeat(
-            lambda: Trainer(recipe, data, cores=os.process_cpu_count() or 1).advance(recipe.epochs),
-            number=1,
-            repeat=3,
-        )
-    )
-    compiled = float(
-        subprocess.run([*scripts[0], "--loop"], capture_output=True, check=True).stdout.split()[0]
-    )
-    yield Row(
-        "its loop alone", f"{loop * 1e3:,.0f} ms", loop / compiled, "compiled JAX, 32-bit", job.most_loop
     )
 
 
@@ -90,4 +67,4 @@ def rows(folder: Path) -> Iterator[Row]:
         yield Row("training", "skipped: JAX, PyTorch and scikit-learn are not all installed")
         return
     for job in JOBS:
-        yield from _job_rows(job, folder / "training.csv")
+        yield _job_row(job, folder / "training.csv")

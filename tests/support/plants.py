@@ -1,4 +1,4 @@
-"""Training with one planted fault. `python -m tests.support.plants tuning|later N` scores N of each."""
+"""Training with one planted fault. `python -m tests.support.plants tuning|later|last N` scores N of each."""
 
 import random
 import sys
@@ -294,8 +294,14 @@ def uniform_table(dice, rules, flipped=0.0):
     return table(dice, dice.choice(rules), columns, 150 + 15 * columns, flipped, "uniform")
 
 
+def as_the_command_would(experiment):
+    return replace(
+        experiment, bits=usual_training(experiment.data, is_fresh=not experiment.network).bits
+    ).ready()
+
+
 def share_right(experiment):
-    tally = experiment.ready().perform().tally
+    tally = as_the_command_would(experiment).perform().tally
     return tally.correct / tally.total
 
 
@@ -435,11 +441,80 @@ LATER = {
 }
 
 
+# Written later still, and scored once: other rules, ReLU and mini-batches, and classes of unequal size.
+
+
+def diamond(points, draw):
+    return abs(points[:, 0]) + abs(points[:, 1])
+
+
+def parabola(points, draw):
+    return points[:, 0] ** 2 - points[:, -1] / 2
+
+
+def corner(points, draw):
+    return np.minimum(points[:, 0], points[:, -1])
+
+
+def in_own_units(dice, rules, flipped=0.0):
+    """A table with a scale and an offset for each column, less some of class 1."""
+    columns = dice.choice([2, 3, 6, 9, 15, 30])
+    data = table(dice, dice.choice(rules), columns, 200 + 14 * columns, flipped)
+    units = [(10 ** dice.randint(-1, 3), dice.choice([0, 5, 1000])) for _ in range(columns)]
+    rows = (row for row in data.rows if not row[-1] or dice.random() < 0.7)
+    return replace(data, rows=tuple((*(x * a + b for x, (a, b) in zip(row, units)), row[-1]) for row in rows))
+
+
+def broken(name, *faults, rules=(diamond, parabola, corner), least_loss=0.1):
+    """A plant: training that gets 97% right, until one of the `faults` takes `least_loss` off that."""
+
+    def plant(dice):
+        while True:
+            cloud = Cloud(dice.choice(["moons", "circle"]), 90, dice.choice([0, 0.06]), dice.randrange(999))
+            data = dice.choice(
+                ["xnor", "10010111", cloud, in_own_units(dice, rules), in_own_units(dice, rules)]
+            )
+            options = dice.choice([{"momentum": "0.9"}, {"momentum": "0.5", "batch": "64", "shuffle": "yes"}])
+            activation, seed = dice.choice(["relu", "tanh", "leaky-relu:0.2"]), str(dice.randrange(9999))
+            sound = Train(data, None, ("12",), (activation,), rate="0.15", epochs="400", seed=seed, **options)
+            faulty = replace(sound, **dice.choice(faults))
+            if (share := share_right(sound)) >= 0.97 and share_right(faulty) <= share - least_loss:
+                return faulty
+
+    plant.__name__ = name
+    return plant
+
+
+def careless_labels_for_a_line(dice):
+    return replace(usual_training(in_own_units(dice, [plane], dice.uniform(0.05, 0.25))), hidden=())
+
+
+def scattered(dice):
+    return usual_training(Cloud(dice.choice(["circle", "xor-cloud"]), 250, 0.35, dice.randrange(999)))
+
+
+LAST = {
+    "cannot-represent": [
+        broken("no_bend", {"hidden": ()}, {"hidden": ("7", "7"), "activations": ("linear",)})
+    ],
+    "identical-units": [broken("all_alike", {"start": "equal", "activations": ("tanh",)})],
+    "saturated": [broken("wide_draw", {"init_scale": "300", "activations": ("sigmoid",)})],
+    "tiny-weights": [broken("deep_and_faint", {"init_scale": "0.001", "hidden": ("12", "12")})],
+    "no-gradient": [broken("step_first", {"hidden": ("3", "12"), "activations": ("step", "tanh")})],
+    "no-bias": [broken("biasless", {"bias": "no"})],
+    "penalty": [broken("decayed", {"l2": "0.3"}, {"l1": "0.1"})],
+    "rate-too-high": [broken("overshooting", {"rate": "12"}, {"rate": "80"})],
+    "too-slow": [broken("creeping", {"rate": "0.0005"}), broken("cut_short", {"epochs": "4"})],
+    "too-small": [broken("two_units", {"hidden": ("2",)}, rules=[diamond], least_loss=0.12)],
+    "overlap": [careless_labels_for_a_line, scattered],
+}
+
+
 def failures(plant, count):
     """Each with its diagnosis and the CPU seconds of training and of diagnosis. A success is drawn again."""
     dice = random.Random(plant.__name__)
     while count:
-        experiment, begun = plant(dice).ready(), time.process_time()
+        experiment, begun = as_the_command_would(plant(dice)), time.process_time()
         trainer = experiment.trainer()
         trainer.advance(experiment.recipe.epochs)
         trained = time.process_time()
@@ -481,7 +556,7 @@ def score(cause, plant, count):
 
 if __name__ == "__main__":
     total = Counter()
-    for cause, plants in {"tuning": TUNING, "later": LATER}[sys.argv[1]].items():
+    for cause, plants in {"tuning": TUNING, "later": LATER, "last": LAST}[sys.argv[1]].items():
         for plant in plants:
             total += (counts := score(cause, plant, int(sys.argv[2])))
             print(f"{plant.__name__:22}{cause:18}{dict(counts)}", flush=True)

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 
 from xor_tui.data.source import Source, input_names
-from xor_tui.model.algebra import factor
-from xor_tui.model.algebra import linear as linear
-from xor_tui.model.algebra import signed_sum as signed_sum
+from xor_tui.model.algebra import factor, linear
 from xor_tui.model.network import ACTIVATIONS, Layer, Network, activation_title
 from xor_tui.model.numbers import TOO_CLOSE, Number, parse, show
 from xor_tui.text import one_line
@@ -24,13 +22,10 @@ def arriving_names(network: Network, data: Source, depth: int) -> list[str]:
 
 def unit_names(network: Network, depth: int) -> list[str]:
     """h1, h2, ... in the last hidden layer; a1, a2, ... in the first of several, and so on."""
-    letter = "h" if depth == len(network.hidden) - 1 else "abcdefgijkm"[depth : depth + 1]
-    is_output = depth == len(network.hidden)
-    return (
-        ["output"]
-        if is_output
-        else [f"{letter}{unit + 1}" for unit in range(len(network.layers[depth].weights))]
-    )
+    if depth == len(network.hidden):
+        return ["output"]
+    letter = "h" if depth == len(network.hidden) - 1 else "abcdefgijkm"[depth]
+    return [f"{letter}{unit + 1}" for unit in range(len(network.layers[depth].weights))]
 
 
 def unit_formula(network: Network, data: Source, depth: int, unit: int = 0, room: int = 12) -> str:
@@ -89,7 +84,7 @@ def network_blocks(network: Network, data: Source, room: int = IN_FULL) -> list[
 
 def definitions(network: Network) -> list[Block]:
     return [
-        Para(ACTIVATIONS[name][1] + ".")
+        Para(ACTIVATIONS[name].definition + ".")
         for name in dict.fromkeys(layer.activation for layer in network.layers)
     ]
 
@@ -138,7 +133,7 @@ def arithmetic(network: Network, data: Source, trace: Trace, label: int) -> list
             Heading(f"{which}: weights times inputs, plus the bias"),
             Pre([f"for {name}: {total}" for name, total in zip(units, sums)]),
         ]
-        blocks += [Heading(f"The activation. {ACTIVATIONS[layer.activation][1]}"), Pre(applied)]
+        blocks += [Heading(f"The activation. {ACTIVATIONS[layer.activation].definition}"), Pre(applied)]
         arriving = after
     verdict = "right" if trace.predicted == label else "wrong"
     relation = "is above" if trace.predicted else "is not above"

@@ -8,13 +8,13 @@ import numpy as np
 
 from xor_tui.data.source import table_rows
 from xor_tui.experiments.proofs import Verdict
+from xor_tui.model.algebra import linear
 from xor_tui.model.dataset import as_fractions
 from xor_tui.model.numbers import counted, exact, show, show_vector
 from xor_tui.model.proofs.boolean import Order
 from xor_tui.model.proofs.separability import SeparatingLine, Witness, whole_numbers
 from xor_tui.text import one_line
 from xor_tui.views.documents.blocks import Block, Heading, Para, Pre, Table, to_text
-from xor_tui.views.formulas import linear
 lazy from xor_tui.views.pictures.proof_plot import proof_figure
 
 IN_FULL = 400

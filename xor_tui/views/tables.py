@@ -8,10 +8,11 @@ from xor_tui.experiments.guesses import Guessable, MarkedGuess
 from xor_tui.experiments.kind import worksheet_rows
 from xor_tui.experiments.run import Run
 from xor_tui.experiments.values import shown_vector
+from xor_tui.model.algebra import linear, signed_sum
 from xor_tui.model.network import SMOOTH, Network
 from xor_tui.model.numbers import TOO_CLOSE, parse, show, show_vector
 from xor_tui.views.documents.blocks import Block, Table, TableCell
-from xor_tui.views.formulas import linear, pre_name, signed_sum
+from xor_tui.views.formulas import pre_name
 lazy from xor_tui.data import loading
 lazy from xor_tui.model import evaluate
 

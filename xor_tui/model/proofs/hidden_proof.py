@@ -12,6 +12,7 @@ lazy from mpmath.libmp import to_fixed  # slow to load, and seldom needed
 
 from xor_tui.model.activations import Array
 from xor_tui.model.dataset import Dataset, as_fractions
+from xor_tui.model.evaluate import CHUNK, EXACT_PRODUCTS
 from xor_tui.model.exact.enclosures import ROUNDING, UNDERFLOW, atom_interval
 from xor_tui.model.exact.estimates import in_floats
 from xor_tui.model.exact.precise import precise_layers
@@ -31,8 +32,6 @@ from xor_tui.model.reals import Atom, Real, real
 MOST_SECONDS = 10
 SAFETY = 10**5  # 2 would do for the proof; this also keeps the four digits shown right
 BITS = (192, 768, 3072, 12288)
-EXACT_PRODUCTS = 8000  # so few are quick in fractions, whose proof can be checked by hand
-CHUNK = 4096
 
 type Terms = dict[tuple[int, int], Fraction]  # by atom and row
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from xor_tui.model.activations import Array
-from xor_tui.model.forward import Dense, Passes, is_stacked, stacked_product
+from xor_tui.model.forward import Dense, Passes, forward, is_stacked, stacked_product
 
 
 def mean_loss(name: str, passes: Passes, targets: Array) -> Array:
@@ -44,6 +44,15 @@ def backward(
                 delta[below.off] = 0
             deltas.append(delta)
     return deltas
+
+
+def there_and_back(
+    layers: list[Dense], inputs: Array, targets: Array
+) -> tuple[Passes, list[Array], list[Dense]]:
+    """Under the squared loss: the values, each layer's deltas, and the gradient summed over the rows."""
+    passes = forward(layers, inputs)
+    sums = [layer._replace(weights=layer.weights * 0, bias=layer.bias * 0) for layer in layers]
+    return passes, backward("squared", layers, inputs, passes, targets, sums)[::-1], sums
 
 
 def _sum_over_rows(delta: Array, arriving: Array, into: Dense) -> None:

@@ -8,21 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from xor_tui.model.activations import Array
-from xor_tui.model.forward import FLOAT_RULES, Dense, Passes, forward
+from xor_tui.model.forward import FLOAT_RULES, Dense, forward
 from xor_tui.model.network import SMOOTH
 from xor_tui.model.numbers import Number
-from xor_tui.model.training.backprop import backward, mean_loss
+from xor_tui.model.training.backprop import mean_loss, there_and_back
 
 type Fractions = Sequence[Fraction]
-
-
-def _there_and_back(
-    layers: list[Dense], inputs: Array, targets: Array
-) -> tuple[Passes, list[Array], list[Dense]]:
-    """The values, each layer's deltas, and the gradient summed over the rows."""
-    passes = forward(layers, inputs)
-    sums = [layer._replace(weights=layer.weights * 0, bias=layer.bias * 0) for layer in layers]
-    return passes, backward("squared", layers, inputs, passes, targets, sums)[::-1], sums
 
 
 class Foothold(NamedTuple):
@@ -62,7 +53,7 @@ class LoneUnit:
         kind = float if self.activation in SMOOTH else object
         (inputs, targets), place, path = np.array(self.rows, kind).T, np.array(start, kind), []
         for _ in range(steps + 1):
-            passes, _, (total,) = _there_and_back(self._layer(place), inputs[None], targets)
+            passes, _, (total,) = there_and_back(self._layer(place), inputs[None], targets)
             slopes = np.append(total.weights, total.bias) / len(inputs)
             loss = mean_loss("squared", passes, targets).item()
             path.append(Foothold._make([*place.tolist(), loss, *slopes.tolist()]))
@@ -93,7 +84,7 @@ def send_back(inputs: Fractions, target: Fraction, weights: Sequence[Sequence[Fr
         Dense(np.array(rows, object), np.full((len(rows), 1), Fraction(0)), FLOAT_RULES[activation], [])
         for rows, activation in zip(weights, ("relu", "identity"))
     ]
-    passes, deltas, sums = _there_and_back(layers, np.array([inputs], object).T, np.array([target], object))
+    passes, deltas, sums = there_and_back(layers, np.array([inputs], object).T, np.array([target], object))
     names = ("x1", "x2"), ("h1", "h2"), ("out",)
     units = {name: UnitBlame(value, Fraction(0)) for name, value in zip(names[0], inputs)}
     for own, (_, values), blames in zip(names[1:], passes, deltas):

@@ -14,7 +14,7 @@ from xor_tui.model.forward import Passes, forward, with_features
 from xor_tui.model.network import Network
 from xor_tui.model.numbers import Number
 from xor_tui.model.reals import real
-from xor_tui.model.training.backprop import backward, mean_loss
+from xor_tui.model.training.backprop import mean_loss, there_and_back
 
 # Unlike fractions, these stay short through any number of products.
 _as_reals: Callable[[Array], Array] = np.frompyfunc(real, 1, 1)
@@ -45,9 +45,7 @@ def gradient_step(network: Network, data: Dataset, rate: Fraction) -> WorkedStep
     layers = [layer._replace(weights=_as_reals(layer.weights)) for layer in precise_layers(network)]
     inputs = with_features(network.features, data.exact())
     targets = np.array(network.aims)[data.labels.astype(int)]
-    sums = [layer._replace(weights=layer.weights * 0, bias=layer.bias * 0) for layer in layers]
-    passes = forward(layers, inputs)
-    deltas = backward("squared", layers, inputs, passes, targets, sums)[::-1]
+    passes, deltas, sums = there_and_back(layers, inputs, targets)
     changes, moved = [], []
     for depth, (layer, total) in enumerate(zip(layers, sums)):
         old = np.hstack([layer.weights, layer.bias])
