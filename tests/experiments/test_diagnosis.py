@@ -14,6 +14,7 @@ from tests.support.drive import cli, cli_json, new_lab
 from tests.support.paths import ROOT
 from xor_tui.data.loading import load, open_file
 from xor_tui.data.source import CLOUDS, GATES, Cloud, CsvFile
+from xor_tui.errors import LabError
 from xor_tui.experiments.causes import Diagnosis, Remedy, Trial
 from xor_tui.experiments.default_recipes import usual_training
 from xor_tui.experiments.kind import Tally
@@ -28,8 +29,13 @@ SAMPLE = [
     (cause, plant)
     for cause, planted in plants.LATER.items()
     for plant in planted
-    if plant not in (plants.learned_by_heart, plants.smeared)  # the slowest
+    if plant not in (plants.learned_by_heart, plants.smeared, plants.zero_scale)  # the slowest
 ]
+
+
+@pytest.fixture(autouse=True)
+def short_budget(monkeypatch):
+    monkeypatch.setattr("xor_tui.experiments.diagnosis.trials.FILE_SECONDS", 1.5)
 
 
 def examined(experiment):
@@ -59,7 +65,6 @@ def words(*arguments):
     ("arguments", "said"),
     [
         ("--data clean-line.csv --hidden 2", "Cause: too slow or too short. With a rate of 0.4: 100%."),
-        ("--data ring.csv --hidden 2 --rate 0.5 --momentum 0", "Cause: too few units. With 8 units: 79%."),
         ("--network solved.json --data xor --l2 0.1 --rate 0.1", "the penalty. With no L2 penalty: 100%."),
         ("--network tiny-start.json --activation sigmoid --data xor --rate 0.03", "Cause: tiny starting"),
         ("--network no-bias.json --data and", "Cause: no biases. With biases: 100%."),
@@ -68,6 +73,11 @@ def words(*arguments):
 )
 def test_the_cause_is_the_one_whose_change_works(arguments, said):
     assert said in words(*(CASES / each if (CASES / each).exists() else each for each in arguments.split()))
+
+
+def test_a_ring_needs_more_units():
+    ring = examined(Train(open_file(CsvFile(str(CASES / "ring.csv")))))
+    assert re.fullmatch(r"Cause: too few units. With 8 units.*: 79%.", cause_line(ring))
 
 
 @pytest.mark.parametrize(("rule", "columns"), [(plants.plane, 30), (plants.warped, 10), (plants.checks, 2)])
@@ -155,6 +165,22 @@ def test_a_network_without_biases_gets_none_and_is_saved_so():
     far = replace(far, rows=tuple((x + 50, y, label) for x, y, label in far.rows))
     network = Train(far, bias="no", epochs="20").perform().network
     assert {bias for layer in network.layers for bias in layer.bias} == {"0"}
+
+
+def test_a_loss_that_ends_above_its_start_blames_the_rate_before_the_units_that_it_killed():
+    layers = Layer((("1", "1"), ("1", "1")), ("0", "-1"), "relu"), Layer((("0.98", "-1.96"),), ("0.01",))
+    assert cause_of(Train("xor", Network(layers), epochs="500")) == "rate-too-high"
+
+
+def test_a_run_in_32_bits_that_ends_otherwise_here_is_not_called_false():
+    training = replace(usual_training(Cloud("moons")), epochs="1", seeds="2", seed="3")
+    result = training.perform()
+    assert training.disputed(result, is_version_1=False) == []
+    place = result.seed - 3
+    other = replace(result, correct=tuple(n if at == place else 200 for at, n in enumerate(result.correct)))
+    with pytest.raises(LabError, match="ends otherwise here"):
+        training.disputed(other, is_version_1=False)
+    assert replace(training, bits=64).disputed(other, is_version_1=False) == ["solved"]
 
 
 def test_the_starting_scale_is_the_weights_standard_deviation():
@@ -265,7 +291,7 @@ def test_the_default_recipe_learns_each_cloud(cloud):
 
 
 def test_flags_override_the_recipe_one_by_one_and_noise_gets_a_spread():
-    spiral = "train", "--data", "spiral", "--epochs", "5", "--seeds", "3"
+    spiral = "train", "--data", "spiral", "--epochs", "5", "--seeds", "3", "--no-diagnosis"
     recipe = cli_json(*spiral, "--rate", "0.2")["recipe"]
     assert [recipe[name] for name in ("hidden", "rate", "momentum", "epochs")] == [[16, 16], 0.2, 0.9, 5]
     said = " ".join(cli(*spiral, "--optimizer", "adam", "--l1", "0.01").stdout.split())

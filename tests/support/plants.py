@@ -559,5 +559,5 @@ if __name__ == "__main__":
     for cause, plants in {"tuning": TUNING, "later": LATER, "last": LAST}[sys.argv[1]].items():
         for plant in plants:
             total += (counts := score(cause, plant, int(sys.argv[2])))
-            print(f"{plant.__name__:22}{cause:18}{dict(counts)}", flush=True)
+            print(f"{plant.__name__:28}{cause:18}{dict(counts)}", flush=True)
     print(dict(total))
