@@ -5,21 +5,16 @@ from pathlib import Path
 
 from xor_tui.cli.output import tell
 from xor_tui.data.loading import open_file
-from xor_tui.data.networks.foreign import NeedsActivation, NeedsOrder, NeedsOrientation, Stated, Unstated
 from xor_tui.data.source import MOST_ROWS, NAMES, Cloud, CsvFile, Source, built_in, column_list, input_names
 from xor_tui.errors import Refusal, quoted
 from xor_tui.model.network import Network
 from xor_tui.model.numbers import parse, parse_whole
 lazy from xor_tui.data.networks.cut import doubt_about_cut, with_cut
+lazy from xor_tui.data.networks.foreign import NeedsActivation, NeedsOrder, NeedsOrientation, Stated
 lazy from xor_tui.data.networks.network_file import read_network
 
 CLOUD_FLAGS = ("points", "noise", "data_seed")
 NETWORK_FLAGS = ("rows", "order", "cut")
-HOW_TO_STATE: dict[type[Unstated], str] = {
-    NeedsActivation: "Add --activation, as in --activation relu, or with a name for each layer: relu,linear.",
-    NeedsOrientation: "Add --rows units (PyTorch) or --rows inputs (Keras, scikit-learn).",
-    NeedsOrder: "Add --order, with their names from first to last and commas between.",
-}
 FILE_FLAGS = ("label", "columns", "positive", "negative")
 
 
@@ -34,8 +29,15 @@ def network_of(options: Namespace, source: Source, *, will_train: bool = False) 
     try:
         loaded = read_network(options.network, len(input_names(source)), stated)
         loaded = loaded if options.cut is None else with_cut(loaded, options.cut)
-    except Unstated as need:
-        raise Refusal(f"{need} {HOW_TO_STATE[type(need)]}") from need
+    except NeedsActivation as need:
+        how = "as in --activation relu, or with a name for each layer: relu,linear"
+        raise Refusal(f"{need} Add --activation, {how}.") from need
+    except NeedsOrientation as need:
+        raise Refusal(f"{need} Add --rows units (PyTorch) or --rows inputs (Keras, scikit-learn).") from need
+    except NeedsOrder as need:
+        raise Refusal(
+            f"{need} Add --order, with their names from first to last and commas between."
+        ) from need
     for note in loaded.notes:
         tell(note)
     if options.cut is None and (doubt := doubt_about_cut(loaded, source)):

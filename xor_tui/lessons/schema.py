@@ -8,12 +8,12 @@ from msgspec import convert, field, to_builtins
 from msgspec.structs import replace
 
 from xor_tui.experiments.kinds import AnyTemplate, entries
-from xor_tui.lessons.cases.case import Dice
 from xor_tui.lessons.claims import Claim, Exhibit, FillInProof, PictureName
 from xor_tui.lessons.goals import BaseGoal, Goal
 from xor_tui.lessons.knobs import Knob
 from xor_tui.lessons.standing import ClaimGoal, ProofGoal
 from xor_tui.model.network import Frozen
+lazy from xor_tui.lessons.cases.case import Dice
 
 WITHHELD = "The argument is in the lesson's file, which was not found."
 NEXT_TEST = "next-test"

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import final, override
 
 from xor_tui.lessons.answer import Answer, AnswerKind
-from xor_tui.lessons.cases.kinds import is_right
 from xor_tui.lessons.claims import Claim, FillInProof, ProofLine
 from xor_tui.lessons.goals import BaseGoal, Deed, GoalState, Offer, Work
+lazy from xor_tui.lessons.cases.kinds import is_right
 
 
 def of_kind(answers: Iterable[Answer], kind: AnswerKind, asked: str) -> list[Answer]:

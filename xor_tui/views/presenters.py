@@ -11,13 +11,13 @@ from xor_tui.experiments.kinds import Experiment
 from xor_tui.experiments.order import FindOrder
 from xor_tui.experiments.train import Train
 from xor_tui.views.kinds.apply import ApplyPresenter
-from xor_tui.views.kinds.backward import BackwardPresenter
-from xor_tui.views.kinds.downhill import DownhillPresenter
-from xor_tui.views.kinds.gradient import GradientPresenter
-from xor_tui.views.kinds.grid import GridPresenter
-from xor_tui.views.kinds.order import OrderPresenter
 from xor_tui.views.kinds.presenter import Presenter
-from xor_tui.views.kinds.train import TrainPresenter
+lazy from xor_tui.views.kinds.backward import BackwardPresenter
+lazy from xor_tui.views.kinds.downhill import DownhillPresenter
+lazy from xor_tui.views.kinds.gradient import GradientPresenter
+lazy from xor_tui.views.kinds.grid import GridPresenter
+lazy from xor_tui.views.kinds.order import OrderPresenter
+lazy from xor_tui.views.kinds.train import TrainPresenter
 
 
 def presenter(experiment: Experiment) -> Presenter[Any, Any]:
