@@ -1,4 +1,7 @@
-"""Training beside JAX, PyTorch and scikit-learn, on the same network, data and epochs. Needs `peers`."""
+"""Training beside JAX, scikit-learn and PyTorch, on the same network, data and epochs. Needs `peers`.
+
+PyTorch is timed if it is there. `peers` cannot list it: its sympy wants an older mpmath than ours.
+"""
 
 import sys
 from collections.abc import Iterator
@@ -48,7 +51,7 @@ def _job_row(job: Job, file: Path) -> Row:
     flags = [f"--{name}={value}" for name, value in options.items()]
     command = [*XOR_TUI, "train", "--no-diagnosis", "--data", job.data or file, *flags]
     # scikit-learn trains one start at a time, so it is never the fastest at many.
-    names = ["JAX", "PyTorch", *(["scikit-learn"] if job.seeds == "1" else [])]
+    names = ["JAX"] + ["scikit-learn"] * (job.seeds == "1") + ["PyTorch"] * bool(find_spec("torch"))
     scripts = [[*PEERS, name, str(file), *options.values()] for name in names]
     ours, *theirs = timed([command, *scripts], 3)
     fastest, name = min(zip(theirs, names))
@@ -63,8 +66,8 @@ def _job_row(job: Job, file: Path) -> Row:
 
 
 def rows(folder: Path) -> Iterator[Row]:
-    if not all(map(find_spec, ("jax", "torch", "sklearn"))):
-        yield Row("training", "skipped: JAX, PyTorch and scikit-learn are not all installed")
+    if not all(map(find_spec, ("jax", "sklearn"))):
+        yield Row("training", "skipped: JAX and scikit-learn are not both installed")
         return
     for job in JOBS:
         yield _job_row(job, folder / "training.csv")
