@@ -128,6 +128,13 @@ def test_an_honest_old_log_keeps_its_steps_and_is_not_accused():
     assert rows(OLD).popitem()[1]["problems"] == []
 
 
+def test_a_whole_course_from_the_last_release_keeps_its_points():
+    """Release 0.3 played its six lessons and their check-outs, and gave 31 and 24 points for them."""
+    [row] = rows(FIXTURES / "log-v2-course.json").values()
+    assert (row["points_for"]["steps"], row["points_for"]["check_outs"]) == (31, 24)
+    assert row["problems"] == row["not_checkable"] == []
+
+
 @pytest.mark.parametrize("lesson", ["neuron", "ablation", "training"])
 def test_a_forged_mark_of_met_earns_no_point_unflagged(lesson):
     steps = built_in(lesson).steps

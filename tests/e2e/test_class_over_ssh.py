@@ -63,7 +63,7 @@ def test_two_weeks(server):
     make_key(Path("tom").absolute())
     shutil.move("tom.pub", "keys/staff")
     Path("majority.toml").write_text(lesson + "".join(f"[[variants]]\nw = {w}\n" for w in (11, 31, 71)))
-    follow(server, block_under("Assign"))
+    follow(server, [line.replace("neuron", "majority.toml") for line in block_under("Assign")])
     folder = Path(as_lab(server)["HOME"], "class")
     now = datetime.now(UTC)
     cli("assign", folder, "neuron", "--title", "Lab 2", "--opens", now + timedelta(days=7))
