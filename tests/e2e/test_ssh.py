@@ -63,7 +63,9 @@ def ask(server, key, command, lines="", *flags):
 @pytest.mark.parametrize(("key", "program"), [("account", ["xor-tui"]), ("first", [])])
 def test_a_dropped_connection_a_second_one_and_a_resize(server, key, program):
     with connect(server, key, *program) as dropped:
-        dropped.send(b"3all four, beca")  # a new log opens at home
+        dropped.send(b"3")  # a new log opens at home, and a lesson on its introduction
+        dropped.wait_to_show("begin")
+        dropped.send(b"\x1b[B\rall four, beca")  # after an arrow, the Enter is not taken for a doubled key
         dropped.wait_to_show("four, beca")
     eventually(lambda: not server.processes())
     with connect(server, key, *program) as old:
