@@ -38,6 +38,7 @@ from xor_tui.classroom.seats.seated_lab import seat_assignments, seated_lab
 from xor_tui.errors import Refusal
 from xor_tui.lab import desk
 from xor_tui.lab.lab import Lab
+from xor_tui.lab.moments import Opening
 from xor_tui.lab.returned import read_returned
 from xor_tui.lessons.loader import built_in, parse_lesson
 from xor_tui.log.journal import Journal
@@ -318,6 +319,14 @@ def test_a_seat_cannot_start_in_resume_into_or_report_on_a_shut_lesson():
     assert "before it was assigned" not in said
     assigned(opens=None)
     assert "before it was assigned" in ask("report")
+
+
+def test_a_seat_begins_the_next_assignment_at_its_introduction():
+    make_class()
+    journal = seated("ann").journal
+    seated_lab(assigned(title="Lab 1"), seat_path("ann").parent.name, None, False, journal)
+    lab = seated_lab(assigned("ablation", title="Lab 2"), seat_path("ann").parent.name, None, False, journal)
+    assert (lab.lesson.id, type(lab.moment)) == ("ablation", Opening)
 
 
 def test_an_open_session_hears_of_a_new_assignment_and_of_returned_work(monkeypatch):

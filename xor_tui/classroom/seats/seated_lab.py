@@ -55,7 +55,8 @@ def seated_lab(folder: ClassFolder, seat: str, wanted: str | None, is_plain: boo
         _take_news(journal, assigned)  # a new seat opens at home, which lists them
     lab.hold, lab.assignments = HoldFile(folder.hold_path).hold_on, lambda: assigned
     if wanted or (assigned and lesson.id != journal.get("lesson")):
-        lab.open_lesson(folder.lesson(wanted) if wanted else lesson)
+        enter = lab.open_lesson if wanted or is_plain else lab.begin
+        enter(folder.lesson(wanted) if wanted else lesson)
 
     def look(folder: ClassFolder) -> None:
         nonlocal assigned
