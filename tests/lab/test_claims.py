@@ -127,7 +127,7 @@ def test_the_whole_first_lesson_in_plain_mode_and_its_one_page():
     told = cli("--plain", "--log", "log.json", lines=typed_lines()).stdout
     assert "is not a command" not in told
     page = cli("report", "--brief", "--log", "log.json").stdout
-    figures = "Steps met: 6 of 6", "right: 4 of 6", "held at first", "4 of 4, passed", "> Runs 1 and 2"
+    figures = "Steps met: 6 of 6", "right: 4 of 6", "chosen at first", "4 of 4, passed", "> Runs 1 and 2"
     assert all(each in page for each in figures), page
     assert len(page.splitlines()) < 66
     assert cli("report", "--log", "log.json").stdout.startswith(page)

@@ -77,9 +77,9 @@ def test_a_choice_is_the_prediction_of_the_first_run_only(lab):
 def test_an_idea_is_told_as_what_happened_and_not_before_its_verdict(lab):
     add(lab, "identity", "choice", "best", "half")
     for text in (told(lab), told(lab, full=True)):
-        assert not re.search("held at first|wrong|answers right", text)
+        assert not re.search("chosen at first|wrong|answers right", text)
     add(lab, "identity", "verdict", "best")
-    assert "gets”: held at first; then no fresh case." in told(lab)
+    assert "gets”: chosen at first; then no fresh case." in told(lab)
     cases = {seed: case_of("three-corners", seed) for seed in "abcd"}
     right = {seed: case.form.write(case.solution) for seed, case in cases.items()}
     for seed, given in (("a", "98, 99"), ("a", right["a"]), ("b", right["b"])):  # a's solution was shown

@@ -36,6 +36,8 @@ def of_givens(picture: PictureName, data: Source, subject: Subject | None) -> Fi
     """As much of a picture as gives no result away."""
     if picture in ("midpoint", "diagonals") and (figure := case_figure.diagonals(data, None)):
         return figure
+    if picture == "sigmoid":
+        return closeups.sigmoid_curve()
     if picture == "units" and subject:
         return case_figure.unit_lines(data, subject.network) or closeups.data_plane(data)
     return closeups.data_plane(data)

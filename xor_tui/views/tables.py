@@ -83,11 +83,11 @@ def result_table(experiment: Apply, run: Run, baseline: Run | None, names: list[
                 return text, ""
             return (f"{shown_vector(old, room, '')} → {text}" if kind in arrows else f"{text}*"), "changed"
 
-        def class_cell(row: TableRow, words: tuple[str, str]) -> TableCell:
+        def class_cell(row: TableRow) -> TableCell:
             if f"class {row.name}" not in facts:
                 return TOO_CLOSE, "changed"
             (text, style), is_right = cell("class", row), facts[f"class {row.name}"] == (str(row.label),)
-            return f"{text:2} {words[is_right]}", style if is_right else "wrong"
+            return f"{text:2} {'ok' if is_right else 'wrong'}", style if is_right else "wrong"
 
         columns: dict[str, list[TableCell]] = {}
         if network.hidden:
@@ -100,8 +100,7 @@ def result_table(experiment: Apply, run: Run, baseline: Run | None, names: list[
         columns["score"] = [cell("score", row) for row in rows]
         if network.layers[-1].activation in SMOOTH and not network.hidden:
             columns["output"] = [cell("output", row) for row in rows]
-        words = ("not met", "met") if "demand" in columns else ("wrong", "ok")
-        columns["class"] = [class_cell(row, words) for row in rows]
+        columns["class"] = [class_cell(row) for row in rows]
         if row_marks:
             columns["your guess"] = [
                 _guess_cell([mark for mark in row_marks if mark.asked.row == row.name]) for row in rows

@@ -16,12 +16,15 @@ from xor_tui.lessons.cases.case import (
     substituted,
     value_at,
 )
-from xor_tui.model.algebra import factor, linear, signed_sum
+from xor_tui.model.algebra import factor, linear, parse_linear, signed_sum
 from xor_tui.model.numbers import show, show_vector
 
 CORNERS = Sketch("The corners", dots_of("corners"))
 DIAGONALS = replace(CORNERS, joins=(((-1, -1), (1, 1)), ((-1, 1), (1, -1))), marks=(("M", (0, 0)),))
-ONE_MAP = numbers("w1", "w2", "b")
+_THREE = numbers("w1", "w2", "b")
+ONE_MAP = replace(
+    _THREE, read=lambda typed: parse_linear(typed, INPUTS) if "x" in typed.lower() else _THREE.read(typed)
+)
 
 
 def _as_one_line(line: Values) -> Sketch:

@@ -11,7 +11,7 @@ TARGETS = (-1, -1, 1, 1)
 # A task, a network, whether some weights solve it, and why.
 SHAPES = (
     ("XOR", "{n} Tanh units", True, "two are enough"),
-    ("XOR", "{n} ReLU units", True, "you set two by hand"),
+    ("XOR", "{n} ReLU units", True, "two are enough"),
     ("XNOR", "{n} Tanh units", True, "XOR with the output flipped"),
     ("OR", "no hidden layer", True, "one line does it"),
     ("AND", "{n} Identity units", True, "one line does it"),

@@ -76,7 +76,7 @@ def truth_table(dice: Dice) -> Case:
     return Case(
         f"{BITS} A neuron should answer 1 for {listed([dot.name for dot in dots if dot.label])}, "
         f"and 0 for the rest.\nscore = {w1}·x1 + w2·x2 + b",
-        "That w1 is on no small grid. Find a w2 and a b that work with it.",
+        "Keep that w1. Find a w2 and a b that work with it.",
         numbers("w2", "b"),
         (w2, b),
         f"One answer is w2 = {w2}, b = {show(b)}:\n"

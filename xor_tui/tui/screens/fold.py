@@ -74,7 +74,11 @@ class FoldScreen(RunPicture):
 
         key = self, position, blend, width, height, look
         built = self.controller.jobs.value("fold", key, build, quick=self.is_quick, stale_for=self)
-        keys = [("Enter", "back"), ("Space", "pause" if self.is_playing else "play"), ("←→", "scrub")]
+        keys = [
+            ("Enter", "back"),
+            ("Space", "pause" if self.is_playing else "play"),
+            ("←→", "back and forth"),
+        ]
         if len(self._tracks) > 1 and isinstance(built, list):
             row, built = int(self._track is self._blend), list(built)
             built[row] = [("› ", "key"), *built[row][1:]]

@@ -51,5 +51,9 @@ class ReplayScreen(TrainingPicture):
 
     @override
     def state(self) -> tuple[Run | None, str, Keys]:
-        keys = [("Enter", "back"), ("Space", "pause" if self.is_playing else "play"), ("←→", "scrub")]
+        keys = [
+            ("Enter", "back"),
+            ("Space", "pause" if self.is_playing else "play"),
+            ("←→", "back and forth"),
+        ]
         return self._run_at(self._place), f"{self._title}, replayed", keys

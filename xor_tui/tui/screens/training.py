@@ -70,7 +70,8 @@ class TrainingScreen(TrainingPicture):
             self._chosen = result.correct.index(min(result.correct))
         grid = Starts(result, session.experiment.data, session.trainer.network, self._chosen)
         return Figure(
-            f"Where the starts ended; seed {session.experiment.recipe.seed + self._chosen} is chosen", grid
+            f"Each tile is one start; seed {session.experiment.recipe.seed + self._chosen} is chosen",
+            grid,
         )
 
     @override

@@ -9,6 +9,7 @@ import numpy as np
 from xor_tui.data.loading import load
 from xor_tui.data.source import Source
 from xor_tui.errors import Refusal
+from xor_tui.lessons.cases.case import Sketch
 from xor_tui.model.activations import Array
 from xor_tui.model.evaluate import midpoint_scores, trace, trace_points
 from xor_tui.model.forward import FLOAT_RULES, apply, dense_layers
@@ -21,6 +22,7 @@ from xor_tui.plots.scene import Contour, Landmark, Path, Scene, ShadedField, Str
 from xor_tui.plots.words import points_words, tell
 from xor_tui.views.documents.blocks import Figure
 from xor_tui.views.formulas import unit_formula, unit_names
+from xor_tui.views.pictures.case_figure import sketch_figure
 from xor_tui.views.pictures.diagram import unit_equation
 from xor_tui.views.pictures.planes import roomy_bounds, scene_of, shared_bounds, straight
 from xor_tui.views.pictures.scatter import INPUTS, axis_space, input_space, layer_space, points_of, scorer
@@ -117,6 +119,13 @@ def unit_lines(network: Network, source: Source) -> Figure:
 
 
 @lru_cache(maxsize=8)
+def sigmoid_curve() -> Figure:
+    scores = np.linspace(-6, 6, 49)
+    curve = tuple(zip(map(Fraction, scores), map(Fraction, ACTIVATIONS["sigmoid"].forward(np, scores))))
+    figure = sketch_figure(Sketch("Sigmoid", axes=("score", "output"), curve=curve))
+    return replace(figure, words=ACTIVATIONS["sigmoid"].definition)
+
+
 def sigmoid_output(network: Network, source: Source) -> Figure:
     """The curve of a sigmoid output, beside the input plane shaded by that output."""
     space, scores, depth = input_space(load(source)), scorer(network, INPUTS), len(network.hidden)

@@ -59,8 +59,12 @@ def ideas(course: Course) -> list[Block]:
                 vote = f"a later vote {_MARKS[held.votes[max(held.votes)].right]}"
                 then = f"{vote}, then {then}" if then else vote
             since = f"then {then or 'no fresh case'}" + f"; in review, {later}" * bool(later)
-            told.append(f"“{held.misconception}”: held at first; {since}.")
-    return [Para("Mistaken ideas, and what followed:"), Bullets(told)] if told else []
+            told.append(f"“{held.misconception}”: chosen at first; {since}.")
+    return (
+        [Para("Wrong first choices, by the idea behind each, and what followed:"), Bullets(told)]
+        if told
+        else []
+    )
 
 
 def _cases(answers: list[Answer]) -> str:
