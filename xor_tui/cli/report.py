@@ -36,7 +36,10 @@ def report(
         if not journal.close():
             tell(f"The name is in this report, but could not be saved: {journal.problem}.")
     elif not journal.text(NAME):
-        tell("The report has no name yet. Give it in the lab's menu, or with --name.")
+        tell(
+            "The report has no name yet. Give it in the lab's menu"
+            + ("." if masters else ", or with --name.")
+        )
     only = options.lesson or ""
     masters = dict(lesson_files(journal.log) if masters is None else masters)
     if only and only not in journal.log.lessons:

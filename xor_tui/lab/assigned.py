@@ -31,7 +31,8 @@ class Assigned:
     def __str__(self) -> str:
         opens = "" if self.is_open or not self.opens else f"; opens {shown_time(self.opens)}"
         due = f"; due {shown_time(self.due)}" if self.due else ""
-        return f"{self.title} ({', '.join(self.lessons)}): {counted(self.points, 'point')}{opens}{due}"
+        names = ", ".join(self.lessons).lower()
+        return f"{self.title} ({names}): {counted(self.points, 'point')}{opens}{due}"
 
 
 def most_pressing_first(assignments: Sequence[Assigned]) -> list[Assigned]:

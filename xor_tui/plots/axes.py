@@ -47,7 +47,8 @@ class Frame:
         scales = self.across.scale, -self.up.scale
         origins = float(self.across.origin), float(self.up.cells - 1 - self.up.origin)
         with np.errstate(all="ignore"):
-            return np.asarray(np.fmin(np.fmax(places * scales + origins, -9), 9999))  # and NaN is -9
+            cells: Array = places * scales + origins
+        return np.clip(np.nan_to_num(cells, nan=-9), -9, 9999)
 
 
 def _units(least: float) -> list[float]:

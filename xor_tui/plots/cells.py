@@ -241,8 +241,9 @@ def _caption_sides(canvas: Canvas, shades: Array) -> None:
         return
 
     def totals(values: Array) -> Array:
-        running = values.cumsum(axis=1)
-        return np.asarray(running[:, span - 1 :] - (running - values)[:, : 1 - span])
+        running: Array = values.cumsum(axis=1)
+        before: Array = running - values
+        return running[:, span - 1 :] - before[:, : 1 - span]
 
     upper, lower = shades[::2].astype(int), shades[1::2].astype(int)
     rows, columns = np.ogrid[: canvas.height, : canvas.width - span + 1]

@@ -76,7 +76,7 @@ class Navigator(Controller):
     @override
     def follow(self) -> None:
         if notice := self.lab.saving.take_notice():
-            self.say(notice, "wrong")
+            self.say(notice, "bold")
         stack = [screen for screen in self._app.screen_stack if isinstance(screen, LabScreen)]
         if not stack:
             return

@@ -44,7 +44,7 @@ def has_bias(layer: Layer) -> bool:
 
 
 def pre_name(network: Network) -> str:
-    return "before" if len(network.hidden) > 1 else "Wx+bias" if has_bias(network.layers[0]) else "Wx"
+    return "before" if len(network.hidden) > 1 else "sums" if has_bias(network.layers[0]) else "Wx"
 
 
 def givens(network: Network, data: Source) -> list[str]:

@@ -38,7 +38,7 @@ def assign(options: Namespace) -> None:
         replace_file(folder.roster_path, options.roster.read_bytes())
         folder.hand_over()
     whom = counted(len(roster.people), "student") if roster else "a class with no roster"
-    lessons = dict.fromkeys(name for each in folder.assignments for name in each.lessons)
+    lessons = dict.fromkeys(name.lower() for each in folder.assignments for name in each.lessons)
     tell(f"Assigned {listed(list(lessons)) or 'nothing'} to {whom}, in {folder.path}")
     for each in folder.assignments:
         tell(f"  {each.for_the_class}{'; answers held' * each.holds_answers}")

@@ -148,4 +148,5 @@ class Trials:
 
 def _are_right(task: Task, values: Array, data: Dataset, first: int) -> Array:
     scores = forward(task.layers(values), task.as_inputs(data.points[first:]))[-1][0][0]
-    return np.asarray(np.where(data.labels[first:], scores > 0, scores <= 0))
+    are_right: Array = np.where(data.labels[first:], scores > 0, scores <= 0)
+    return are_right

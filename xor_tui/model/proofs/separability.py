@@ -85,8 +85,9 @@ def _separate(whole: Array, unit: int, labels: Array, deadline: float) -> Separa
 
 def equations(whole: Array, labels: Array) -> Array:
     """A column for each point. Shares that add these up to (0, ..., 0, 1) are half a witness's."""
-    sides = np.where(labels, 1, -1).astype(object)
-    return np.column_stack([whole * sides[:, None], sides, abs(sides)])
+    sides: Array = np.where(labels, 1, -1).astype(object)
+    columns: list[Array] = [whole * sides[:, None], sides, abs(sides)]
+    return np.column_stack(columns)
 
 
 def _witness(whole: Array, unit: int, labels: Array, halves: Shares) -> Witness:

@@ -33,7 +33,7 @@ class TrainPresenter(Presenter[Train, Trained]):
         if len(result.correct) > 1 and self._is_about_accuracy(result):
             return f"median {_spread(result)[1]}"
         if len(result.correct) > 1:
-            return f"{result.solved} of {len(result.correct)} solved"
+            return f"{result.solved:,} of {len(result.correct):,} solved"
         return "diverged" if result.diverged else percent(result.tally.correct, result.tally.total)
 
     def achieved(self, result: Trained) -> str:
