@@ -73,6 +73,16 @@ async def test_a_goal_says_at_once_that_it_is_reached_and_enter_records_only_the
         assert "Goal 2 of 3" in student.screen and "›Gate" in student.screen
 
 
+async def test_a_goal_that_is_reached_out_of_turn_is_the_one_named():
+    lab = new_lab(lesson="gradient")
+    lab.go_to(lab.lesson.steps[2])
+    async with sitting(lab=lab) as student:
+        await student.press("enter", "2")
+        await student.type("0.45")
+        await student.press("enter")
+        assert "Goal reached" in student.screen and "Goal 3 of 4: Find one that jumps" in student.screen
+
+
 async def test_the_students_own_or_is_carried_into_the_hidden_layer():
     lab = new_lab(lesson="neuron")
     record(lab, gate="or", w1="3", w2="2", b="-1")

@@ -9,7 +9,7 @@ from xor_tui.experiments.run import Run
 from xor_tui.experiments.values import shown_vector
 from xor_tui.lab.current_step import CurrentStep
 from xor_tui.lab.lab import Lab
-from xor_tui.lessons.goals import WritingField
+from xor_tui.lessons.goals import GoalState, WritingField
 from xor_tui.lessons.schema import EXPLANATION
 from xor_tui.lessons.standing import ClaimWork
 from xor_tui.text import USER, cut, listed
@@ -71,9 +71,10 @@ def missed_goal(now: CurrentStep, run: Run) -> str:
     return f"Run {now.course.number(run)} does not meet the goal: {reason}"
 
 
-def goal_line(now: CurrentStep) -> str:
+def goal_line(now: CurrentStep, reached: GoalState | None = None) -> str:
+    """The next goal, unless another has been `reached` before it."""
     goals = [state for state in now.course.goals(now.step) if state.goal.command == "run"]
-    if not (state := next((each for each in goals if not each.is_met), None)):
+    if not (state := reached or next((each for each in goals if not each.is_met), None)):
         return ""
     place = f" {goals.index(state) + 1} of {len(goals)}" if len(goals) > 1 else ""
     return f"Goal{place}: {state.goal.text} {state.remark}".strip()
@@ -113,7 +114,7 @@ def building(now: CurrentStep, state: Run) -> Face:
     """`state` is what the settings give as they stand."""
     text, told, goal = paragraphs(now.step.text), Para(sentences(state, None)), now.run_goal
     onward = "what is missing?" if goal else ""
-    if now.advanced_by(state):
+    if reached := now.advanced_by(state):
         is_reused = state.settings == now.workspace.reused
         how = "This is the neuron that you built in an earlier lesson." if is_reused else told.text
         told, onward = Para(f"Goal reached! {how}", "good"), ""
@@ -121,7 +122,8 @@ def building(now: CurrentStep, state: Run) -> Face:
         told = Para("You have recorded this one. Now find another way.")
     elif now.lacking:
         told = Para(f"First change {listed([each.knob.label for each in now.lacking])}.")
-    task = goal_line(now) if now.runs or sum(each.command == "run" for each in now.step.goals) > 1 else ""
+    has_several = sum(each.command == "run" for each in now.step.goals) > 1
+    task = goal_line(now, reached) if now.runs or has_several else ""
     if now.step.picture == "none":  # so the text can stay in sight
         figure, text = partial(panel, "This step", *text), []
     else:
