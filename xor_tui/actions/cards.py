@@ -10,12 +10,12 @@ from xor_tui.lab import moments
 from xor_tui.lab.lab import Lab
 from xor_tui.lab.moments import Moment, closes_step, due
 from xor_tui.lab.questions import Choosing, Filling, Judging, Solving, Waiting
-from xor_tui.lab.summary import last_sitting
 from xor_tui.lessons.goals import WritingField
 from xor_tui.lessons.schema import EXPLANATION
 from xor_tui.views.documents.blocks import Para
-from xor_tui.views.faces import course, questions, step
 from xor_tui.views.faces.face import Face
+lazy from xor_tui.lab.summary import last_sitting
+lazy from xor_tui.views.faces import course, questions, step
 
 DEEDS = {
     "revealed": ("read the argument", steps.reveal),

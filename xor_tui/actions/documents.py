@@ -6,12 +6,12 @@ from pathlib import Path
 from xor_tui.actions.ui import Option, Ui
 from xor_tui.errors import Refusal
 from xor_tui.files import free_name, user_path, write_new
-from xor_tui.lab.assigned import open_part
 from xor_tui.lab.course import NAME, courses
 from xor_tui.views.documents.blocks import Block, Para, Pre
-from xor_tui.views.documents.markdown import to_markdown
-from xor_tui.views.report.whole import report
-from xor_tui.views.returned import with_returned
+lazy from xor_tui.lab.assigned import open_part
+lazy from xor_tui.views.documents.markdown import to_markdown
+lazy from xor_tui.views.report.whole import report
+lazy from xor_tui.views.returned import with_returned
 
 FETCH = "To take your report home, run this on your own computer, with the address that you connect to:"
 

@@ -3,7 +3,7 @@
 from xor_tui.actions.ui import Ui
 from xor_tui.errors import Refusal
 from xor_tui.views.documents.blocks import Bullets, Para
-from xor_tui.views.returned import SEEN, returned_blocks
+lazy from xor_tui.views.returned import SEEN, returned_blocks
 
 
 def show_comments(ui: Ui) -> None:

@@ -5,8 +5,14 @@ from pathlib import Path
 
 from xor_tui.actions.documents import save_as
 from xor_tui.actions.ui import Option, Ui
-from xor_tui.data.networks.cut import doubt_about_cut, with_cut
-from xor_tui.data.networks.foreign import (
+from xor_tui.data.source import input_names
+from xor_tui.errors import Refusal
+from xor_tui.files import user_path
+from xor_tui.lab.bench import Bench
+from xor_tui.model.network import ACTIVATIONS
+from xor_tui.views.documents.blocks import Bullets, Pre
+lazy from xor_tui.data.networks.cut import doubt_about_cut, with_cut
+lazy from xor_tui.data.networks.foreign import (
     ORIENTATIONS,
     Loaded,
     NeedsActivation,
@@ -14,14 +20,8 @@ from xor_tui.data.networks.foreign import (
     NeedsOrientation,
     Stated,
 )
-from xor_tui.data.networks.network_file import network_text, read_network
-from xor_tui.data.networks.script import numpy_script
-from xor_tui.data.source import input_names
-from xor_tui.errors import Refusal
-from xor_tui.files import user_path
-from xor_tui.lab.bench import Bench
-from xor_tui.model.network import ACTIVATIONS
-from xor_tui.views.documents.blocks import Bullets, Pre
+lazy from xor_tui.data.networks.network_file import network_text, read_network
+lazy from xor_tui.data.networks.script import numpy_script
 
 
 def bench_of(ui: Ui) -> Bench:

@@ -4,14 +4,14 @@ from functools import partial
 
 from xor_tui.actions import documents, steps
 from xor_tui.actions.ui import Option, Ui
-from xor_tui.lab import review
 from xor_tui.lab.lab import Lab
 from xor_tui.lab.moments import Home
-from xor_tui.lab.summary import Sitting, last_sitting, summary
 from xor_tui.lessons.schema import Lesson
 from xor_tui.model.numbers import counted
 from xor_tui.text import plain
 from xor_tui.views.faces.course import dots
+lazy from xor_tui.lab import review
+lazy from xor_tui.lab.summary import Sitting, last_sitting, summary
 
 
 def _is_unfinished(lab: Lab, lesson: Lesson) -> bool:

@@ -10,7 +10,6 @@ from xor_tui.actions.ui import Option, Ui, confirm
 from xor_tui.data.source import MOST_ROWS, table_rows
 from xor_tui.errors import Refusal
 from xor_tui.experiments.kind import Subject
-from xor_tui.experiments.perform import perform
 from xor_tui.experiments.run import Run, unrecorded
 from xor_tui.experiments.train import as_training
 from xor_tui.lab.current_step import CurrentStep
@@ -22,11 +21,12 @@ from xor_tui.model.numbers import counted, parse_whole
 from xor_tui.views.documents.blocks import Block, Heading
 from xor_tui.views.faces.step import first_demand
 from xor_tui.views.formulas import arithmetic, definitions, network_blocks
-from xor_tui.views.runs import run_blocks
 lazy from xor_tui.data import loading
 lazy from xor_tui.experiments import proofs
+lazy from xor_tui.experiments.perform import perform
 lazy from xor_tui.model import evaluate
 lazy from xor_tui.views.proofs import verdict_blocks
+lazy from xor_tui.views.runs import run_blocks
 
 
 def has_asked_first(lab: Lab) -> bool:

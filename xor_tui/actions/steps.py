@@ -9,8 +9,8 @@ from xor_tui.lab.moments import Composing, Onward, Picking, case_in, due, is_in_
 from xor_tui.lab.questions import Filling, Solving
 from xor_tui.lessons.schema import NEXT_TEST, Lesson, Step
 from xor_tui.views.documents.blocks import Para, paragraphs
-from xor_tui.views.faces.questions import worked_example
-from xor_tui.views.guide import step_blocks
+lazy from xor_tui.views.faces.questions import worked_example
+lazy from xor_tui.views.guide import step_blocks
 
 
 def go_to(ui: Ui, step: Step) -> None:

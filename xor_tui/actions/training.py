@@ -5,18 +5,18 @@ from functools import partial
 
 from xor_tui.actions.ui import Option, Ui
 from xor_tui.errors import Refusal
-from xor_tui.experiments.replay import Replay
 from xor_tui.experiments.run import unrecorded
 from xor_tui.experiments.train import Train, Trained, as_trained, as_training
-from xor_tui.experiments.training_session import TrainingSession
 from xor_tui.lab.lab import Lab
 from xor_tui.model.numbers import parse_whole
-from xor_tui.model.view import View
-from xor_tui.views.diagnosis import cause_line, evidence_blocks
 from xor_tui.views.documents.blocks import Block, Para
 from xor_tui.views.formulas import network_blocks
 from xor_tui.views.kinds.presenter import plane_of
-from xor_tui.views.kinds.train import TrainPresenter
+lazy from xor_tui.experiments.replay import Replay
+lazy from xor_tui.experiments.training_session import TrainingSession
+lazy from xor_tui.model.view import View
+lazy from xor_tui.views.diagnosis import cause_line, evidence_blocks
+lazy from xor_tui.views.kinds.train import TrainPresenter
 
 
 def _with_session(ui: Ui, then: Callable[[TrainingSession], None], *, even_finished: bool = False) -> None:

@@ -9,13 +9,13 @@ from xor_tui.actions.ui import Ui
 from xor_tui.errors import Refusal
 from xor_tui.experiments.run import Run, unrecorded
 from xor_tui.experiments.train import Train, Trained, as_trained, as_training
-from xor_tui.experiments.training_session import TrainingSession
 from xor_tui.lab.lab import Lab
 from xor_tui.model.numbers import show
-from xor_tui.model.view import View
-from xor_tui.views.diagnosis import cause_line, change_words, evidence_blocks
 from xor_tui.views.documents.blocks import Block, Para, Table
-from xor_tui.views.kinds.train import TrainPresenter
+lazy from xor_tui.experiments.training_session import TrainingSession
+lazy from xor_tui.model.view import View
+lazy from xor_tui.views.diagnosis import cause_line, change_words, evidence_blocks
+lazy from xor_tui.views.kinds.train import TrainPresenter
 lazy from xor_tui.views.pictures import closeups
 
 

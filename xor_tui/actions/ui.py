@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from xor_tui.experiments.replay import Replay
 from xor_tui.experiments.run import Run
-from xor_tui.experiments.training_session import TrainingSession
 from xor_tui.lab.lab import Lab
 from xor_tui.lessons.goals import WritingField
 from xor_tui.views.documents.blocks import Block
 from xor_tui.views.faces.face import Face
+lazy from xor_tui.experiments.replay import Replay
+lazy from xor_tui.experiments.training_session import TrainingSession
 
 type LargePicture = Literal["fold", "diagram", "plots"]
 

@@ -5,13 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 lazy import tempfile
 
-from xor_tui.cli.output import print_utf8, tell
 from xor_tui.errors import LabError
 from xor_tui.files import write_new
 from xor_tui.log.format import UnreadableLog, encode
 from xor_tui.log.journal import Journal
 from xor_tui.log.store import Store
 from xor_tui.model.numbers import counted
+lazy from xor_tui.cli.output import print_utf8, tell
 lazy from xor_tui.views.documents.markdown import to_markdown
 lazy from xor_tui.views.report.whole import report
 

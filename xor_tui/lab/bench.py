@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from xor_tui.data.source import Cloud, Source, built_in, checked_source, input_names, source_name
 from xor_tui.errors import Refusal
 from xor_tui.experiments.apply import Apply
-from xor_tui.experiments.default_recipes import usual_training
 from xor_tui.experiments.guesses import Guessable
 from xor_tui.experiments.kind import Subject
 from xor_tui.experiments.kinds import Experiment
@@ -18,10 +17,11 @@ from xor_tui.experiments.train import OPTIONS, Train, as_training
 from xor_tui.lab.compare import weight_name
 from xor_tui.lab.workspace import Workspace
 from xor_tui.lessons.knobs import Control, Knob
-from xor_tui.model import editing
 from xor_tui.model.network import Network, activation_name, feature_parts
 from xor_tui.model.numbers import exact, from_float, parse
-from xor_tui.model.view import View
+lazy from xor_tui.experiments.default_recipes import usual_training
+lazy from xor_tui.model import editing
+lazy from xor_tui.model.view import View
 
 FEATURES = {
     "none": (),

@@ -11,16 +11,12 @@ from xor_tui.experiments.guesses import MOST_CHARACTERS, BadGuess
 from xor_tui.experiments.kind import Subject
 from xor_tui.experiments.kinds import Experiment, Outcome
 from xor_tui.experiments.run import Plan, Run
-from xor_tui.experiments.training_session import TrainingSession
 from xor_tui.experiments.values import Vector
-from xor_tui.lab.assigned import Assigned, shown_time
 from xor_tui.lab.course import ARRIVED, Course, own_variant
 from xor_tui.lab.current_step import BASELINE, CurrentStep
 from xor_tui.lab.hold import Hold, HoldOf, never_held
 from xor_tui.lab.library import lesson_files
 from xor_tui.lab.questions import Judging, Solving
-from xor_tui.lab.returned import Returned, returned_to
-from xor_tui.lab.saving import Saving
 from xor_tui.lessons.answer import Answer, AnswerKind
 from xor_tui.lessons.goals import Deed
 from xor_tui.lessons.knobs import Control
@@ -31,6 +27,10 @@ from xor_tui.log.format import SEED, Log, new_id, now
 from xor_tui.log.journal import Journal
 from xor_tui.log.record import MARKED
 from xor_tui.model.training.recipe import OWN_MACHINE, SHARED_SERVER
+lazy from xor_tui.experiments.training_session import TrainingSession
+lazy from xor_tui.lab.assigned import Assigned, shown_time
+lazy from xor_tui.lab.returned import Returned, returned_to
+lazy from xor_tui.lab.saving import Saving
 
 
 class NeedsPrediction(Refusal):

@@ -7,7 +7,6 @@ from typing import override
 from xor_tui.errors import Refusal
 from xor_tui.experiments.kinds import Outcome
 from xor_tui.experiments.run import Plan, Run
-from xor_tui.lab import review
 from xor_tui.lab.course import Course, courses
 from xor_tui.lab.desk import Desk
 from xor_tui.lab.moments import (
@@ -33,12 +32,13 @@ from xor_tui.lab.moments import (
     opens_with_text,
 )
 from xor_tui.lab.questions import Choosing, Filling, Judging, Solving, check_out_case
-from xor_tui.lab.summary import last_sitting, sittings
 from xor_tui.lessons.answer import LONGEST_ANSWER, Answer
 from xor_tui.lessons.goals import WritingField
 from xor_tui.lessons.loader import BENCH, built_in
 from xor_tui.lessons.schema import NEXT_TEST, Lesson, Step
 from xor_tui.log.format import new_id, now
+lazy from xor_tui.lab import review
+lazy from xor_tui.lab.summary import last_sitting, sittings
 
 
 class Lab(Desk):

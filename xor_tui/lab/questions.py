@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from xor_tui.lab.course import Course
 from xor_tui.lab.hold import HoldOf
-from xor_tui.lab.summary import sittings
-from xor_tui.lessons.cases.case import Case
-from xor_tui.lessons.cases.kinds import case_of, deal
 from xor_tui.lessons.claims import Choice, Claim, ProofLine
 from xor_tui.lessons.schema import Step
 from xor_tui.lessons.standing import ClaimWork, ProofWork, of_kind
+lazy from xor_tui.lab.summary import sittings
+lazy from xor_tui.lessons.cases.case import Case
+lazy from xor_tui.lessons.cases.kinds import case_of, deal
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from xor_tui.lab.course import Course
 from xor_tui.lessons.knobs import Control
 from xor_tui.lessons.schema import Step
 from xor_tui.log.journal import Journal
-from xor_tui.model.view import View
+lazy from xor_tui.model.view import View
 
 
 class Workspace:

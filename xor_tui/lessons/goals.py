@@ -13,9 +13,9 @@ from xor_tui.experiments.run import Run
 from xor_tui.experiments.values import agree, are_numbers, shown_vector, written_vector
 from xor_tui.lessons.answer import Answer
 from xor_tui.lessons.knobs import Knob
-from xor_tui.lessons.mistakes import bad_settings, tried, unknown
 from xor_tui.model.network import Frozen
 from xor_tui.model.numbers import parse, percent
+lazy from xor_tui.lessons.mistakes import bad_settings, tried, unknown
 
 type Deed = Literal["revealed", "proved-hidden", "opened-stuck"]
 PERCENTAGE = Knob("A percentage", "0", least="0", most="100")

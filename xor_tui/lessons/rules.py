@@ -9,11 +9,11 @@ from xor_tui.errors import Refusal, quoted
 from xor_tui.experiments.kinds import AnyTemplate, fill
 from xor_tui.lessons.goals import Offer
 from xor_tui.lessons.knobs import Knob
-from xor_tui.lessons.mistakes import bad_ids, bad_settings, tried, unknown
 from xor_tui.lessons.schema import EXPLANATION, Lesson, Step
 from xor_tui.model.network import ACTIVATIONS
 from xor_tui.model.numbers import parse
 lazy from xor_tui.lessons.claim_rules import case_mistakes, exhibit_mistakes, question_mistakes
+lazy from xor_tui.lessons.mistakes import bad_ids, bad_settings, tried, unknown
 
 MOST_STEPS = 50
 MOST_VARIANTS = 50

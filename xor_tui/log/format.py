@@ -14,7 +14,7 @@ from xor_tui.lessons.answer import Answer
 from xor_tui.lessons.loader import BUILT_IN
 from xor_tui.lessons.rules import mistakes
 from xor_tui.lessons.schema import Lesson
-from xor_tui.log import migration
+lazy from xor_tui.log import migration
 
 FORMAT = "xor-tui log"
 VERSION = 3

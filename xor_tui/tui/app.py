@@ -24,7 +24,7 @@ from xor_tui.tui.screens.base import Dialog
 from xor_tui.tui.terminal.app import TerminalApp
 from xor_tui.tui.widgets.writing import Writing, typed_text
 
-FIRST_FRAME_SECONDS = 0.04  # the first screen, and the first letter, get the processor to themselves
+FIRST_FRAME_SECONDS = 0.08  # the first screen, and the first letter, get the processor to themselves
 AWAY_SECONDS = 2
 
 

@@ -10,8 +10,8 @@ from typing import Any
 
 from xor_tui.actions.ui import do_nothing
 from xor_tui.errors import LabError
-from xor_tui.views.pictures.preload import preload
 lazy from xor_tui.experiments.training_session import TrainingSession
+lazy from xor_tui.views.pictures.preload import preload
 
 FRAME_SECONDS = 0.08
 FRAMES = 80  # one start is slowed to this many, so that it can be watched

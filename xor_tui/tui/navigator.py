@@ -12,14 +12,11 @@ from textual.screen import Screen
 
 from xor_tui.actions import running, steps
 from xor_tui.actions.commands import BY_NAME, COMMANDS
-from xor_tui.actions.menu import menu
 from xor_tui.actions.ui import LargePicture, Option, Ui, confirm, do_nothing
 from xor_tui.charset import Charset
 from xor_tui.errors import Refusal
 from xor_tui.experiments.guesses import BadGuess
-from xor_tui.experiments.replay import Replay
 from xor_tui.experiments.run import Run
-from xor_tui.experiments.training_session import TrainingSession
 from xor_tui.lab.desk import NeedsPrediction
 from xor_tui.lab.lab import Lab
 from xor_tui.plots.look import Look
@@ -29,16 +26,19 @@ from xor_tui.tui.screens.base import LabScreen
 from xor_tui.tui.screens.fold import FoldScreen
 from xor_tui.tui.screens.large_plots import LargePlots
 from xor_tui.tui.screens.main import MainScreen
-from xor_tui.tui.screens.menu import Menu
 from xor_tui.tui.screens.network import NetworkScreen
-from xor_tui.tui.screens.page import Page
 from xor_tui.tui.screens.picture import PictureScreen
-from xor_tui.tui.screens.prompt import Prompt
-from xor_tui.tui.screens.replay import ReplayScreen
-from xor_tui.tui.screens.training import TrainingScreen
 from xor_tui.tui.terminal.app import TerminalApp
 from xor_tui.views.documents.blocks import Block, Heading, Para, Table
-from xor_tui.views.help import help_blocks
+lazy from xor_tui.actions.menu import menu
+lazy from xor_tui.experiments.replay import Replay
+lazy from xor_tui.experiments.training_session import TrainingSession
+lazy from xor_tui.tui.screens.menu import Menu
+lazy from xor_tui.tui.screens.page import Page
+lazy from xor_tui.tui.screens.prompt import Prompt
+lazy from xor_tui.tui.screens.replay import ReplayScreen
+lazy from xor_tui.tui.screens.training import TrainingScreen
+lazy from xor_tui.views.help import help_blocks
 
 LONGEST_MESSAGE = 150
 TYPE_AHEAD_SECONDS = 0.5  # keys wait this long for a job, since they may be meant for what it opens

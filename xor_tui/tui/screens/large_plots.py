@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 from xor_tui.actions import running
 from xor_tui.text import Line, one_line, packed, side_by_side, wrap
 from xor_tui.tui.screens.run_picture import RunPicture
-from xor_tui.views.run_figures import pairs
+lazy from xor_tui.views.run_figures import pairs
 
 
 class LargePlots(RunPicture):

@@ -13,7 +13,7 @@ from xor_tui.tui.controller import Controller
 from xor_tui.tui.widgets.lines import Lines
 from xor_tui.tui.widgets.panel import Panel
 from xor_tui.views.documents.blocks import Figure
-from xor_tui.views.run_figures import in_step, main_figure, other_plane
+lazy from xor_tui.views.run_figures import in_step, main_figure, other_plane
 
 LEAST_WIDTH_FOR_TWO = 90
 LEAST_ROWS_FOR_LEGEND = 16

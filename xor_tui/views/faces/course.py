@@ -6,19 +6,19 @@ from dataclasses import replace
 from xor_tui.experiments.kind import Subject
 from xor_tui.lab.course import Course
 from xor_tui.lab.current_step import CurrentStep
-from xor_tui.lab.exhibits import exhibited
 from xor_tui.lab.lab import Lab
-from xor_tui.lab.summary import last_sitting
 from xor_tui.lab.workspace import Workspace
 from xor_tui.lessons.loader import FIRST
 from xor_tui.model.network import Layer, Network, checked
-from xor_tui.model.view import View
 from xor_tui.text import Line
 from xor_tui.views.documents.blocks import Block, Bullets, Figure, Para, paragraphs
 from xor_tui.views.faces.face import Face
 from xor_tui.views.faces.step import givens_figure
 from xor_tui.views.kinds.presenter import plane_of
-from xor_tui.views.run_figures import figure_of_step, pictured
+lazy from xor_tui.lab.exhibits import exhibited
+lazy from xor_tui.lab.summary import last_sitting
+lazy from xor_tui.model.view import View
+lazy from xor_tui.views.run_figures import figure_of_step, pictured
 
 WELCOME = "Why can't one neuron learn XOR?"
 WHY = (

@@ -17,7 +17,7 @@ from xor_tui.views.documents.blocks import Block, Figure, Para, Quote, Table, pa
 from xor_tui.views.faces.face import Face
 from xor_tui.views.kinds.presenter import panel
 from xor_tui.views.results import changes_text, guess_remark, headline, sentences, set_up
-from xor_tui.views.run_figures import before_run, figure_of_step
+lazy from xor_tui.views.run_figures import before_run, figure_of_step
 
 MOST_LISTED_RUNS = 8
 LONGEST_REPEAT = 110  # of a prediction, beside its result

@@ -10,10 +10,10 @@ from xor_tui.experiments.kind import Result, Subject, Tally, Template
 from xor_tui.experiments.run import Run
 from xor_tui.model.network import activation_title
 from xor_tui.model.numbers import percent
-from xor_tui.model.view import View
 from xor_tui.text import Line
 from xor_tui.views.documents.blocks import Block, Figure, Para, Table, to_lines
 lazy from xor_tui.data import loading
+lazy from xor_tui.model.view import View
 lazy from xor_tui.views.pictures import planes
 
 
