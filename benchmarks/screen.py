@@ -37,7 +37,7 @@ LESSON_ACTIONS = [
     ("the network", [], "tab"),
     ("close a picture", [], "escape"),
     ("a question", ["down"], "enter"),
-    ("its verdict", [], "1"),
+    ("its verdict", ["1"], "enter"),
     ("a fresh case", ["down"], "enter"),
     ("help", [], "f1"),
     ("menu", ["escape"], "escape"),
@@ -153,7 +153,7 @@ def _home_ms(folder: Path) -> float:
 def _enter_ms(folder: Path) -> float:
     """With no new picture: from each line of a proof to the next."""
     with _opened(["--lesson", "depth", "--log", _new_log(folder)]) as terminal:
-        terminal.type("2", "down", "enter")
+        terminal.type("2", "enter", "down", "enter")
         terminal.wait_to_show("line 1 of 3")
         times = []
         for answer in ("-3x1 + 3x2", "-2x1 + 5x2 + 1"):

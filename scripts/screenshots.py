@@ -46,7 +46,7 @@ def tour(lab: Terminal) -> Iterator[str]:
     lab.type("ctrl+n", "down", "enter")
     go_on(lab, "right", "enter", "Nothing much will change.", "enter")
     yield "result"
-    go_on(lab, "enter", "1")
+    go_on(lab, "enter", "1", "enter")
     yield "counterexample"
     menu(lab, "explain")
     go_on(lab, "C and D went negative, and that cancels the other coordinate.", "enter")
@@ -56,7 +56,7 @@ def tour(lab: Terminal) -> Iterator[str]:
     menu(lab, "home:")
     lab.type("6")
     menu(lab, "steps", "step 3")
-    go_on(lab, "enter", "2", "0.45", "enter")
+    go_on(lab, "enter", "2", "enter", "0.45", "enter")
     yield "gradient"
     menu(lab, "home:")
     lab.type("8")

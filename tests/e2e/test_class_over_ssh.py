@@ -150,13 +150,13 @@ def test_a_vote_is_held_taken_twice_and_freed_by_a_killed_board(server):
         wall.wait_to_show("HELD · 0 of 2 have chosen")
         for seat, key, option in [(ann, "1", "They win"), (bo, "2", "They lose")]:
             seat.wait_to_show("do two votes win?")
-            seat.type(key)
+            seat.type(key, "enter")
             seat.wait_to_show(f"Locked: {option}")
         wall.wait_to_show("2 of 2 have chosen")
         wall.type("v")
         for seat in (ann, bo):
             seat.wait_to_show("Choose again.")
-            seat.type("2")
+            seat.type("2", "enter")
             seat.wait_to_show("Locked: They lose")
         wall.wait_to_show("2 of 2 have chosen again")
         for option, before, after in [("win", 50, 0), ("lose", 50, 100)]:

@@ -101,7 +101,7 @@ def test_typing_reaches_the_file_unasked_so_kill_and_report_get_it():
 
 def test_keys_sent_all_at_once_land_where_they_were_meant():
     with opened() as terminal:
-        terminal.send(b"first\x12second\x1b[Z\x1b[C\x12\x062\x1b[B\r4, 5\x11")
+        terminal.send(b"first\x12second\x1b[Z\x1b[C\x12\x062\r\x1b[B\r4, 5\x11")
         assert terminal.exited(20)
     log = new_lab().journal.log
     assert [(run.prediction, run.settings["activation"]) for run in log.runs] == [

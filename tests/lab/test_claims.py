@@ -112,7 +112,7 @@ async def test_a_held_claim_locks_waits_asks_again_and_only_then_goes_on():
         assert "is holding this question" in student.words
         lab.hold = lambda key: Hold(True, 2)
         await student.pilot.pause(0.6)
-        await student.press("3")
+        await student.press("3", "enter")
         assert not lab.now.course.runs
         lab.hold = lambda key: Hold()
         await student.pilot.pause(0.6)

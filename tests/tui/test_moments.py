@@ -77,10 +77,29 @@ async def test_a_goal_that_is_reached_out_of_turn_is_the_one_named():
     lab = new_lab(lesson="gradient")
     lab.go_to(lab.lesson.steps[2])
     async with sitting(lab=lab) as student:
-        await student.press("enter", "2")
+        await student.press("enter", "2", "enter")
         await student.type("0.45")
         await student.press("enter")
         assert "Goal reached" in student.screen and "Goal 3 of 4: Find one that jumps" in student.screen
+
+
+@pytest.mark.parametrize("typed", ["(3, 3)", "1.2 each", "yes, 3 of them"])
+async def test_an_answer_typed_at_a_choice_chooses_nothing(typed):
+    async with sitting("depth") as student:
+        await student.type(typed)
+        assert "nothing to type here" in student.words
+        await student.press("enter")
+        assert not student.lab.log.answers
+        await student.press("2", "enter")
+        assert [each.kind for each in student.lab.log.answers][:1] == ["choice"]
+
+
+async def test_the_cursor_goes_to_the_setting_that_the_next_goal_names():
+    lab = new_lab(lesson="gradient")
+    lab.go_to(lab.lesson.steps[4])
+    async with sitting(lab=lab) as student:
+        await student.press("enter", "3", "enter", *["right"] * 6, "enter")
+        assert "Goal 2 of 2" in student.screen and "›Input x2" in student.screen
 
 
 async def test_the_students_own_or_is_carried_into_the_hidden_layer():

@@ -149,6 +149,8 @@ def _experiment(ui: Ui, moment: Moment) -> Card:
         return card(face_of, lambda _: steps.go_on(ui), _coming(lab), field=field)
     is_to_predict = now.prediction_due and not has_draft and isinstance(moment, moments.Trying)
     onward = "guess" if now.guess_due else "predict" if is_to_predict else "run"
+    if running.needs_a_change(now):
+        onward = "what is missing?"
     return card(face_of, lambda _: running.run_if_changed(ui), onward, field=field)
 
 

@@ -72,9 +72,10 @@ def from_lesson(ui: Ui) -> list[Option]:
         note = f"best {best.right} of {best.total}" if best else ""
         options.append(Option(label, lab.begin_check_out, note, is_next=not (best and best.is_passed)))
     if following:
-        options.append(
-            Option(f"Next lesson: {following.title}", partial(steps.open_lesson, ui, following), is_next=True)
-        )
+        is_new = not any(each.is_begun for each in lab.courses if each.lesson.id == following.id)
+        note = "a short review first" if is_new and review.cases_due(lab.courses, following.id) else ""
+        begin = partial(steps.open_lesson, ui, following)
+        options.append(Option(f"Next lesson: {following.title}", begin, note, is_next=True))
     options += [
         Option("Save the report", partial(documents.export_report, ui), is_next=True),
         Option("Explain this lesson in your own words", ui.explain),

@@ -46,15 +46,19 @@ def guess(ui: Ui, moment: Guessing, typed: str) -> None:
         _predict_or_run(ui)
 
 
-def run_if_changed(ui: Ui) -> None:
-    """Enter makes no run that plainly cannot count. The command Run makes any."""
-    now = ui.lab.now
+def needs_a_change(now: CurrentStep) -> bool:
     is_repeated = (
         now.run_goal and not now.guess_due and any(each.experiment == now.experiment for each in now.runs)
     )
+    return bool(now.lacking or (is_repeated and now.leading and not now.guesses))
+
+
+def run_if_changed(ui: Ui) -> None:
+    """Enter makes no run that plainly cannot count. The command Run makes any."""
+    now = ui.lab.now
     if now.problem:
         raise Refusal(now.problem)
-    if now.lacking or (is_repeated and now.leading and not now.guesses):
+    if needs_a_change(now):
         ui.lab.turn_to(Trying())
         labels = " or ".join(each.knob.label for each in now.lacking) or "a setting"
         raise Refusal(f"First change {labels}. {'' if now.lacking else 'You have run these.'}".strip())

@@ -6,9 +6,9 @@ from xor_tui.views.documents.blocks import Block, Bullets, Heading, Para, paragr
 
 TOPICS = {
     "Questions": (
-        "A step may ask what you expect before it shows a result. Choose with the arrows and Enter, or by a "
-        "number. A wrong choice costs nothing: the lab shows the case that refutes it. The step is met when "
-        "you get a fresh case right, and a miss brings another. An idea that you missed comes back for "
+        "A step may ask what you expect before it shows a result. Point with the arrows or a number, then "
+        "press Enter. A wrong choice costs nothing: the lab shows the case that refutes it. The step is met "
+        "when you get a fresh case right, and a miss brings another. An idea that you missed comes back for "
         "review until you have had it right twice. The check-out, after the last step, is a few more "
         "cases; take it as often as you like."
     ),

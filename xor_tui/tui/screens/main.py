@@ -260,6 +260,8 @@ class MainScreen(LabScreen):
             others = [*others[:1], ("Tab", "settings" if panel is panels.diagram else "next panel")]
         elif panel is panels.text:
             others = self._keys_of_text()
+        elif panel is panels.knobs and panels.knobs.is_typing:
+            enter = panel.enter or "set it, and go on"
         if steps.reviewing(self.lab):
             others = [("^N", "skip the review")]
         first = [("Enter", enter)] if enter else []

@@ -6,10 +6,13 @@ from functools import partial
 from textual import events
 
 from xor_tui.actions.ui import Card, Option
+from xor_tui.errors import Refusal
+from xor_tui.lab.moments import Home, Onward
 from xor_tui.text import Line, abridged, fit, width_of, wrap
 from xor_tui.tui.controller import Controller
 from xor_tui.tui.widgets.lines import Lines
 from xor_tui.tui.widgets.panel import Panel
+from xor_tui.tui.widgets.writing import typed_text
 from xor_tui.views.documents.blocks import Block, Heading, Quote, block_lines
 from xor_tui.views.faces.face import Face
 
@@ -93,7 +96,9 @@ class CardText(Panel, Lines, can_focus=True):
         if key in MOVES and self._choices:
             act = partial(self._move, MOVES[key])
         elif card.options and len(key) == 1 and key in DIGITS[: len(card.options)]:
-            act = card.options[DIGITS.index(key)].act
+            act = partial(self._number, DIGITS.index(key))
+        elif card.options and typed_text(event):
+            act = self._refuse_words
         elif card.points and key in ("space", "left", "right") and self.cursor is not None:
             act = card.points[self.cursor].act
         elif key == "left" and self.controller.lab.way_back:
@@ -103,6 +108,16 @@ class CardText(Panel, Lines, can_focus=True):
         event.stop().prevent_default()
         if not self.controller.is_working:
             self.controller.attempt(act)
+
+    def _number(self, place: int) -> None:
+        """At a question it only points: it may be part of a typed answer, and a choice is for good."""
+        self.cursor = place
+        if isinstance(self.controller.lab.moment, Home | Onward):
+            self.card.options[place].act()
+
+    def _refuse_words(self) -> None:
+        self.begin(self.card)
+        raise Refusal("There is nothing to type here. Choose with ↑ and ↓, then Enter.")
 
     def _move(self, by: int) -> None:
         count = len(self._choices)

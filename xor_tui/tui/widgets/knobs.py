@@ -43,12 +43,18 @@ class Knobs(Panel, Lines, can_focus=True):
     def help(self) -> str:
         return self._control.knob.help if self.screen.focused is self and self._controls else ""
 
+    @property
+    def is_typing(self) -> bool:
+        return bool(self._typed)
+
     def begin(self) -> None:
-        """On the first setting that the goal leaves to the student."""
+        """On the setting that the goal names, or else the first that it leaves to the student."""
         now, self._is_open, self._typed = self.controller.lab.now, False, None
         given = now.run_goal.settings if now.run_goal and not now.run_goal.otherwise else {}
         free = [each for each in now.leading if each.name not in given]
-        self.row = next((now.leading.index(each) for each in (*now.lacking, *free) if each in now.leading), 0)
+        words = re.findall(r"\w+", now.run_goal.text.lower()) if now.run_goal else []
+        wanted = *now.lacking, *(each for each in free if each.name in words), *free
+        self.row = next((now.leading.index(each) for each in wanted if each in now.leading), 0)
 
     @property
     def _controls(self) -> list[Control]:

@@ -60,7 +60,7 @@ def _curve(given: Downhill, path: Array, name: str) -> Figure:
     losses = given.unit.losses(lattice(ws, np.array([b])))
     bounds = (left, right), (0, max(losses.max(), 1.1 * path[:, 2].max(), 1e-9))
     if np.ptp(path[:, 0]):
-        line, marks, note = places, _numbered(places), "each digit is a step"
+        line, marks, note = places, _numbered(places), "0 is the start; digits count steps"
     else:
         near = w + (right - left) * np.linspace(-0.3, 0.3, _SAMPLES)
         line = _within(np.column_stack([near, loss + slope * (near - w)]), bounds)
