@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 
 from xor_tui.errors import Refusal, quoted
 from xor_tui.model.numbers import Number, parse, parse_vector, plainly, show
@@ -84,6 +85,11 @@ class _SumReader:
 
 def parse_linear(typed: str, names: Sequence[str]) -> Weights:
     """`w1·(-1) + 2b - 1` or `(a + b)/2` as the weight of each name, then the constant."""
+    return _parse_linear(typed, tuple(names))
+
+
+@lru_cache(maxsize=256)  # a proof's lines are marked anew whenever the screen asks what comes next
+def _parse_linear(typed: str, names: tuple[str, ...]) -> Weights:
     known = [plainly(name).replace("_", "").replace(" ", "") for name in names]
     named = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
     text = re.sub(r"_|(?<=[^\W\d]) ", "", plainly(typed)).translate(str.maketrans("[]", "()"))
