@@ -77,7 +77,7 @@ class Follower:
         for control in changes:
             await self._move_to(control.knob.label)
             await self.student.paste(wanted[control.name])
-            if "Enter  set it" not in self.footer:
+            if "set it, and go on" in self.footer:
                 await self.student.press("enter")
                 return
             await self.student.press("enter")
