@@ -132,7 +132,7 @@ class Windows(RuleBasedStateMachine):
         assert self.windows[who].journal.close()
         self.windows[who] = Window(self.path)
 
-    @precondition(lambda self: self.file.exists())
+    @precondition(lambda self: self.file.exists() and self.file.read_bytes() != b"{broken")
     @rule()
     def back_up(self):
         self.backups.append(self.file.read_bytes())
@@ -194,6 +194,19 @@ class Windows(RuleBasedStateMachine):
                 assert self.words[key] - self.ever_removed <= set(log.texts.get(key, "").split())
         finally:
             self.no_sync.stop()
+
+
+def test_work_is_found_after_its_recovery_was_damaged_too_and_then_deleted():
+    path = Path("log.json").absolute()
+    window = Window(path)
+    window.lab.write(KEYS[0], "kept")
+    for name in ("log.json", "log-recovered.json"):
+        assert window.journal.save()
+        Path(name).write_bytes(b"{broken")
+    assert window.journal.close()
+    for damaged in [*Path().glob("log.json*"), *Path().glob("log-recovered.json*")]:
+        damaged.unlink()
+    assert new_lab(path).journal.text(KEYS[0]) == "kept"
 
 
 TestWindows = Windows.TestCase

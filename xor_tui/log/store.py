@@ -52,6 +52,12 @@ def _is_begun(path: Path) -> bool:
     return any(map(os.path.isfile, (path, _beside(path, ".bak"))))  # never raises, unlike Path.is_file
 
 
+def _goes_on_elsewhere(path: Path) -> bool:
+    """A recovery may have been damaged in its turn, and then deleted."""
+    first = _recovery_of(path)
+    return _is_begun(first) or _is_begun(_recovery_of(first))
+
+
 def _content_or_nothing(path: Path) -> bytes:
     with suppress(Refusal):
         return read_bytes(path, MOST_MEGABYTES)
@@ -95,7 +101,7 @@ class Store:
         self.left_behind, self.path, self._seen = self.path, _recovery_of(self.path), None
 
     def _follow_recovery(self) -> None:
-        while _is_begun(_recovery_of(self.path)):
+        while _goes_on_elsewhere(self.path):
             self.move_on()
 
     def locked(self) -> AbstractContextManager[object]:
