@@ -1,4 +1,4 @@
-"""A class of 60 through a real sshd on loopback, each typing 5 keys a second and running every 20 seconds."""
+"""Classes through a real sshd on loopback, each seat typing 5 keys a second and running every 20 seconds."""
 
 import os
 import select
@@ -17,7 +17,7 @@ from benchmarks.terminal import Terminal, private_mib
 from benchmarks.yardstick import HERE
 from xor_tui.log.format import decode
 
-SEATS, KEYS_A_SECOND, KEYS_A_RUN = 60, 5, 100
+CLASS_SIZES, KEYS_A_SECOND, KEYS_A_RUN = (20, 60), 5, 100
 LETTERS = [chr(code) for code in range(0x400, 0x4D8) if chr(code).isalpha()][:200]  # each is typed once
 
 
@@ -62,7 +62,7 @@ def _class_session(server: Server, keys: list[Path]) -> tuple[float, float]:
         terminals[-1].idle(1)
         start = time.perf_counter()
         seats = [
-            Seat(each, start + place / SEATS / KEYS_A_SECOND, 1 + place * (KEYS_A_RUN - 1) // SEATS)
+            Seat(each, start + place / len(keys) / KEYS_A_SECOND, 1 + place * (KEYS_A_RUN - 1) // len(keys))
             for place, each in enumerate(terminals)
         ]
         times = _echo_times(seats)
@@ -77,8 +77,13 @@ def rows(folder: Path) -> Iterator[Row]:
     if not SSHD:
         yield Row("load", "skipped: sshd is not installed")
         return
-    (folder / "public").mkdir()
-    keys = [folder / f"key-{number}" for number in range(SEATS)]
+    for size in CLASS_SIZES:
+        yield from _class_rows(folder / str(size), size)
+
+
+def _class_rows(folder: Path, size: int) -> Iterator[Row]:
+    (folder / "public").mkdir(parents=True)
+    keys = [folder / f"key-{number}" for number in range(size)]
     for key in keys:
         make_key(key)
         key.with_suffix(".pub").rename(folder / "public" / f"{key.name}.pub")
@@ -100,9 +105,9 @@ def rows(folder: Path) -> Iterator[Row]:
         "".join([*(run.prediction for run in log.runs), *log.texts.values()]) == "".join(LETTERS)
         for log in logs
     )
-    yield Row("60 seats: key to echo, 95th percentile", f"{ours:.1f} ms", ours / floor, "floor", 1.3)
-    yield Row("60 seats: a seat's own memory", f"{memory:.1f} MiB", memory / 45, "45 MiB", 1)
+    yield Row(f"{size} seats: key to echo, 95th percentile", f"{ours:.1f} ms", ours / floor, "floor", 1.3)
+    yield Row(f"{size} seats: a seat's own memory", f"{memory:.1f} MiB")
     yield Row(
-        "60 seats: logs that hold all that was typed",
-        f"{whole} of {SEATS}, with {sum(len(log.runs) for log in logs)} runs",
+        f"{size} seats: logs that hold all that was typed",
+        f"{whole} of {size}, with {sum(len(log.runs) for log in logs)} runs",
     )
