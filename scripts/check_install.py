@@ -54,6 +54,8 @@ def use(folder: Path) -> None:
     with Terminal([program, "--log", log]) as terminal:
         terminal.wait_to_show("what a bend can do", limit=60)
         terminal.press("3")
+        terminal.wait_to_show("Enter  begin", limit=60)
+        terminal.type("down", "enter")  # an Enter alone, so soon, would count as a stray one
         terminal.wait_to_show("Prediction", limit=60)
         terminal.send(b"it installs\x12")
         terminal.wait_to_show("Hidden space", limit=60)
