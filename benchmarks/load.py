@@ -106,7 +106,7 @@ def _class_rows(folder: Path, size: int) -> Iterator[Row]:
         for log in logs
     )
     yield Row(f"{size} seats: key to echo, 95th percentile", f"{ours:.1f} ms", ours / floor, "floor", 1.3)
-    yield Row(f"{size} seats: a seat's own memory", f"{memory:.1f} MiB")
+    yield Row(f"{size} seats: a seat's own memory", f"{memory:.1f} MiB", memory / 45, "45 MiB", 1)
     yield Row(
         f"{size} seats: logs that hold all that was typed",
         f"{whole} of {size}, with {sum(len(log.runs) for log in logs)} runs",
