@@ -16,6 +16,8 @@ from tests.support.drive import new_lab
 if sys.platform == "win32":
     pytest.skip("needs a pseudo-terminal", allow_module_level=True)
 
+import termios
+
 from benchmarks.sshd import processes_using
 from benchmarks.terminal import Terminal
 
@@ -60,18 +62,57 @@ def test_a_dropped_connection_saves_and_ends_the_process(prefix, home):
     assert draft() == "last words"
 
 
-def test_keys_that_still_wait_their_turn_at_a_hang_up_are_kept():
-    impatient = command_after("from xor_tui.tui.terminal import gate; gate.STUCK_SECONDS = 1")
-    with opened(command=impatient) as terminal:
-        terminal.send(b"first" + b"\t\x1b[Z" * 150 + b" and last")  # more work than that, read in one go
+SLOW_TAB = """
+import asyncio
+from xor_tui.tui.app import LabApp
+from xor_tui.tui.terminal import gate
+
+async def slowly(app, event, usual=LabApp.let_through):
+    await asyncio.sleep(1 if event.key == "tab" else 0)
+    return await usual(app, event)
+
+LabApp.let_through, gate.BLOCKED_SECONDS = slowly, 0.1
+"""
+SLOW_RESCUE = """
+import tempfile, time
+from xor_tui.tui.launch import LAST_WORDS_SECONDS
+
+def slowly(usual=tempfile.mkdtemp, **names):
+    time.sleep(LAST_WORDS_SECONDS + 0.3)
+    return usual(**names)
+
+tempfile.mkdtemp = slowly
+"""
+
+
+def test_keys_that_wait_behind_a_slow_one_at_a_hang_up_are_kept():
+    with opened(command=command_after(SLOW_TAB)) as terminal:
+        terminal.send(b"first" + b"\t\x1b[Z" * 2 + b" and last")
         terminal.wait_to_show("first")
         os.kill(terminal.pid, signal.SIGHUP)
         assert terminal.exited(60)
     assert draft() == "first and last"
 
 
-def test_a_signal_that_finds_the_log_unwritable_says_where_the_work_went(tmp_path):
-    with opened(command=[*COMMAND, "--log", str(tmp_path / "folder/log.json")]) as terminal:
+def test_a_link_that_takes_no_output_does_not_hold_up_the_ending():
+    hasty = "from xor_tui.tui.terminal import gate; gate.BLOCKED_SECONDS, gate.HUNG_SECONDS = 0.1, 1000"
+    with opened(command=command_after(hasty)) as terminal:
+        terminal.send(b"kept")
+        terminal.wait_to_show("kept")
+        with open(
+            f"/proc/{terminal.pid}/fd/1", "wb", opener=lambda path, _: os.open(path, os.O_NOCTTY)
+        ) as link:
+            termios.tcflow(link, termios.TCOOFF)
+        terminal.send(b"\t\x1b[Z" * 150)  # more frames than Textual will queue
+        os.kill(terminal.pid, signal.SIGTERM)
+        assert terminal.exited(60)
+    assert draft() == "kept"
+
+
+def test_a_signal_that_finds_the_log_unwritable_says_where_the_work_went_however_slowly(tmp_path):
+    with opened(
+        command=[*command_after(SLOW_RESCUE), "--log", str(tmp_path / "folder/log.json")]
+    ) as terminal:
         shutil.rmtree(tmp_path / "folder", ignore_errors=True)
         (tmp_path / "folder").touch()
         terminal.send(b"homeless")
@@ -82,6 +123,20 @@ def test_a_signal_that_finds_the_log_unwritable_says_where_the_work_went(tmp_pat
         terminal.settle(0.05)
         rescue = re.findall(rb"/\S+/xor-tui-\S+/log.json", terminal.output)[-1].decode()
     assert "homeless" in cli("report", "--full", "--log", rescue).stdout
+
+
+def test_a_signal_prints_the_report_if_nothing_can_be_written(tmp_path):
+    no_rescue = command_after(f"import tempfile; tempfile.tempdir = {str(tmp_path / 'folder')!r}")
+    with opened("--log", str(tmp_path / "folder/log.json"), command=no_rescue) as terminal:
+        shutil.rmtree(tmp_path / "folder", ignore_errors=True)
+        (tmp_path / "folder").touch()
+        terminal.send("heimatlos ü".encode())
+        terminal.wait_to_show("NOT SAVED")
+        os.kill(terminal.pid, signal.SIGTERM)
+        terminal.wait_for("Your report follows")
+        assert terminal.exited(10)
+        terminal.settle(0.05)
+        assert "heimatlos ü" in terminal.output.decode().partition("Your report follows")[2]
 
 
 def test_saved_is_shown_once_the_typing_rests():
@@ -124,8 +179,8 @@ def test_stray_bytes_and_a_long_paste():
 def test_nothing_is_sent_while_idle():
     with opened() as terminal:
         terminal.type("a")
-        terminal.settle(0.5)
-        assert terminal.idle(1.2)[0] == 0
+        terminal.wait_to_show("saved")
+        eventually(lambda: terminal.idle(1.2)[0] == 0)  # the plot may be yet to come; a blink never rests
 
 
 def test_two_live_processes_share_one_log():

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from types import SimpleNamespace
 
 from tests.support.drive import cli, sitting
 from tests.support.plot_reading import COLOUR
@@ -33,11 +34,13 @@ async def test_the_fold_opens_only_after_a_run_and_goes_from_the_baseline_to_it(
 
 
 async def test_the_fold_plays_to_its_end_and_stays_there(monkeypatch):
-    monkeypatch.setattr("xor_tui.tui.screens.fold.SECONDS_A_STAGE", 0.15)
+    clock = SimpleNamespace(monotonic=lambda: 0)
+    monkeypatch.setattr("xor_tui.tui.screens.picture.time", clock)
     async with sitting() as student:
         await student.run()
         await student.press("ctrl+l", "space")
         assert "Space pause" in student.screen
+        clock.monotonic = lambda: 60
         async with asyncio.timeout(20):
             while "Space pause" in student.screen:
                 await asyncio.sleep(0.05)

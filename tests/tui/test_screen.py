@@ -180,8 +180,10 @@ async def test_the_bench_opens_a_file_trains_pauses_and_rewinds(monkeypatch):
         await student.press("escape")
         await student.set("Train from", "these")
         start = student.lab.now.experiment.network
-        await student.press("ctrl+t", wait=False)
-        await student.press("space")
+        with monkeypatch.context() as slowed:
+            slowed.setattr("xor_tui.tui.jobs.FRAME_SECONDS", 60)  # so that it cannot end before the pause
+            await student.press("ctrl+t", wait=False)
+            await student.press("space")
         assert "paused" in student.screen
         await student.press("right")
         assert student.lab.now.experiment.network != start

@@ -150,7 +150,7 @@ def test_a_locale_that_the_server_lacks_is_not_taken_for_ascii(name, monkeypatch
 
 async def test_an_ending_waits_for_keys_that_join_the_line_behind_it():
     typed = []
-    app = SimpleNamespace(screen_stack=[])
+    app = SimpleNamespace(screen_stack=[], is_running=True)
     gate, loop = Gate(app), asyncio.get_running_loop()
 
     async def late_key():
@@ -162,6 +162,16 @@ async def test_an_ending_waits_for_keys_that_join_the_line_behind_it():
 
     app.call_later = call_later
     keeping = asyncio.create_task(gate.keep())
-    await asyncio.to_thread(gate.wait_for_pending_keys)
+    await asyncio.to_thread(gate.wait_for_pending_keys, lambda: False)
     keeping.cancel()
     assert typed == ["late"]
+
+
+@pytest.mark.parametrize(("is_running", "expected"), [(True, 3), (False, 1)], ids=["hung", "ended"])
+def test_an_ending_gives_up_on_an_app_that_passes_no_key(is_running, expected, monkeypatch):
+    monkeypatch.setattr("xor_tui.tui.terminal.gate.BLOCKED_SECONDS", 1 / 64)
+    monkeypatch.setattr("xor_tui.tui.terminal.gate.HUNG_SECONDS", 4 / 64)
+    looks = []
+    app = SimpleNamespace(call_later=lambda *_: True, is_running=is_running)
+    Gate(app).wait_for_pending_keys(lambda: looks.append("at the link"))
+    assert len(looks) == expected

@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from functools import partial
-from io import StringIO
+from io import BytesIO, TextIOWrapper
 
 lazy from textual.driver import Driver
 
@@ -20,7 +20,9 @@ from xor_tui.log.journal import Journal
 from xor_tui.plots.palette import look_of_terminal
 lazy from xor_tui.tui.app import LabApp
 lazy from xor_tui.tui.terminal.app import TerminalApp
-lazy from xor_tui.tui.terminal.driver import make_driver, terminal_restorer
+lazy from xor_tui.tui.terminal.driver import is_link_blocked, make_driver, terminal_restorer
+
+LAST_WORDS_SECONDS = 3  # for the terminal, once the work is safe
 
 
 def run_screen(lab: Lab, charset: Charset, finish: Callable[[], int]) -> int:
@@ -39,15 +41,20 @@ def run_app(
 
     def end_now(status: int) -> None:
         """On a thread of its own: the app's may be stuck writing to a dead link."""
-        app.gate.wait_for_pending_keys()
+        app.gate.wait_for_pending_keys(lambda: sys.platform != "win32" and is_link_blocked())
         journal.close()
-        threading.Timer(3, os._exit, [status]).start()
-        restore()
         # Textual still swallows what is printed, and the rescue must not wait on the terminal.
-        with redirect_stdout(StringIO()) as said, redirect_stderr(said):
-            status = finish() or status
+        said = TextIOWrapper(
+            BytesIO(), "utf-8", "replace", write_through=True
+        )  # a report is written as bytes
+        try:
+            with redirect_stdout(said), redirect_stderr(said):
+                status = finish() or status
+        finally:
+            threading.Timer(LAST_WORDS_SECONDS, os._exit, [status]).start()
+            restore()
         with suppress(OSError):
-            print(said.getvalue(), end="", file=sys.__stderr__, flush=True)
+            print(said.buffer.getvalue().decode(), end="", file=sys.__stderr__, flush=True)
         os._exit(status)
 
     ending = Ending(

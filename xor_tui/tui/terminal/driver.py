@@ -76,6 +76,10 @@ def make_driver(encoding: str, on_hang_up: Callable[[], None]) -> type[LinuxDriv
     return LenientDriver
 
 
+def is_link_blocked() -> bool:
+    return not select.select([], [1], [], 0.2)[1]
+
+
 def terminal_restorer() -> Callable[[], None]:
     """Call before the app starts. What it returns puts the terminal back without Textual's help."""
     before = termios.tcgetattr(0)
@@ -83,7 +87,7 @@ def terminal_restorer() -> Callable[[], None]:
     def restore() -> None:
         with suppress(OSError, termios.error):
             termios.tcsetattr(0, termios.TCSANOW, before)
-            if select.select([], [1], [], 0.2)[1]:  # a dead link may never take it
+            if not is_link_blocked():  # a dead link may never take it
                 os.write(1, RESTORE)
 
     return restore

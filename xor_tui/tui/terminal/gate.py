@@ -14,7 +14,8 @@ from textual.events import Callback
 from textual.message_pump import MessagePump
 
 FRAME_FIRST_SECONDS = 0.003
-STUCK_SECONDS = 3
+BLOCKED_SECONDS = 3  # an ending waits this long for a key behind a link that takes no output,
+HUNG_SECONDS = 60  # and this long for any other: a busy server can take seconds over one
 
 
 class Gate:
@@ -29,9 +30,9 @@ class Gate:
         """A turn gives True if it did all its work itself, and left none in any widget's queue."""
         self._turns.put_nowait(turn)
 
-    def wait_for_pending_keys(self) -> None:
-        """From another thread. A busy machine gets all the time it needs, but a stuck app does not."""
-        typed, passed = threading.Event(), -1
+    def wait_for_pending_keys(self, is_link_blocked: Callable[[], bool]) -> None:
+        """From another thread. Each key that passes starts the wait anew."""
+        typed, passed, stalled = threading.Event(), self._passed, 0.0
 
         async def turn(rounds: int = 3) -> None:
             if rounds and not self._turns.empty():  # the end of a long burst was still being read
@@ -40,9 +41,10 @@ class Gate:
                 typed.set()
 
         is_running = self._app.call_later(self.queue, turn)
-        while is_running and passed != self._passed:
-            passed = self._passed
-            if typed.wait(STUCK_SECONDS):
+        while is_running and not typed.wait(BLOCKED_SECONDS):
+            stalled = stalled + BLOCKED_SECONDS if passed == self._passed else 0
+            passed, is_running = self._passed, self._app.is_running
+            if stalled >= HUNG_SECONDS or (stalled and is_link_blocked()):
                 return
 
     def hold_for(self, opening: Awaitable[object]) -> None:
