@@ -52,15 +52,15 @@ def install(tool: str, python: str, source: str, folder: Path) -> None:
 def use(folder: Path) -> None:
     program, log = str(folder / "bin/xor-tui"), str(folder / "log.json")
     with Terminal([program, "--log", log]) as terminal:
-        terminal.wait_to_show("what a bend can do", limit=60)
+        terminal.wait_to_show("what a bend can do")
         terminal.press("3")
-        terminal.wait_to_show("Enter  begin", limit=60)
+        terminal.wait_to_show("Enter  begin")
         terminal.type("down", "enter")  # an Enter alone, so soon, would count as a stray one
-        terminal.wait_to_show("Prediction", limit=60)
+        terminal.wait_to_show("Prediction")
         terminal.send(b"it installs\x12")
-        terminal.wait_to_show("Hidden space", limit=60)
+        terminal.wait_to_show("Hidden space")
         terminal.press("ctrl+q")
-        assert terminal.exited(20)
+        assert terminal.exited()
     assert "> it installs" in run(program, "report", "--log", log)
     (folder / "and.csv").write_text("a,b,y\n0,0,0\n0,1,0\n1,0,0\n1,1,1\n")
     assert "Separable" in run(program, "separable", "--data", folder / "and.csv")

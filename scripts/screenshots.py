@@ -62,7 +62,7 @@ def tour(lab: Terminal) -> Iterator[str]:
     lab.type("8")
     yield "bench"
     lab.type("tab", "spiral", "enter", "ctrl+t")
-    lab.wait_to_show("finished", limit=120)
+    lab.wait_to_show("finished")
     yield "training"
 
 

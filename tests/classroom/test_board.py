@@ -123,7 +123,7 @@ def test_the_projector_shows_no_name_on_any_key_and_the_answer_only_on_its_own()
         screen.type("a")
         screen.wait_to_show("RIGHT: They lose")
         screen.hang_up()
-        assert screen.exited(10)
+        assert screen.exited()
     assert not folder.hold_path.exists()
 
 

@@ -91,14 +91,14 @@ def test_marking_by_keys_survives_a_dropped_connection(folder, size):
         screen.send(b"\rHalf a thou")
         screen.wait_to_show("Half a thou")
         os.kill(screen.pid, signal.SIGHUP)
-        assert screen.exited(10)
+        assert screen.exited()
     assert writing_points() == {"Ann Brook": 2, "Bo Cole": 1}
     with Terminal([*COMMAND, "mark", "class"], size) as screen:
         screen.wait_to_show("Unfinished, and Enter goes on with it: Half a thou")
         screen.send(b"\rght\rs\r+1 for the effort\r")
         screen.wait_to_show("Adjusted by +1: for the effort")
         screen.send(b"q")
-        assert screen.exited(10)
+        assert screen.exited()
     assert "Still to be marked" not in cli("return", "class").stderr
     ann, bo = (cli("report", "--log", seat_path(login)).stdout for login in ("ann", "bo"))
     assert ("4 of 4 points" in ann, "2 of 4 points" in bo, "- Half a thought" in ann) == (True, True, True)

@@ -106,7 +106,7 @@ def test_two_weeks(server):
             tom.send(keys)
         tom.wait_to_show("3 of 3 marked")
         tom.send(b"q")
-        assert tom.exited(10)
+        assert tom.exited()
     marking, *rest = block_under("Mark and return")
     follow(server, rest)
     exported = [line.split('","')[-1] for line in Path("canvas.csv").read_text("utf-8").splitlines()]
@@ -125,7 +125,7 @@ def test_two_weeks(server):
         instructor.send(b"\r+1 her range was right\r")
         instructor.wait_to_show("Lab 1: 3 of")
         instructor.send(b"q")
-        assert instructor.exited(10)
+        assert instructor.exited()
     cli("return", folder, "--assignment", "Lab 1")
     ann, bo = (ask(server, login, "report").stdout for login in ("ann", "bo"))
     assert all(words in ann for words in ("Lab 1: 3 of", "Lab 2: 0 of", "Say why", "her range was right"))

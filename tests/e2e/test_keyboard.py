@@ -25,7 +25,7 @@ def typed(*chunks, gap=0.0, **env):
             terminal.send(chunk.encode())
             time.sleep(gap)
         terminal.send(b"\x11")
-        assert terminal.exited(30)
+        assert terminal.exited()
     return {key.rpartition("/")[2]: text for key, text in new_lab().journal.log.texts.items()}
 
 
@@ -78,7 +78,7 @@ def test_the_kitty_mode_that_windows_turns_on_is_understood():
         terminal.send(b"so\x1b[114;5u\x1b[27u")
         terminal.wait_to_show("Menu")
         terminal.send(b"\x1b[113;5u")
-        assert terminal.exited(10)
+        assert terminal.exited()
     assert len(new_lab().journal.log.runs) == 1
 
 
@@ -88,7 +88,7 @@ def test_a_window_that_is_too_small_can_be_left_without_ctrl_q():
         terminal.resize(50, 12)
         terminal.wait_to_show("Ctrl+C")
         terminal.send(b"\x03\x03")
-        assert terminal.exited(10)
+        assert terminal.exited()
     assert draft() == "kept"
 
 
@@ -111,5 +111,5 @@ def test_the_mouse_clicks_and_a_page_leaves_it_to_the_terminal():
         terminal.type("enter")
         eventually(has_mouse)
         terminal.type("ctrl+q")
-        assert terminal.exited(10)
+        assert terminal.exited()
         assert not has_mouse()

@@ -139,7 +139,7 @@ def test_a_seat_is_bounded_and_its_oldest_session_makes_way(server):
             if line.startswith(("Max cpu time", "Max file size", "Max data size")) and "unlimited" in line
         ]
         with connect(server, "first"):
-            assert oldest.exited(10)
+            assert oldest.exited()
 
 
 @pytest.mark.parametrize("variable", ["XOR_TUI_HOME", "XDG_DATA_HOME", None])

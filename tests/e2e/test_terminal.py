@@ -45,7 +45,7 @@ def test_every_ending_saves_and_restores_the_terminal(ending):
             terminal.type(*[ending] * (2 if ending == "ctrl+c" else 1))
         else:
             os.kill(terminal.pid, ending)
-        assert terminal.exited(10)
+        assert terminal.exited()
         assert terminal.echoes()
         terminal.settle(0.05)
         assert b"\x1b[?1049l" in terminal.output
@@ -90,7 +90,7 @@ def test_keys_that_wait_behind_a_slow_one_at_a_hang_up_are_kept():
         terminal.send(b"first" + b"\t\x1b[Z" * 2 + b" and last")
         terminal.wait_to_show("first")
         os.kill(terminal.pid, signal.SIGHUP)
-        assert terminal.exited(60)
+        assert terminal.exited()
     assert draft() == "first and last"
 
 
@@ -105,7 +105,7 @@ def test_a_link_that_takes_no_output_does_not_hold_up_the_ending():
             termios.tcflow(link, termios.TCOOFF)
         terminal.send(b"\t\x1b[Z" * 150)  # more frames than Textual will queue
         os.kill(terminal.pid, signal.SIGTERM)
-        assert terminal.exited(60)
+        assert terminal.exited()
     assert draft() == "kept"
 
 
@@ -119,7 +119,7 @@ def test_a_signal_that_finds_the_log_unwritable_says_where_the_work_went_however
         terminal.wait_to_show("NOT SAVED")
         os.kill(terminal.pid, signal.SIGTERM)
         terminal.wait_for("could not be saved")
-        assert terminal.exited(10)
+        assert terminal.exited()
         terminal.settle(0.05)
         rescue = re.findall(rb"/\S+/xor-tui-\S+/log.json", terminal.output)[-1].decode()
     assert "homeless" in cli("report", "--full", "--log", rescue).stdout
@@ -134,7 +134,7 @@ def test_a_signal_prints_the_report_if_nothing_can_be_written(tmp_path):
         terminal.wait_to_show("NOT SAVED")
         os.kill(terminal.pid, signal.SIGTERM)
         terminal.wait_for("Your report follows")
-        assert terminal.exited(10)
+        assert terminal.exited()
         terminal.settle(0.05)
         assert "heimatlos ü" in terminal.output.decode().partition("Your report follows")[2]
 
@@ -157,7 +157,7 @@ def test_typing_reaches_the_file_unasked_so_kill_and_report_get_it():
 def test_keys_sent_all_at_once_land_where_they_were_meant():
     with opened() as terminal:
         terminal.send(b"first\x12second\x1b[Z\x1b[C\x12\x062\r\x1b[B\r4, 5\x11")
-        assert terminal.exited(20)
+        assert terminal.exited()
     log = new_lab().journal.log
     assert [(run.prediction, run.settings["activation"]) for run in log.runs] == [
         ("first", "relu"),
@@ -172,7 +172,7 @@ def test_stray_bytes_and_a_long_paste():
         terminal.send(b"caf\xe9 \xff\x00ok\x1b[200~" + b"line\r" * 400 + b"end\x1b[201~")
         terminal.wait_to_show("end")
         terminal.type("ctrl+q")
-        assert terminal.exited(10)
+        assert terminal.exited()
     assert draft() == "caf\ufffd \ufffdok" + "line\n" * 400 + "end"
 
 
@@ -190,7 +190,7 @@ def test_two_live_processes_share_one_log():
             terminal.wait_to_show("100%")
         for terminal in (new, old):
             terminal.type("ctrl+q")
-            assert terminal.exited(10)
+            assert terminal.exited()
     assert sorted(run.prediction for run in new_lab().journal.log.runs) == ["newer", "older"]
 
 
@@ -281,6 +281,6 @@ def test_plain_mode_pauses_on_ctrl_c_and_leaves_quietly_on_a_signal():
         terminal.press("ctrl+c")
         terminal.wait_for("Paused.")
         os.kill(terminal.pid, signal.SIGTERM)
-        assert terminal.exited(10)
+        assert terminal.exited()
         assert b"rror" not in terminal.output
     assert draft() == "kept"

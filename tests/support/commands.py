@@ -86,8 +86,8 @@ def _forked(arguments, lines, env):
         )
 
 
-def eventually(condition, seconds=15):
-    deadline = time.monotonic() + seconds
+def eventually(condition):
+    deadline = time.monotonic() + SECONDS
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
