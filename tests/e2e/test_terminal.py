@@ -71,7 +71,8 @@ async def slowly(app, event, usual=LabApp.let_through):
     await asyncio.sleep(1 if event.key == "tab" else 0)
     return await usual(app, event)
 
-LabApp.let_through, gate.BLOCKED_SECONDS = slowly, 0.1
+LabApp.let_through = slowly
+gate.BLOCKED_SECONDS, gate.HUNG_SECONDS = 0.1, 1000  # so only the last key can end the wait
 """
 SLOW_RESCUE = """
 import tempfile, time
@@ -109,34 +110,30 @@ def test_a_link_that_takes_no_output_does_not_hold_up_the_ending():
     assert draft() == "kept"
 
 
-def test_a_signal_that_finds_the_log_unwritable_says_where_the_work_went_however_slowly(tmp_path):
-    with opened(
-        command=[*command_after(SLOW_RESCUE), "--log", str(tmp_path / "folder/log.json")]
-    ) as terminal:
-        shutil.rmtree(tmp_path / "folder", ignore_errors=True)
-        (tmp_path / "folder").touch()
-        terminal.send(b"homeless")
+def ended_with_an_unwritable_log(folder, code, words):
+    """What the terminal gets from a lab that first runs `code`, and is sent a signal after these words."""
+    with opened("--log", str(folder / "log.json"), command=command_after(code)) as terminal:
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.touch()
+        terminal.send(words.encode())
         terminal.wait_to_show("NOT SAVED")
         os.kill(terminal.pid, signal.SIGTERM)
         terminal.wait_for("could not be saved")
         assert terminal.exited()
         terminal.settle(0.05)
-        rescue = re.findall(rb"/\S+/xor-tui-\S+/log.json", terminal.output)[-1].decode()
+        return terminal.output.decode()
+
+
+def test_a_signal_that_finds_the_log_unwritable_says_where_the_work_went_however_slowly(tmp_path):
+    output = ended_with_an_unwritable_log(tmp_path / "folder", SLOW_RESCUE, "homeless")
+    rescue = re.findall(r"/\S+/xor-tui-\S+/log.json", output)[-1]
     assert "homeless" in cli("report", "--full", "--log", rescue).stdout
 
 
 def test_a_signal_prints_the_report_if_nothing_can_be_written(tmp_path):
-    no_rescue = command_after(f"import tempfile; tempfile.tempdir = {str(tmp_path / 'folder')!r}")
-    with opened("--log", str(tmp_path / "folder/log.json"), command=no_rescue) as terminal:
-        shutil.rmtree(tmp_path / "folder", ignore_errors=True)
-        (tmp_path / "folder").touch()
-        terminal.send("heimatlos ü".encode())
-        terminal.wait_to_show("NOT SAVED")
-        os.kill(terminal.pid, signal.SIGTERM)
-        terminal.wait_for("Your report follows")
-        assert terminal.exited()
-        terminal.settle(0.05)
-        assert "heimatlos ü" in terminal.output.decode().partition("Your report follows")[2]
+    no_rescue = f"import tempfile; tempfile.tempdir = {str(tmp_path / 'folder')!r}"
+    output = ended_with_an_unwritable_log(tmp_path / "folder", no_rescue, "heimatlos ü")
+    assert "heimatlos ü" in output.partition("Your report follows")[2]
 
 
 def test_saved_is_shown_once_the_typing_rests():

@@ -44,9 +44,8 @@ def run_app(
         app.gate.wait_for_pending_keys(lambda: sys.platform != "win32" and is_link_blocked())
         journal.close()
         # Textual still swallows what is printed, and the rescue must not wait on the terminal.
-        said = TextIOWrapper(
-            BytesIO(), "utf-8", "replace", write_through=True
-        )  # a report is written as bytes
+        # A report is written as bytes, which a StringIO cannot take.
+        said = TextIOWrapper(BytesIO(), "utf-8", "replace", write_through=True)
         try:
             with redirect_stdout(said), redirect_stderr(said):
                 status = finish() or status
